@@ -1,0 +1,5 @@
+/** What every Quorate process shares. */
+@NullMarked
+package dev.quorate.node;
+
+import org.jspecify.annotations.NullMarked;

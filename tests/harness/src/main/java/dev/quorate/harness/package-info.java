@@ -1,0 +1,5 @@
+/** Starts Quorate and stock Kafka as real processes. */
+@NullMarked
+package dev.quorate.harness;
+
+import org.jspecify.annotations.NullMarked;

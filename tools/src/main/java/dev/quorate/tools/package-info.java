@@ -1,0 +1,5 @@
+/** The {@code quorate} command. */
+@NullMarked
+package dev.quorate.tools;
+
+import org.jspecify.annotations.NullMarked;

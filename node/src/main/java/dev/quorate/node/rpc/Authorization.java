@@ -1,0 +1,9 @@
+package dev.quorate.node.rpc;
+
+/** Gives each request its permissions. Safe for any thread. */
+@FunctionalInterface
+public interface Authorization {
+    Authorization NONE = (caller, api, version) -> Permissions.ALL;
+
+    Permissions permissionsOf(Caller caller, Api<?, ?> api, short version);
+}

@@ -1,0 +1,34 @@
+package dev.quorate.node.rpc;
+
+import java.nio.ByteBuffer;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** A request that awaits exactly one reply. Any thread may use it, one at a time. */
+public interface Call<Q extends ApiMessage, R extends ApiMessage> extends Request<Q> {
+    Api<Q, R> api();
+
+    /**
+     * Parses on first use, so that a large request costs the thread that serves it.
+     *
+     * @throws MalformedRequestException after closing the connection; the call then needs no reply
+     */
+    @Override
+    Q data();
+
+    /** Header and body as they arrived, without the length. Valid until the reply. */
+    ByteBuffer frame();
+
+    /** The size of {@link #frame}. */
+    int sizeBytes();
+
+    void reply(R response);
+
+    /** Replies with a header and body that another node encoded for this very request. */
+    void replyEncoded(ByteBuffer frame);
+
+    default void refuse(Errors error, @Nullable String message) {
+        reply(api().refusal(data(), error, message));
+    }
+}

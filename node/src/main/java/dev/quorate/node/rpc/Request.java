@@ -1,0 +1,12 @@
+package dev.quorate.node.rpc;
+
+/** What a decision may know about a request. */
+public interface Request<Q> {
+    Q data();
+
+    short version();
+
+    Caller caller();
+
+    Permissions permissions();
+}

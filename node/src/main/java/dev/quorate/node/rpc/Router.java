@@ -1,0 +1,53 @@
+package dev.quorate.node.rpc;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** The APIs of one kind of listener, each with its guard and handler. Filled before the listener opens. */
+public final class Router {
+    /** One served API. */
+    public record Route<Q extends ApiMessage, R extends ApiMessage>(
+            Api<Q, R> api, Access access, Handler<Q, R> handler) {
+
+        public void dispatch(Call<Q, R> call) {
+            if (access instanceof Access.OnCluster needed && !call.permissions().allowsOnCluster(needed.operation())) {
+                call.refuse(
+                        Errors.CLUSTER_AUTHORIZATION_FAILED,
+                        api.name() + " needs the " + needed.operation() + " permission on the cluster.");
+            } else {
+                handler.handle(call);
+            }
+        }
+    }
+
+    private final Map<Short, Route<?, ?>> routes = new TreeMap<>();
+    private final Authorization authorization;
+
+    public Router(Authorization authorization) {
+        this.authorization = authorization;
+    }
+
+    public <Q extends ApiMessage, R extends ApiMessage> void serve(
+            Api<Q, R> api, Access access, Handler<Q, R> handler) {
+        if (routes.putIfAbsent(api.key(), new Route<>(api, access, handler)) != null) {
+            throw new IllegalStateException(api.name() + " is served twice");
+        }
+    }
+
+    public @Nullable Route<?, ?> route(short apiKey) {
+        return routes.get(apiKey);
+    }
+
+    public Collection<Route<?, ?>> routes() {
+        return Collections.unmodifiableCollection(routes.values());
+    }
+
+    public Authorization authorization() {
+        return authorization;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.quorate.raft;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The small facts that outlive a crash. Each write is atomic, and durable when it returns.
+ *
+ * <p>Raft works out from these and from the log what recovery found:
+ *
+ * <ul>
+ *   <li>a repair marker: the log was damaged, or an earlier repair did not finish;
+ *   <li>no election state and an empty log: the node is blank;
+ *   <li>no election state beside a log or a snapshot: the election state was lost. So a tool that seeds a directory
+ *       with a snapshot must write an election state too, and opening a directory must never invent one.
+ * </ul>
+ */
+public interface RaftStore {
+    /** Null if the file is absent or unreadable. */
+    @Nullable
+    ElectionState election();
+
+    /** The membership decides the file's version, and version 0 lists the voters. */
+    void saveElection(ElectionState election, Membership membership);
+
+    /** Why the node is in repair, in a phrase for the operator, or null if it is not. */
+    @Nullable
+    String repairReason();
+
+    /** Recovery calls this before it sets any damaged part aside. */
+    void beginRepair(String reason);
+
+    void endRepair();
+
+    @Nullable
+    History history();
+
+    /** Null forgets the history id. */
+    void saveHistory(@Nullable History history);
+}

@@ -25,5 +25,13 @@ public interface Api<Q extends ApiMessage, R extends ApiMessage> {
     R readResponse(Readable input, short version);
 
     /** The response that fails the whole request, and each item in it, with this error. */
-    R refusal(Q request, Errors error, @Nullable String message);
+    R refusal(Q request, short version, Errors error, @Nullable String message);
+
+    default R refusal(Request<Q> request, Errors error, @Nullable String message) {
+        return refusal(request.data(), request.version(), error, message);
+    }
+
+    default boolean speaks(short version) {
+        return version >= minVersion() && version <= maxVersion();
+    }
 }

@@ -28,7 +28,10 @@ public interface Call<Q extends ApiMessage, R extends ApiMessage> extends Reques
     /** Replies with a header and body that another node encoded for this very request. */
     void replyEncoded(ByteBuffer frame);
 
+    /** Closes the connection in place of a reply, for a request whose sender reads none or must get none. */
+    void disconnect(String reason);
+
     default void refuse(Errors error, @Nullable String message) {
-        reply(api().refusal(data(), error, message));
+        reply(api().refusal(this, error, message));
     }
 }

@@ -1,0 +1,23 @@
+package dev.quorate.harness;
+
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+
+/** Waiting for conditions, with patience enough for a loaded machine. */
+public final class Await {
+    public static final Duration PATIENCE = Duration.ofSeconds(90);
+
+    private Await() {}
+
+    /** Polls on the calling thread, and treats an exception as "not yet". */
+    public static ConditionFactory that(String what) {
+        return Awaitility.await(what)
+                .atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(25))
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions()
+                .ignoreExceptions();
+    }
+}

@@ -1,0 +1,59 @@
+package dev.quorate.harness;
+
+import java.util.Collection;
+import java.util.List;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.message.CreateTopicsRequestData;
+import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopic;
+import org.apache.kafka.common.message.DescribeConfigsRequestData;
+import org.apache.kafka.common.message.DescribeConfigsRequestData.DescribeConfigsResource;
+import org.apache.kafka.common.message.DescribeQuorumRequestData;
+import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData;
+import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterConfigsResource;
+import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterableConfig;
+
+/** The requests that most tests send. */
+public final class Requests {
+    private static final int TIMEOUT_MS = 60_000;
+
+    private Requests() {}
+
+    public static DescribeQuorumRequestData describeQuorum() {
+        return new DescribeQuorumRequestData()
+                .setTopics(List.of(new DescribeQuorumRequestData.TopicData()
+                        .setTopicName("__cluster_metadata")
+                        .setPartitions(List.of(new DescribeQuorumRequestData.PartitionData()))));
+    }
+
+    public static CreateTopicsRequestData createTopics(List<String> names, int partitions, int replicas) {
+        CreateTopicsRequestData request = new CreateTopicsRequestData().setTimeoutMs(TIMEOUT_MS);
+        for (String name : names) {
+            request.topics()
+                    .add(new CreatableTopic()
+                            .setName(name)
+                            .setNumPartitions(partitions)
+                            .setReplicationFactor((short) replicas));
+        }
+        return request;
+    }
+
+    public static IncrementalAlterConfigsRequestData setTopicConfig(String topic, String key, String value) {
+        AlterConfigsResource resource = new AlterConfigsResource()
+                .setResourceType(ConfigResource.Type.TOPIC.id())
+                .setResourceName(topic);
+        resource.configs().add(new AlterableConfig().setName(key).setValue(value));
+        IncrementalAlterConfigsRequestData request = new IncrementalAlterConfigsRequestData();
+        request.resources().add(resource);
+        return request;
+    }
+
+    public static DescribeConfigsRequestData describeTopicConfig(Collection<String> topics, String key) {
+        return new DescribeConfigsRequestData()
+                .setResources(topics.stream()
+                        .map(topic -> new DescribeConfigsResource()
+                                .setResourceType(ConfigResource.Type.TOPIC.id())
+                                .setResourceName(topic)
+                                .setConfigurationKeys(List.of(key)))
+                        .toList());
+    }
+}

@@ -1,0 +1,146 @@
+package dev.quorate.harness;
+
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.apache.kafka.common.message.ApiMessageType;
+import org.apache.kafka.common.message.ApiVersionsRequestData;
+import org.apache.kafka.common.message.ApiVersionsResponseData;
+import org.apache.kafka.common.message.RequestHeaderData;
+import org.apache.kafka.common.message.ResponseHeaderData;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.ByteBufferAccessor;
+import org.apache.kafka.common.protocol.ObjectSerializationCache;
+import org.apache.kafka.common.protocol.Readable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One blocking plaintext connection, for one thread. It is built on Kafka's generated classes alone, so it judges
+ * Quorate and Kafka alike. Failures are {@link UncheckedIOException}s.
+ */
+public final class Wire implements AutoCloseable {
+    private static final short API_VERSIONS_VERSION = 3;
+
+    private record Sent(int correlationId, ApiMessageType type, short version) {}
+
+    private final Socket socket;
+    private final DataInputStream input;
+    private final Queue<Sent> unanswered = new ArrayDeque<>();
+    private @Nullable ApiVersionsResponseData versions;
+    private int nextCorrelationId;
+
+    private Wire(Socket socket) throws IOException {
+        this.socket = socket;
+        socket.setTcpNoDelay(true);
+        input = new DataInputStream(new BufferedInputStream(socket.getInputStream(), 1 << 16));
+    }
+
+    public static Wire connect(String host, int port) {
+        try {
+            return new Wire(new Socket(host, port)).timeout(Duration.ofSeconds(30));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** How long to wait for each reply. */
+    public Wire timeout(Duration limit) {
+        try {
+            socket.setSoTimeout((int) limit.toMillis());
+            return this;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** What the peer advertised when it was first asked. */
+    public ApiVersionsResponseData apiVersions() {
+        if (versions == null) {
+            ApiVersionsRequestData request = new ApiVersionsRequestData()
+                    .setClientSoftwareName("harness")
+                    .setClientSoftwareVersion("1");
+            versions = call(request, API_VERSIONS_VERSION, ApiVersionsResponseData.class);
+        }
+        return versions;
+    }
+
+    /** The highest version of this request that both ends speak. */
+    public short versionFor(ApiMessage request) {
+        ApiVersionsResponseData.ApiVersion range = apiVersions().apiKeys().find(request.apiKey());
+        if (range == null) {
+            throw new IllegalStateException("The peer does not offer " + ApiMessageType.fromApiKey(request.apiKey()));
+        }
+        return (short) Math.min(range.maxVersion(), request.highestSupportedVersion());
+    }
+
+    public <R extends ApiMessage> R call(ApiMessage request, Class<R> responseType) {
+        return call(request, versionFor(request), responseType);
+    }
+
+    public <R extends ApiMessage> R call(ApiMessage request, short version, Class<R> responseType) {
+        send(request, version);
+        return receive(responseType);
+    }
+
+    /** Sends without waiting. Replies come in order. */
+    public void send(ApiMessage request, short version) {
+        Sent sent = new Sent(nextCorrelationId++, ApiMessageType.fromApiKey(request.apiKey()), version);
+        short headerVersion = sent.type().requestHeaderVersion(version);
+        RequestHeaderData header = new RequestHeaderData()
+                .setRequestApiKey(request.apiKey())
+                .setRequestApiVersion(version)
+                .setCorrelationId(sent.correlationId())
+                .setClientId("harness");
+        ObjectSerializationCache cache = new ObjectSerializationCache();
+        int size = header.size(cache, headerVersion) + request.size(cache, version);
+        ByteBuffer frame = ByteBuffer.allocate(Integer.BYTES + size).putInt(size);
+        ByteBufferAccessor output = new ByteBufferAccessor(frame);
+        header.write(output, cache, headerVersion);
+        request.write(output, cache, version);
+        try {
+            socket.getOutputStream().write(frame.array());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        unanswered.add(sent);
+    }
+
+    public <R extends ApiMessage> R receive(Class<R> responseType) {
+        Sent sent = unanswered.element();
+        ApiMessage response = sent.type().newResponse();
+        response.read(receiveBody(), sent.version());
+        return responseType.cast(response);
+    }
+
+    /** The next reply, past its header. */
+    Readable receiveBody() {
+        Sent sent = unanswered.remove();
+        try {
+            byte[] frame = new byte[input.readInt()];
+            input.readFully(frame);
+            Readable body = new ByteBufferAccessor(ByteBuffer.wrap(frame));
+            ResponseHeaderData header = new ResponseHeaderData(body, sent.type().responseHeaderVersion(sent.version()));
+            if (header.correlationId() != sent.correlationId()) {
+                throw new AssertionError("Reply " + header.correlationId() + " came in place of " + sent);
+            }
+            return body;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            socket.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

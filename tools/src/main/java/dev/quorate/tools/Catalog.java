@@ -1,0 +1,41 @@
+package dev.quorate.tools;
+
+import dev.quorate.tools.cli.Subcommand;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Every command. They are named by text so that a run loads only the one that it needs. */
+final class Catalog {
+    /** @param className relative to this package */
+    record Entry(String name, String className, String summary) {
+        Subcommand load() {
+            try {
+                return Class.forName(Catalog.class.getPackageName() + "." + className)
+                        .asSubclass(Subcommand.class)
+                        .getConstructor()
+                        .newInstance();
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError("The command " + name + " cannot be loaded", e);
+            }
+        }
+    }
+
+    static final List<Entry> ENTRIES = entries();
+
+    private Catalog() {}
+
+    private static List<Entry> entries() {
+        List<Entry> all = new ArrayList<>();
+        // Running a node
+
+        // Its directory
+
+        // The quorum
+
+        // The metadata
+
+        // The shell
+        all.add(new Entry("completion", "CompletionCommand", "Print a completion script for bash or zsh."));
+        return List.copyOf(all);
+    }
+}

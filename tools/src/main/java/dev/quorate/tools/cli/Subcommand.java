@@ -1,0 +1,31 @@
+package dev.quorate.tools.cli;
+
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The base of every command, and of every group of commands. */
+@SuppressWarnings("NullAway.Init") // picocli fills the fields
+public abstract class Subcommand {
+    @Spec
+    private CommandSpec spec;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    @SuppressWarnings("UnusedVariable") // picocli reads it
+    private boolean help;
+
+    /** Does the work and returns an {@link ExitCode}. A group leaves this as it is. */
+    protected int run(Terminal terminal) throws Exception {
+        throw usageError(
+                "Name a command: " + String.join(", ", spec.subcommands().keySet()) + ".");
+    }
+
+    /** For a wrong command line that picocli's annotations cannot catch. */
+    protected final ParameterException usageError(String message) {
+        return new ParameterException(spec.commandLine(), message);
+    }
+}

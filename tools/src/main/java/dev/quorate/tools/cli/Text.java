@@ -1,0 +1,47 @@
+package dev.quorate.tools.cli;
+
+import java.util.HexFormat;
+
+/** Makes text that came from users or peers harmless to a terminal or a log. */
+public final class Text {
+    private Text() {}
+
+    /** Escapes whatever could start a line, move the cursor or reorder what is shown. */
+    public static String safe(String text) {
+        int first = 0;
+        while (first < text.length() && !isUnsafe(text.charAt(first))) {
+            first++;
+        }
+        if (first == text.length()) {
+            return text;
+        }
+        StringBuilder escaped = new StringBuilder(text.length() + 8).append(text, 0, first);
+        for (int i = first; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '\n') {
+                escaped.append("\\n");
+            } else if (isUnsafe(c)) {
+                escaped.append("\\u").append(HexFormat.of().toHexDigits(c));
+            } else {
+                escaped.append(c);
+            }
+        }
+        return escaped.toString();
+    }
+
+    /** The text as one word of a shell command. */
+    public static String shellWord(String text) {
+        return text.matches("[\\w./:,=@+-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
+
+    private static boolean isUnsafe(char c) {
+        if (c < 0x80) {
+            return (c < ' ' && c != '\t') || c == 0x7f;
+        }
+        int type = Character.getType(c);
+        return type == Character.CONTROL
+                || type == Character.FORMAT
+                || type == Character.LINE_SEPARATOR
+                || type == Character.PARAGRAPH_SEPARATOR;
+    }
+}

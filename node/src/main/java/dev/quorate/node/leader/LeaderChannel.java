@@ -6,6 +6,7 @@ import dev.quorate.node.rpc.Connection;
 import dev.quorate.node.rpc.Network;
 import dev.quorate.node.rpc.Outcome;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
@@ -29,7 +30,8 @@ public final class LeaderChannel {
     private final Clock clock;
     private final Network network;
     private final Map<Lane, Pool> pools = new EnumMap<>(Lane.class);
-    private volatile @Nullable ActiveController leader;
+    private final List<Runnable> leaderListeners = new ArrayList<>();
+    private @Nullable ActiveController leader;
     private boolean closed;
 
     public LeaderChannel(Loop raftLoop, Clock clock, Network network) {
@@ -44,18 +46,23 @@ public final class LeaderChannel {
     /** Reports a change of leadership; null while there is no leader. */
     public void follow(@Nullable ActiveController next) {
         loop.execute(() -> {
+            ActiveController previous = leader;
             leader = next;
             // Between leaders, requests in flight stay: the old leader may still answer them.
-            if (next != null) {
+            if (next != null && !next.isSameAs(previous)) {
                 for (Pool pool : pools.values()) {
                     pool.redirectTo(next);
+                }
+                for (Runnable listener : leaderListeners) {
+                    listener.run();
                 }
             }
         });
     }
 
-    public @Nullable ActiveController leader() {
-        return leader;
+    /** Runs the listener on the Raft loop whenever a leader has been found. */
+    public void whenLeaderFound(Runnable listener) {
+        loop.execute(() -> leaderListeners.add(listener));
     }
 
     /** Reports exactly one outcome, on the Raft loop: the active controller's answer, or why there was none in time. */
@@ -88,7 +95,7 @@ public final class LeaderChannel {
         }
 
         void redirectTo(ActiveController next) {
-            if (!next.equals(connectedTo)) {
+            if (!next.isSameAs(connectedTo)) {
                 connectedTo = next;
                 closeIdle();
                 ready.clear();

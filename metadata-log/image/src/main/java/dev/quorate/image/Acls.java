@@ -1,0 +1,126 @@
+package dev.quorate.image;
+
+import dev.quorate.image.record.AccessControlEntryRecord;
+import dev.quorate.image.record.Acl;
+import java.util.Collection;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The ACLs: by id, by content, and by the resources that they apply to. */
+public final class Acls {
+    private static final Trie<UUID, AccessControlEntryRecord> NO_ENTRIES = Trie.keyedBy(AccessControlEntryRecord::id);
+
+    static final Acls EMPTY = new Acls(NO_ENTRIES, Trie.keyedBy(OfType::resourceType), NO_ENTRIES);
+
+    private final Trie<UUID, AccessControlEntryRecord> byId;
+    private final Trie<Byte, OfType> byResource;
+
+    /** Entries whose content another id had first. No controller writes them, but a log may hold them. */
+    private final Trie<UUID, AccessControlEntryRecord> repeats;
+
+    private record OfType(byte resourceType, PatternTree patterns) {}
+
+    private Acls(
+            Trie<UUID, AccessControlEntryRecord> byId,
+            Trie<Byte, OfType> byResource,
+            Trie<UUID, AccessControlEntryRecord> repeats) {
+        this.byId = byId;
+        this.byResource = byResource;
+        this.repeats = repeats;
+    }
+
+    public @Nullable AccessControlEntryRecord byId(UUID id) {
+        return byId.get(id);
+    }
+
+    /** An entry with exactly this content. */
+    public @Nullable AccessControlEntryRecord find(Acl acl) {
+        return ofPatternOf(acl).find(acl);
+    }
+
+    public Collection<AccessControlEntryRecord> all() {
+        return byId;
+    }
+
+    public int count() {
+        return byId.size();
+    }
+
+    /** The ACLs of exactly this pattern. */
+    public PatternAcls ofPattern(byte resourceType, byte patternType, String resourceName) {
+        return isIndexed(patternType) ? patterns(resourceType).get(patternType, resourceName) : PatternAcls.EMPTY;
+    }
+
+    /** Visits each pattern that has ACLs and covers the resource: its prefixes, its own name and the wildcard. */
+    public void forEachCovering(byte resourceType, String resourceName, Consumer<PatternAcls> action) {
+        PatternTree patterns = patterns(resourceType);
+        patterns.forEachOnPathTo(resourceName, action);
+        PatternAcls wildcard = patterns.get(Acl.LITERAL, Acl.WILDCARD);
+        if (!wildcard.isEmpty() && !resourceName.equals(Acl.WILDCARD)) {
+            action.accept(wildcard);
+        }
+    }
+
+    /** Whether two ids have the same content, in which case the look-ups by pattern show only one of them. */
+    public boolean hasRepeats() {
+        return !repeats.isEmpty();
+    }
+
+    Acls with(AccessControlEntryRecord entry, Owner owner) {
+        if (byId.get(entry.id()) != null) {
+            return without(entry.id(), owner).with(entry, owner);
+        }
+        PatternAcls pattern = ofPatternOf(entry.acl());
+        Trie<UUID, AccessControlEntryRecord> all = byId.with(entry, owner);
+        return pattern.find(entry.acl()) == null
+                ? new Acls(all, indexing(entry.acl(), pattern.with(entry, owner), owner), repeats)
+                : new Acls(all, byResource, repeats.with(entry, owner));
+    }
+
+    Acls without(UUID id, Owner owner) {
+        AccessControlEntryRecord entry = byId.get(id);
+        if (entry == null) {
+            throw new BadRecordException("A record removes ACL " + id + ", which does not exist.");
+        }
+        Acl acl = entry.acl();
+        Trie<UUID, AccessControlEntryRecord> rest = byId.without(id, owner);
+        if (repeats.get(id) != null) {
+            return new Acls(rest, byResource, repeats.without(id, owner));
+        }
+        for (AccessControlEntryRecord repeat : repeats) {
+            if (repeat.acl().equals(acl)) {
+                return new Acls(
+                        rest,
+                        indexing(acl, ofPatternOf(acl).with(repeat, owner), owner),
+                        repeats.without(repeat.id(), owner));
+            }
+        }
+        return new Acls(rest, indexing(acl, ofPatternOf(acl).without(acl, owner), owner), repeats);
+    }
+
+    void changesTo(Acls newer, Consumer<Change<AccessControlEntryRecord>> sink) {
+        byId.changesTo(newer.byId, sink);
+    }
+
+    private Trie<Byte, OfType> indexing(Acl acl, PatternAcls pattern, Owner owner) {
+        if (!isIndexed(acl.patternType())) {
+            return byResource;
+        }
+        PatternTree patterns = patterns(acl.resourceType()).with(acl.patternType(), acl.resourceName(), pattern);
+        return byResource.with(new OfType(acl.resourceType(), patterns), owner);
+    }
+
+    private PatternAcls ofPatternOf(Acl acl) {
+        return ofPattern(acl.resourceType(), acl.patternType(), acl.resourceName());
+    }
+
+    private PatternTree patterns(byte resourceType) {
+        OfType ofType = byResource.get(resourceType);
+        return ofType == null ? PatternTree.EMPTY : ofType.patterns;
+    }
+
+    private static boolean isIndexed(byte patternType) {
+        return patternType == Acl.LITERAL || patternType == Acl.PREFIXED;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.quorate.image;
+
+import dev.quorate.image.record.PartitionRecord;
+import java.util.Arrays;
+
+/** Counts of partitions, kept up to date by replay so that nobody scans to learn them. Frozen with its image. */
+final class Census {
+    private static final int REPLICAS = 0;
+    private static final int LEADERS = 1;
+    private static final int PREFERRED = 2;
+    private static final int COUNTERS = 3;
+
+    /** Sorted. It is replaced and never changed, so copies share it. */
+    private int[] brokers = Ints.NONE;
+
+    private int[] counts = Ints.NONE;
+    int partitions;
+    int leaderless;
+    int reassigning;
+    int imbalanced;
+    int withElr;
+
+    Census copy() {
+        Census copy = new Census();
+        copy.brokers = brokers;
+        copy.counts = counts.clone();
+        copy.partitions = partitions;
+        copy.leaderless = leaderless;
+        copy.reassigning = reassigning;
+        copy.imbalanced = imbalanced;
+        copy.withElr = withElr;
+        return copy;
+    }
+
+    BrokerLoad load(int broker) {
+        int at = Arrays.binarySearch(brokers, broker) * COUNTERS;
+        return at < 0
+                ? new BrokerLoad(0, 0, 0)
+                : new BrokerLoad(counts[at + REPLICAS], counts[at + LEADERS], counts[at + PREFERRED]);
+    }
+
+    /** Adds a stored partition to every count, or with a weight of -1 takes it out. */
+    void count(Chunk chunk, int row, int weight) {
+        int leader = chunk.leader(row);
+        partitions += weight;
+        if (leader == PartitionRecord.NO_LEADER) {
+            leaderless += weight;
+        } else {
+            int at = countersOf(leader);
+            counts[at + LEADERS] += weight;
+        }
+        for (int i = chunk.replicaCount(row) - 1; i >= 0; i--) {
+            int at = countersOf(chunk.replica(row, i));
+            counts[at + REPLICAS] += weight;
+            if (i == 0) {
+                counts[at + PREFERRED] += weight;
+            }
+        }
+        if (leader != chunk.preferredReplica(row)) {
+            imbalanced += weight;
+        }
+        if (chunk.isReassigning(row)) {
+            reassigning += weight;
+        }
+        if (chunk.hasElr(row)) {
+            withElr += weight;
+        }
+    }
+
+    private int countersOf(int broker) {
+        int index = Arrays.binarySearch(brokers, broker);
+        if (index < 0) {
+            index = -index - 1;
+            brokers = Ints.inserting(brokers, index, broker);
+            counts = Ints.inserting(counts, index * COUNTERS, new int[COUNTERS]);
+        }
+        return index * COUNTERS;
+    }
+}

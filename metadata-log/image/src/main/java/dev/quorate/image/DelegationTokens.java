@@ -1,0 +1,37 @@
+package dev.quorate.image;
+
+import dev.quorate.image.record.DelegationTokenRecord;
+import java.util.Collection;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The delegation tokens. */
+public final class DelegationTokens {
+    static final DelegationTokens EMPTY = new DelegationTokens(Trie.keyedBy(DelegationTokenRecord::tokenId));
+
+    private final Trie<String, DelegationTokenRecord> tokens;
+
+    private DelegationTokens(Trie<String, DelegationTokenRecord> tokens) {
+        this.tokens = tokens;
+    }
+
+    public @Nullable DelegationTokenRecord get(String tokenId) {
+        return tokens.get(tokenId);
+    }
+
+    public Collection<DelegationTokenRecord> all() {
+        return tokens;
+    }
+
+    DelegationTokens with(DelegationTokenRecord token, Owner owner) {
+        return new DelegationTokens(tokens.with(token, owner));
+    }
+
+    DelegationTokens without(String tokenId, Owner owner) {
+        return new DelegationTokens(tokens.without(tokenId, owner));
+    }
+
+    void changesTo(DelegationTokens newer, Consumer<Change<DelegationTokenRecord>> sink) {
+        tokens.changesTo(newer.tokens, sink);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.quorate.image;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The registrations of brokers or of controllers, sorted by node id. An edit copies the table. */
+final class NodeTable<V> {
+    private final int[] ids;
+    private final List<V> values;
+
+    NodeTable() {
+        this(new int[0], List.of());
+    }
+
+    private NodeTable(int[] ids, List<V> values) {
+        this.ids = ids;
+        this.values = values;
+    }
+
+    @Nullable
+    V get(int id) {
+        int index = Arrays.binarySearch(ids, id);
+        return index < 0 ? null : values.get(index);
+    }
+
+    List<V> values() {
+        return values;
+    }
+
+    NodeTable<V> with(int id, V value) {
+        List<V> edited = new ArrayList<>(values);
+        int index = Arrays.binarySearch(ids, id);
+        if (index >= 0) {
+            edited.set(index, value);
+            return new NodeTable<>(ids, List.copyOf(edited));
+        }
+        edited.add(-index - 1, value);
+        return new NodeTable<>(Ints.inserting(ids, -index - 1, id), List.copyOf(edited));
+    }
+
+    NodeTable<V> without(int id) {
+        int index = Arrays.binarySearch(ids, id);
+        if (index < 0) {
+            return this;
+        }
+        List<V> edited = new ArrayList<>(values);
+        edited.remove(index);
+        int[] fewer = Arrays.copyOf(ids, ids.length - 1);
+        System.arraycopy(ids, index + 1, fewer, index, fewer.length - index);
+        return new NodeTable<>(fewer, List.copyOf(edited));
+    }
+
+    void changesTo(NodeTable<V> newer, Consumer<Change<V>> sink) {
+        if (this == newer) {
+            return;
+        }
+        for (int i = 0; i < ids.length; i++) {
+            Change.report(values.get(i), newer.get(ids[i]), sink);
+        }
+        for (int i = 0; i < newer.ids.length; i++) {
+            if (get(newer.ids[i]) == null) {
+                sink.accept(new Change<>(null, newer.values.get(i)));
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.quorate.image;
+
+import dev.quorate.image.record.PartitionRecord;
+
+/** A node of the tree that holds one topic's partitions by number: a {@link Chunk}, or a fork above chunks. */
+abstract sealed class Rows permits Chunk, Fork {
+    static final int BITS = 6;
+    static final int FAN_OUT = 1 << BITS;
+
+    final Owner owner;
+
+    Rows(Owner owner) {
+        this.owner = owner;
+    }
+
+    /** Partition numbers below {@code 1 << reach()} fit in this node. */
+    abstract int reach();
+
+    /** The chunk that would hold the partition, which must be within reach. */
+    abstract Chunk chunkOf(int partition);
+
+    /** Stores the partition, which must be within reach, in this node if the editor owns it, or else in a copy. */
+    abstract Rows with(PartitionRecord partition, Owner editor);
+
+    /** Visits the partitions that the filter accepts, in order. {@code first} is this node's lowest number. */
+    abstract void scan(Topic topic, int first, RowFilter filter, PartitionVisitor visitor);
+
+    final boolean reaches(int partition) {
+        return partition >= 0 && (long) partition >>> reach() == 0;
+    }
+
+    /** Chooses rows of a chunk without unpacking them. */
+    @FunctionalInterface
+    interface RowFilter {
+        RowFilter ALL = (chunk, row) -> true;
+
+        boolean accepts(Chunk chunk, int row);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.quorate.image;
+
+import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.image.record.PartitionRecord;
+import dev.quorate.image.record.TopicRecord;
+import java.util.Collection;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every topic. Counts take constant time. A scan reads packed rows, and is skipped when its count is 0. The order of
+ * topics depends on their names alone, but is not alphabetical.
+ */
+public final class Topics {
+    static final Topics EMPTY = new Topics(TopicIndex.EMPTY, new Census(), Trie.keyedBy(id -> id));
+
+    final TopicIndex index;
+    final Census census;
+
+    /** One instance of each directory id, for all rows to share. */
+    final Trie<UUID, UUID> directories;
+
+    Topics(TopicIndex index, Census census, Trie<UUID, UUID> directories) {
+        this.index = index;
+        this.census = census;
+        this.directories = directories;
+    }
+
+    public @Nullable Topic byName(String name) {
+        return index.byName.get(name);
+    }
+
+    public @Nullable Topic byId(UUID id) {
+        return index.byId.get(id);
+    }
+
+    /** Another topic whose name differs from this one only in '.' against '_'. */
+    public @Nullable Topic collidingWith(String name) {
+        return index.collidingWith(name);
+    }
+
+    public Collection<Topic> all() {
+        return index.byName;
+    }
+
+    public int count() {
+        return index.byName.size();
+    }
+
+    public int partitionCount() {
+        return census.partitions;
+    }
+
+    public BrokerLoad load(int broker) {
+        return census.load(broker);
+    }
+
+    public int leaderlessCount() {
+        return census.leaderless;
+    }
+
+    public int reassigningCount() {
+        return census.reassigning;
+    }
+
+    /** Partitions that their preferred replica does not lead, leaderless ones included. */
+    public int imbalancedCount() {
+        return census.imbalanced;
+    }
+
+    /** Partitions that have eligible leader replicas, or last known ones. */
+    public int withElrCount() {
+        return census.withElr;
+    }
+
+    /** Visits the partitions that have a replica on the broker. */
+    public void forEachOnBroker(int broker, PartitionVisitor visitor) {
+        scan(load(broker).replicas(), (chunk, row) -> chunk.hasReplica(row, broker), visitor);
+    }
+
+    public void forEachLeaderless(PartitionVisitor visitor) {
+        scan(census.leaderless, (chunk, row) -> chunk.leader(row) == PartitionRecord.NO_LEADER, visitor);
+    }
+
+    public void forEachReassigning(PartitionVisitor visitor) {
+        scan(census.reassigning, Chunk::isReassigning, visitor);
+    }
+
+    public void forEachImbalanced(PartitionVisitor visitor) {
+        scan(census.imbalanced, (chunk, row) -> chunk.leader(row) != chunk.preferredReplica(row), visitor);
+    }
+
+    public void forEachWithElr(PartitionVisitor visitor) {
+        scan(census.withElr, Chunk::hasElr, visitor);
+    }
+
+    private void scan(int expected, Rows.RowFilter filter, PartitionVisitor visitor) {
+        if (expected > 0) {
+            index.byName.forEach(topic -> topic.scan(filter, visitor));
+        }
+    }
+
+    void forEachRecord(Consumer<? super MetadataRecord> sink) {
+        index.byName.forEach(topic -> {
+            sink.accept(new TopicRecord(topic.name(), topic.id()));
+            topic.forEachPartition(sink);
+        });
+    }
+}

@@ -1,0 +1,201 @@
+package dev.quorate.image;
+
+import dev.quorate.image.record.ClearElrRecord;
+import dev.quorate.image.record.Directories;
+import dev.quorate.image.record.PartitionChangeRecord;
+import dev.quorate.image.record.PartitionRecord;
+import dev.quorate.image.record.TopicRecord;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replays the records of topics and partitions under one {@link Owner}. Such records come in runs on one topic, so
+ * that topic stays open here and goes back into the index once for the run.
+ */
+final class TopicsEditor {
+    /** Far above any real cluster's disks. Later ids are stored unshared. */
+    private static final int MAX_SHARED_DIRECTORIES = 100_000;
+
+    private final Owner owner;
+    private final Census census;
+    private TopicIndex index;
+    private Trie<UUID, UUID> directories;
+    private @Nullable OpenTopic open;
+
+    private static final class OpenTopic {
+        final String name;
+        final UUID id;
+        Rows rows;
+        int partitionCount;
+        int lastAdded;
+
+        OpenTopic(String name, UUID id, Rows rows, int partitionCount) {
+            this.name = name;
+            this.id = id;
+            this.rows = rows;
+            this.partitionCount = partitionCount;
+        }
+
+        Chunk chunkOf(int partition) {
+            return rows.reaches(partition) ? rows.chunkOf(partition) : Chunk.EMPTY;
+        }
+    }
+
+    TopicsEditor(Topics base, Owner owner) {
+        this.owner = owner;
+        this.census = base.census.copy();
+        this.index = base.index;
+        this.directories = base.directories;
+    }
+
+    /** The editor must not be used afterwards. */
+    Topics finish() {
+        close();
+        return new Topics(index, census, directories);
+    }
+
+    @Nullable
+    String sharedName(String name) {
+        if (open != null && open.name.equals(name)) {
+            return open.name;
+        }
+        Topic topic = index.byName.get(name);
+        return topic == null ? null : topic.name();
+    }
+
+    void create(TopicRecord record) {
+        close();
+        Topic namesake = index.byName.get(record.name());
+        if (namesake != null && !namesake.id().equals(record.topicId())) {
+            throw new BadRecordException(
+                    "A record creates topic " + record.name() + ", which exists under another id.");
+        }
+        if (index.byId.get(record.topicId()) != null) {
+            remove(record.topicId());
+        }
+        open = new OpenTopic(record.name(), record.topicId(), Chunk.EMPTY, 0);
+    }
+
+    /** Returns the topic's name. */
+    String remove(UUID topicId) {
+        close();
+        Topic topic = existing(topicId);
+        topic.scan(
+                Rows.RowFilter.ALL,
+                (same, partition) -> census.count(same.rows().chunkOf(partition), Chunk.rowOf(partition), -1));
+        index = index.without(topic, owner);
+        return topic.name();
+    }
+
+    void put(PartitionRecord partition) {
+        OpenTopic topic = open(partition.topicId());
+        Partitions.check(partition, topic.name);
+        store(topic, withSharedDirectories(partition));
+    }
+
+    void change(PartitionChangeRecord change) {
+        OpenTopic topic = open(change.topicId());
+        Chunk chunk = topic.chunkOf(change.partitionId());
+        if (!chunk.has(Chunk.rowOf(change.partitionId()))) {
+            throw new BadRecordException("A record changes partition " + change.partitionId() + " of topic "
+                    + topic.name + ", which has no such partition.");
+        }
+        PartitionRecord old = chunk.unpack(topic.id, change.partitionId());
+        PartitionRecord merged = Partitions.merge(old, change);
+        Partitions.check(merged, topic.name);
+        boolean sameDirectories = change.directories() == null && change.replicas() == null;
+        store(topic, sameDirectories ? merged : withSharedDirectories(merged));
+    }
+
+    void clearElr(ClearElrRecord record) {
+        close();
+        Collection<Topic> topics = index.byName;
+        if (!record.topicName().equals(ClearElrRecord.ALL_TOPICS)) {
+            Topic topic = index.byName.get(record.topicName());
+            if (topic == null) {
+                throw new BadRecordException("A record clears the eligible leader replicas of topic "
+                        + record.topicName() + ", which does not exist.");
+            }
+            topics = List.of(topic);
+        }
+        if (census.withElr == 0) {
+            return;
+        }
+        List<PartitionChangeRecord> changes = new ArrayList<>();
+        for (Topic topic : topics) {
+            topic.scan(
+                    Chunk::hasElr,
+                    (same, partition) -> changes.add(PartitionChangeRecord.of(same.id(), partition)
+                            .eligibleLeaderReplicas(Ints.NONE)
+                            .lastKnownElr(Ints.NONE)
+                            .build()));
+        }
+        changes.forEach(this::change);
+    }
+
+    private void store(OpenTopic topic, PartitionRecord partition) {
+        int number = partition.partitionId();
+        int row = Chunk.rowOf(number);
+        Chunk old = topic.chunkOf(number);
+        if (old.has(row)) {
+            census.count(old, row, -1);
+        } else {
+            topic.partitionCount++;
+            topic.lastAdded = number;
+        }
+        while (!topic.rows.reaches(number)) {
+            topic.rows = Fork.above(topic.rows, owner);
+        }
+        topic.rows = topic.rows.with(partition, owner);
+        census.count(topic.rows.chunkOf(number), row, 1);
+    }
+
+    private PartitionRecord withSharedDirectories(PartitionRecord partition) {
+        List<UUID> given = partition.directories();
+        UUID[] shared = new UUID[partition.replicas().length];
+        for (int i = 0; i < shared.length; i++) {
+            shared[i] = given.isEmpty() ? Directories.MIGRATING : share(given.get(i));
+        }
+        return Partitions.withDirectories(partition, List.of(shared));
+    }
+
+    private UUID share(UUID directory) {
+        UUID shared = directories.get(directory);
+        if (shared != null) {
+            return shared;
+        }
+        if (directories.size() < MAX_SHARED_DIRECTORIES) {
+            directories = directories.with(directory, owner);
+        }
+        return directory;
+    }
+
+    private OpenTopic open(UUID topicId) {
+        if (open != null && open.id.equals(topicId)) {
+            return open;
+        }
+        close();
+        Topic topic = existing(topicId);
+        open = new OpenTopic(topic.name(), topicId, topic.rows(), topic.partitionCount());
+        return open;
+    }
+
+    private void close() {
+        if (open != null) {
+            open.chunkOf(open.lastAdded).trim(owner);
+            index = index.with(new Topic(open.name, open.id, open.rows, open.partitionCount), owner);
+            open = null;
+        }
+    }
+
+    private Topic existing(UUID topicId) {
+        Topic topic = index.byId.get(topicId);
+        if (topic == null) {
+            throw new BadRecordException("A record refers to topic id " + topicId + ", which does not exist.");
+        }
+        return topic;
+    }
+}

@@ -1,0 +1,243 @@
+package dev.quorate.image;
+
+import java.util.AbstractCollection;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A persistent hash trie of values that carry their own keys. Its shape, and so its order, depends only on the keys
+ * that it holds. Unequal keys must have unequal {@code toString()}.
+ *
+ * <p>An edit changes in place the nodes that its {@link Owner} has copied before, so only the trie that it returns
+ * may be used afterwards. Tries made under another owner are never affected.
+ */
+@SuppressWarnings("unchecked") // A slot holds either a Node or a V.
+final class Trie<K, V> extends AbstractCollection<V> {
+    private static final Node NO_NODE = new Node(0, new Object[0], new Owner());
+
+    private final Function<V, K> keyOf;
+    private final Node root;
+    private final int size;
+
+    private static final class Node {
+        int branches;
+        Object[] slots;
+        final Owner owner;
+
+        Node(int branches, Object[] slots, Owner owner) {
+            this.branches = branches;
+            this.slots = slots;
+            this.owner = owner;
+        }
+
+        int indexOf(int branch) {
+            return Integer.bitCount(branches & (branch - 1));
+        }
+
+        @Nullable
+        Object at(int branch) {
+            return (branches & branch) == 0 ? null : slots[indexOf(branch)];
+        }
+
+        Node replacing(int branch, Object slot, Owner editor) {
+            Node node = owner == editor ? this : new Node(branches, slots.clone(), editor);
+            node.slots[indexOf(branch)] = slot;
+            return node;
+        }
+
+        Node adding(int branch, Object slot, Owner editor) {
+            int index = indexOf(branch);
+            Object[] more = Arrays.copyOf(slots, slots.length + 1);
+            System.arraycopy(slots, index, more, index + 1, slots.length - index);
+            more[index] = slot;
+            return reshaped(branches | branch, more, editor);
+        }
+
+        Node removing(int branch, Owner editor) {
+            int index = indexOf(branch);
+            Object[] fewer = Arrays.copyOf(slots, slots.length - 1);
+            System.arraycopy(slots, index + 1, fewer, index, fewer.length - index);
+            return reshaped(branches & ~branch, fewer, editor);
+        }
+
+        private Node reshaped(int newBranches, Object[] newSlots, Owner editor) {
+            if (owner != editor) {
+                return new Node(newBranches, newSlots, editor);
+            }
+            branches = newBranches;
+            slots = newSlots;
+            return this;
+        }
+    }
+
+    private Trie(Function<V, K> keyOf, Node root, int size) {
+        this.keyOf = keyOf;
+        this.root = root;
+        this.size = size;
+    }
+
+    static <K, V> Trie<K, V> keyedBy(Function<V, K> keyOf) {
+        return new Trie<>(keyOf, NO_NODE, 0);
+    }
+
+    @Nullable
+    V get(K key) {
+        int hash = TrieHash.of(key);
+        Object slot = root;
+        for (int depth = 0; slot instanceof Node node; depth++) {
+            slot = node.at(TrieHash.branch(key, hash, depth));
+        }
+        return slot != null && key.equals(key(slot)) ? (V) slot : null;
+    }
+
+    /** Adds the value, or replaces the one with its key. */
+    Trie<K, V> with(V value, Owner owner) {
+        K key = keyOf.apply(value);
+        int newSize = get(key) == null ? size + 1 : size;
+        return new Trie<>(keyOf, put(root, 0, key, TrieHash.of(key), value, owner), newSize);
+    }
+
+    Trie<K, V> without(K key, Owner owner) {
+        return get(key) == null ? this : new Trie<>(keyOf, remove(root, 0, key, TrieHash.of(key), owner), size - 1);
+    }
+
+    private Node put(Node node, int depth, K key, int hash, Object value, Owner owner) {
+        int branch = TrieHash.branch(key, hash, depth);
+        Object slot = node.at(branch);
+        if (slot == null) {
+            return node.adding(branch, value, owner);
+        }
+        if (slot instanceof Node child) {
+            Node edited = put(child, depth + 1, key, hash, value, owner);
+            return edited == child ? node : node.replacing(branch, edited, owner);
+        }
+        K resident = key(slot);
+        if (resident.equals(key)) {
+            return node.replacing(branch, value, owner);
+        }
+        Node split = new Node(TrieHash.branch(resident, TrieHash.of(resident), depth + 1), new Object[] {slot}, owner);
+        return node.replacing(branch, put(split, depth + 1, key, hash, value, owner), owner);
+    }
+
+    private Node remove(Node node, int depth, K key, int hash, Owner owner) {
+        int branch = TrieHash.branch(key, hash, depth);
+        if (!(node.at(branch) instanceof Node child)) {
+            return node.removing(branch, owner);
+        }
+        Node edited = remove(child, depth + 1, key, hash, owner);
+        boolean loneValue = edited.slots.length == 1 && !(edited.slots[0] instanceof Node);
+        return node.replacing(branch, loneValue ? edited.slots[0] : edited, owner);
+    }
+
+    /** Reports the values that differ by {@code equals}, without entering the nodes that both tries share. */
+    void changesTo(Trie<K, V> newer, Consumer<Change<V>> sink) {
+        compare(root, newer.root, 0, sink);
+    }
+
+    private void compare(@Nullable Object before, @Nullable Object after, int depth, Consumer<Change<V>> sink) {
+        if (before == after) {
+            return;
+        }
+        boolean values = !(before instanceof Node) && !(after instanceof Node);
+        if (values && (before == null || after == null || key(before).equals(key(after)))) {
+            Change.report((V) before, (V) after, sink);
+            return;
+        }
+        Node older = asNode(before, depth);
+        Node newer = asNode(after, depth);
+        for (int rest = older.branches | newer.branches; rest != 0; rest &= rest - 1) {
+            int branch = Integer.lowestOneBit(rest);
+            compare(older.at(branch), newer.at(branch), depth + 1, sink);
+        }
+    }
+
+    private Node asNode(@Nullable Object slot, int depth) {
+        if (slot == null) {
+            return NO_NODE;
+        }
+        if (slot instanceof Node node) {
+            return node;
+        }
+        K key = key(slot);
+        return new Node(TrieHash.branch(key, TrieHash.of(key), depth), new Object[] {slot}, NO_NODE.owner);
+    }
+
+    private K key(Object value) {
+        return keyOf.apply((V) value);
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public void forEach(Consumer<? super V> action) {
+        visit(root, action);
+    }
+
+    private void visit(Node node, Consumer<? super V> action) {
+        for (Object slot : node.slots) {
+            if (slot instanceof Node child) {
+                visit(child, action);
+            } else {
+                action.accept((V) slot);
+            }
+        }
+    }
+
+    @Override
+    public Iterator<V> iterator() {
+        return new Walk<>(root, size);
+    }
+
+    private static final class Walk<V> implements Iterator<V> {
+        private Position position;
+        private int remaining;
+
+        private static final class Position {
+            final Object[] slots;
+            final @Nullable Position parent;
+            int next;
+
+            Position(Node node, @Nullable Position parent) {
+                this.slots = node.slots;
+                this.parent = parent;
+            }
+        }
+
+        Walk(Node root, int size) {
+            position = new Position(root, null);
+            remaining = size;
+        }
+
+        @Override
+        public boolean hasNext() {
+            return remaining > 0;
+        }
+
+        @Override
+        public V next() {
+            if (remaining == 0) {
+                throw new NoSuchElementException();
+            }
+            remaining--;
+            while (true) {
+                if (position.next == position.slots.length) {
+                    position = Objects.requireNonNull(position.parent);
+                    continue;
+                }
+                Object slot = position.slots[position.next++];
+                if (!(slot instanceof Node child)) {
+                    return (V) slot;
+                }
+                position = new Position(child, position);
+            }
+        }
+    }
+}

@@ -218,5 +218,13 @@ public final class Apis {
     public static final Api<InitProducerIdRequestData, InitProducerIdResponseData> INIT_PRODUCER_ID =
             direct(22, "InitProducerId", 0, 5, 2);
 
+    // Quorate's own. A dry run has its own key, so that a stock leader can never take it for the real thing.
+    public static final Api<AddRaftVoterRequestData, AddRaftVoterResponseData> TRANSFER_LEADERSHIP =
+            new PrivateApi<>((short) 10_000, "TransferLeadership", ADD_RAFT_VOTER);
+    public static final Api<AddRaftVoterRequestData, AddRaftVoterResponseData> CHECK_ADD_VOTER =
+            new PrivateApi<>((short) 10_001, "CheckAddVoter", ADD_RAFT_VOTER);
+    public static final Api<RemoveRaftVoterRequestData, RemoveRaftVoterResponseData> CHECK_REMOVE_VOTER =
+            new PrivateApi<>((short) 10_002, "CheckRemoveVoter", REMOVE_RAFT_VOTER);
+
     private Apis() {}
 }

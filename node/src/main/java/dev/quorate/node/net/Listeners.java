@@ -1,0 +1,78 @@
+package dev.quorate.node.net;
+
+import dev.quorate.node.rpc.Router;
+import dev.quorate.node.settings.Listener;
+import dev.quorate.node.settings.ListenerSettings;
+import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.settings.RawSettings;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A node's listeners: those of the controller on the Raft loop, and those for clients on a loop of their own. */
+final class Listeners implements AutoCloseable {
+    private final NodeSettings settings;
+    private final NettyLoop raftLoop;
+    private final Limits limits;
+    private @Nullable SocketServer forController;
+    private @Nullable SocketServer forClients;
+    private boolean closed;
+
+    Listeners(NodeSettings settings, NettyLoop raftLoop) {
+        this.settings = settings;
+        this.raftLoop = raftLoop;
+        ListenerSettings listeners = settings.listeners();
+        int loops =
+                listeners.forController().isEmpty() || listeners.forClients().isEmpty() ? 1 : 2;
+        limits = Limits.of(settings.connections(), Runtime.getRuntime().maxMemory(), loops);
+    }
+
+    int open(String name, Router router) {
+        Listener listener = named(name);
+        var own = new RawSettings(settings.raw().forListener(name));
+        int maxConnections = settings.raw()
+                .intValue("listener.name." + name.toLowerCase(Locale.ROOT) + ".max.connections", Integer.MAX_VALUE, 0);
+        var open = new OpenListener(listener, router, maxConnections);
+        return serverOf(listener).listen(open, own.intValue("max.connection.creation.rate", Integer.MAX_VALUE, 0));
+    }
+
+    private Listener named(String name) {
+        for (Listener listener : settings.listeners().all()) {
+            if (listener.name().equals(name)) {
+                return listener;
+            }
+        }
+        throw new IllegalArgumentException("No listener is named " + name);
+    }
+
+    private synchronized SocketServer serverOf(Listener listener) {
+        if (closed) {
+            throw new IllegalStateException("The network is closed.");
+        }
+        if (listener.isController()) {
+            if (forController == null) {
+                forController = new SocketServer(raftLoop, settings.connections(), limits);
+            }
+            return forController;
+        }
+        if (forClients == null) {
+            forClients =
+                    new SocketServer(new NettyLoop("quorate-clients", raftLoop::fail), settings.connections(), limits);
+        }
+        return forClients;
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        if (forController != null) {
+            forController.close();
+        }
+        if (forClients != null) {
+            forClients.close();
+            forClients.loop().close();
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package dev.quorate.node.net;
+
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.rpc.Frames;
+import dev.quorate.node.rpc.MalformedRequestException;
+import dev.quorate.node.rpc.Outcome.Cause;
+import dev.quorate.node.settings.HostPort;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ConnectTimeoutException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.kafka.common.message.ApiVersionsRequestData;
+import org.apache.kafka.common.message.ApiVersionsResponseData;
+import org.apache.kafka.common.message.ApiVersionsResponseData.ApiVersion;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** One socket to a peer, from connecting to its first failure. It carries one exchange at a time. */
+final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameReader.Allowance, FrameWriter.Progress {
+    /** Hears of the socket on its loop. After a failure, or {@link #close}, it hears nothing more. */
+    interface Owner {
+        void onReady();
+
+        void onFailure(Cause cause, String detail);
+    }
+
+    /** Every release that has KRaft speaks this version, so it needs no negotiation itself. */
+    private static final short FIRST_CONTACT_VERSION = 3;
+
+    /** Enough for the largest batch, so that a Fetch response is copied once. */
+    private static final int UNMETERED_BYTES = 9 << 20;
+
+    private static final long MAX_RESPONSE_BYTES =
+            Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 2);
+
+    private final Dialer dialer;
+    private final HostPort peer;
+    private final Owner owner;
+    private final FrameReader reader = new FrameReader(UNMETERED_BYTES, this);
+    private final Channel channel;
+    private @Nullable ApiVersionsResponseData versions;
+    private @Nullable Consumer<ByteBuffer> onResponse;
+    private int correlationId;
+    private boolean closed;
+
+    /** The owner hears nothing within this call. */
+    PeerSocket(Dialer dialer, HostPort peer, InetAddress address, Owner owner) {
+        this.dialer = dialer;
+        this.peer = peer;
+        this.owner = owner;
+        ChannelFuture connected = dialer.connect(address, peer, this);
+        channel = connected.channel();
+        connected.addListener(done -> {
+            if (!done.isSuccess()) {
+                dialer.loop().execute(() -> failToConnect(done.cause()));
+            }
+        });
+    }
+
+    private void failToConnect(Throwable cause) {
+        boolean refused = cause instanceof ConnectException && !(cause instanceof ConnectTimeoutException);
+        fail(
+                refused ? Cause.REFUSED : Cause.UNREACHABLE,
+                refused
+                        ? "Nothing listens at " + peer + "."
+                        : peer + " cannot be reached (" + cause.getMessage() + ").");
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        var request =
+                new ApiVersionsRequestData().setClientSoftwareName("quorate").setClientSoftwareVersion("1");
+        exchange(Apis.API_VERSIONS, FIRST_CONTACT_VERSION, request, response -> {
+            if (response.errorCode() == Errors.NONE.code()) {
+                versions = response;
+                owner.onReady();
+            } else {
+                fail(
+                        Cause.UNSUPPORTED_VERSION,
+                        peer + " answered ApiVersions with "
+                                + Errors.forCode(response.errorCode()).name() + ".");
+            }
+        });
+    }
+
+    boolean isReady() {
+        return versions != null && onResponse == null && !closed;
+    }
+
+    /** The highest version that both ends speak, or -1. */
+    short versionOf(Api<?, ?> api) {
+        ApiVersion theirs = Objects.requireNonNull(versions).apiKeys().find(api.key());
+        if (theirs == null || theirs.minVersion() > api.maxVersion() || theirs.maxVersion() < api.minVersion()) {
+            return -1;
+        }
+        return (short) Math.min(theirs.maxVersion(), api.maxVersion());
+    }
+
+    <Q extends ApiMessage, R extends ApiMessage> void exchange(
+            Api<Q, R> api, short version, Q request, Consumer<R> then) {
+        ByteBuffer frame = Frames.request(api, version, ++correlationId, dialer.clientId(), request);
+        onResponse = response -> then.accept(Frames.readResponse(api, version, response));
+        FrameWriter.write(channel, frame, this);
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        ByteBuf input = (ByteBuf) message;
+        try {
+            while (input.isReadable() && !closed) {
+                ByteBuffer frame = reader.read(input);
+                if (frame != null) {
+                    receive(frame);
+                }
+            }
+        } catch (MalformedRequestException e) {
+            fail(Cause.RESET, peer + " does not answer in Kafka's protocol. " + e.getMessage());
+        } finally {
+            input.release();
+        }
+    }
+
+    private void receive(ByteBuffer frame) {
+        Consumer<ByteBuffer> waiting = onResponse;
+        if (waiting == null || Frames.correlationIdOfResponse(frame) != correlationId) {
+            throw new MalformedRequestException("A response matches no request.", null);
+        }
+        onResponse = null;
+        waiting.accept(frame);
+    }
+
+    @Override
+    public void checkLength(int length) {
+        if (length < 0 || length > MAX_RESPONSE_BYTES) {
+            throw new MalformedRequestException(
+                    "It announced " + Integer.toUnsignedString(length)
+                            + " bytes. Check the port and its security protocol.",
+                    null);
+        }
+    }
+
+    @Override
+    public boolean mayGrow(int bytes) {
+        return true;
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        fail(
+                Cause.RESET,
+                peer + " closed the connection"
+                        + (versions == null ? " without a word. Check the port and its security protocol." : "."));
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof Error) {
+            dialer.loop().fail(cause);
+        }
+        fail(Cause.RESET, "The connection to " + peer + " broke (" + cause.getMessage() + ").");
+    }
+
+    void fail(Cause cause, String detail) {
+        if (!closed) {
+            close();
+            owner.onFailure(cause, DisconnectLog.printable(detail));
+        }
+    }
+
+    void close() {
+        closed = true;
+        channel.close();
+    }
+}

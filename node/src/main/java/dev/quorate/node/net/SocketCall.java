@@ -1,0 +1,34 @@
+package dev.quorate.node.net;
+
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Caller;
+import dev.quorate.node.rpc.FramedCall;
+import dev.quorate.node.rpc.RequestHeader;
+import java.nio.ByteBuffer;
+import org.apache.kafka.common.protocol.ApiMessage;
+
+/** A call whose reply goes back on the socket that it came from. */
+final class SocketCall<Q extends ApiMessage, R extends ApiMessage> extends FramedCall<Q, R> {
+    private final InboundConnection connection;
+    private boolean ended;
+
+    SocketCall(Api<Q, R> api, RequestHeader header, ByteBuffer frame, Caller caller, InboundConnection connection) {
+        super(api, header, frame, caller, connection.listener().router().authorization());
+        this.connection = connection;
+    }
+
+    /** A second reply would be taken for the answer to the next request. */
+    @Override
+    protected void deliver(ByteBuffer response) {
+        if (!ended) {
+            ended = true;
+            connection.reply(response);
+        }
+    }
+
+    @Override
+    protected void abandon(String reason) {
+        ended = true;
+        connection.abandon(reason);
+    }
+}

@@ -18,7 +18,7 @@ public final class ThreadLoop implements Loop, AutoCloseable {
     private final AtomicInteger queued = new AtomicInteger();
     private final Consumer<Throwable> onFault;
 
-    /** @param onFault told of whatever a task throws */
+    /** Whatever a task throws goes to {@code onFault}. */
     public ThreadLoop(String name, Consumer<Throwable> onFault) {
         this.onFault = onFault;
         thread = new ScheduledThreadPoolExecutor(

@@ -4,14 +4,25 @@ import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
-import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Message;
 import org.apache.kafka.common.protocol.types.RawTaggedField;
 import org.jspecify.annotations.Nullable;
 
 /** Quorate's additions to Kafka's messages. They travel in high-numbered tagged fields, which stock nodes skip. */
 public enum Tags {
-    /** On an Envelope response: the log end offset that a cache needs in order to show the request's effect. */
-    COMMITTED_OFFSET(10_000);
+    /**
+     * On an Envelope response: the end offset that a cache needs in order to show the request's effect. On a
+     * DescribeQuorum request it asks for the same on the response, from a linearizable read.
+     */
+    COMMITTED_OFFSET(10_000),
+    /** On every Raft request and response: the sender's history id and the state of its disk. */
+    STAMP(10_001),
+    /** On a refusal for the wrong cluster id: the right one. */
+    CLUSTER_ID(10_002),
+    /** On a DescribeQuorum response: the responder's view of itself, whether or not it leads. */
+    REPLICA_REPORT(10_003),
+    /** On one replica in a DescribeQuorum response. */
+    IN_REPAIR(10_004);
 
     private final int number;
 
@@ -19,11 +30,11 @@ public enum Tags {
         this.number = number;
     }
 
-    public void putLong(ApiMessage message, long value) {
+    public void putLong(Message message, long value) {
         put(message, ByteBuffer.allocate(Long.BYTES).putLong(value).array());
     }
 
-    public OptionalLong findLong(ApiMessage message) {
+    public OptionalLong findLong(Message message) {
         byte[] value = find(message);
         return value == null || value.length != Long.BYTES
                 ? OptionalLong.empty()
@@ -31,13 +42,13 @@ public enum Tags {
     }
 
     /** Only for flexible versions: older ones have no tagged fields. */
-    public void put(ApiMessage message, byte[] value) {
+    public void put(Message message, byte[] value) {
         List<RawTaggedField> fields = message.unknownTaggedFields();
         fields.add(new RawTaggedField(number, value));
         fields.sort(Comparator.comparingInt(RawTaggedField::tag));
     }
 
-    public byte @Nullable [] find(ApiMessage message) {
+    public byte @Nullable [] find(Message message) {
         for (RawTaggedField field : message.unknownTaggedFields()) {
             if (field.tag() == number) {
                 return field.data();

@@ -1,0 +1,73 @@
+package dev.quorate.controller;
+
+import dev.quorate.image.record.Origin;
+import dev.quorate.node.replica.Decision;
+import dev.quorate.node.replica.Head;
+import dev.quorate.node.replica.Proposal;
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.rpc.Call;
+import dev.quorate.node.rpc.Caller;
+import dev.quorate.node.rpc.MalformedRequestException;
+import java.util.Set;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** A client's request on its way through the state loop. */
+final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements Proposal<R> {
+    /** Brokers' routine traffic. Every other write is an administrator's, and is recorded with its origin. */
+    private static final Set<Api<?, ?>> UNAUDITED = Set.of(
+            Apis.BROKER_HEARTBEAT, Apis.ALTER_PARTITION, Apis.ALLOCATE_PRODUCER_IDS, Apis.ASSIGN_REPLICAS_TO_DIRS);
+
+    private final Call<Q, R> call;
+    private final Command<Q, R> command;
+    private boolean disconnected;
+
+    CallProposal(Call<Q, R> call, Command<Q, R> command) {
+        this.call = call;
+        this.command = command;
+    }
+
+    @Override
+    public Decision<R> decide(Head head) {
+        try {
+            return command.decide(head, call);
+        } catch (ApiException refusal) {
+            // A refusal rests on the head image as any answer does, so it too must wait until that is confirmed.
+            return Decision.answer(call.api().refusal(call, Errors.forException(refusal), refusal.getMessage()));
+        } catch (MalformedRequestException e) {
+            disconnected = true;
+            throw Errors.INVALID_REQUEST.exception();
+        }
+    }
+
+    @Override
+    public void complete(R reply, long endOffset) {
+        call.reply(reply);
+    }
+
+    @Override
+    public void fail(Errors error, String message) {
+        try {
+            if (!disconnected) {
+                call.refuse(error, message);
+            }
+        } catch (MalformedRequestException e) {
+            disconnected = true;
+        }
+    }
+
+    @Override
+    public @Nullable Origin origin() {
+        if (UNAUDITED.contains(call.api())) {
+            return null;
+        }
+        Caller caller = call.caller();
+        return new Origin(
+                caller.principal().toString(),
+                caller.address().getHostAddress(),
+                call.api().key());
+    }
+}

@@ -1,0 +1,149 @@
+package dev.quorate.controller;
+
+import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.node.loop.Loop;
+import dev.quorate.node.replica.Decision;
+import dev.quorate.node.replica.Head;
+import dev.quorate.node.replica.Proposal;
+import dev.quorate.node.replica.Replica;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the subjects' unasked work while this node is the active controller. For the state loop only. */
+final class Chores implements Replica.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
+
+    private record Periodic(long periodMs, Chore chore) {}
+
+    private final Replica replica;
+    private final Loop stateLoop;
+    private final Consumer<String> stopNode;
+    private final List<Chore> activation = new ArrayList<>();
+    private final List<Runnable> resets = new ArrayList<>();
+    private final List<Periodic> periodic = new ArrayList<>();
+    private final List<Repetition> running = new ArrayList<>();
+
+    Chores(Replica replica, Loop stateLoop, Consumer<String> stopNode) {
+        this.replica = replica;
+        this.stateLoop = stateLoop;
+        this.stopNode = stopNode;
+    }
+
+    void onActivation(Chore chore) {
+        activation.add(chore);
+    }
+
+    void onDeactivation(Runnable reset) {
+        resets.add(reset);
+    }
+
+    void every(long periodMs, Chore chore) {
+        periodic.add(new Periodic(periodMs, chore));
+    }
+
+    @Override
+    public List<Proposal<?>> onActive(int epoch) {
+        for (Periodic each : periodic) {
+            var repetition = new Repetition(each);
+            running.add(repetition);
+            repetition.rest();
+        }
+        List<Proposal<?>> first = new ArrayList<>();
+        for (Chore chore : activation) {
+            first.add(new Activation(chore));
+        }
+        return first;
+    }
+
+    @Override
+    public void onStandby() {
+        running.forEach(Repetition::stop);
+        running.clear();
+        resets.forEach(Runnable::run);
+    }
+
+    private final class Activation implements Proposal<Boolean> {
+        private final Chore chore;
+
+        Activation(Chore chore) {
+            this.chore = chore;
+        }
+
+        @Override
+        public Decision<Boolean> decide(Head head) {
+            return Decision.of(chore.run(head), true);
+        }
+
+        @Override
+        public boolean isRead() {
+            return false;
+        }
+
+        @Override
+        public void complete(Boolean reply, long endOffset) {}
+
+        @Override
+        public void fail(Errors error, String message) {
+            if (error != Errors.NOT_CONTROLLER) {
+                stopNode.accept("This controller cannot take over. " + message);
+            }
+        }
+    }
+
+    /** One periodic chore, for one epoch. */
+    private final class Repetition implements Proposal<Boolean> {
+        private final Periodic task;
+        private Loop.@Nullable Timer timer;
+        private boolean stopped;
+
+        Repetition(Periodic task) {
+            this.task = task;
+        }
+
+        void rest() {
+            if (!stopped) {
+                timer = stateLoop.schedule(task.periodMs(), () -> replica.propose(this));
+            }
+        }
+
+        void stop() {
+            stopped = true;
+            if (timer != null) {
+                timer.cancel();
+            }
+        }
+
+        @Override
+        public Decision<Boolean> decide(Head head) {
+            List<? extends MetadataRecord> records =
+                    stopped ? List.of() : task.chore().run(head);
+            if (records.isEmpty()) {
+                rest();
+            }
+            return Decision.inSteps(records, true);
+        }
+
+        @Override
+        public boolean isRead() {
+            return false;
+        }
+
+        @Override
+        public void complete(Boolean reply, long endOffset) {
+            replica.propose(this);
+        }
+
+        @Override
+        public void fail(Errors error, String message) {
+            if (error != Errors.NOT_CONTROLLER) {
+                LOG.warn("Periodic work failed and will be tried again: {}", message);
+                rest();
+            }
+        }
+    }
+}

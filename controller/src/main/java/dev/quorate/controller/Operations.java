@@ -1,0 +1,37 @@
+package dev.quorate.controller;
+
+import dev.quorate.node.replica.Query;
+import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Call;
+import dev.quorate.node.rpc.Handler;
+import org.apache.kafka.common.protocol.ApiMessage;
+
+/** Where each subject mounts its APIs and its chores. Commands and chores run one at a time, on the state loop. */
+public interface Operations {
+    /** Served by the active controller only. */
+    <Q extends ApiMessage, R extends ApiMessage> void command(Api<Q, R> api, Access access, Command<Q, R> command);
+
+    <Q extends ApiMessage, R extends ApiMessage> void command(
+            Api<Q, R> api, Access access, Shortcut<Q, R> shortcut, Command<Q, R> command);
+
+    /** Linearizable on the active controller; a standby answers from its committed image. */
+    <Q extends ApiMessage, R extends ApiMessage> void query(Api<Q, R> api, Access access, Query<Q, R> query);
+
+    /** For an API with a step that is no decision. Its handler may finish with {@link #submit}. */
+    <Q extends ApiMessage, R extends ApiMessage> void handler(Api<Q, R> api, Access access, Handler<Q, R> handler);
+
+    <Q extends ApiMessage, R extends ApiMessage> void submit(Call<Q, R> call, Command<Q, R> command);
+
+    /** Runs once on taking over, before any request, in the order mounted. It takes effect whole or not at all. */
+    void onActivation(Chore chore);
+
+    /** Runs on losing leadership: the place to drop what was kept outside the image. */
+    void onDeactivation(Runnable reset);
+
+    /**
+     * Runs periodically while active. A chore that wrote runs again, on the new head, as soon as its records have
+     * committed. They may become visible step by step.
+     */
+    void every(long periodMs, Chore chore);
+}

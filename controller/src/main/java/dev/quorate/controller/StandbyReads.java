@@ -1,0 +1,74 @@
+package dev.quorate.controller;
+
+import dev.quorate.node.loop.Clock;
+import dev.quorate.node.loop.Loop;
+import dev.quorate.node.quorum.Quorum;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.Head;
+import dev.quorate.node.replica.Proposal;
+import dev.quorate.node.replica.Replica;
+import dev.quorate.raft.RaftStatus;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Answers reads from a standby's committed image. A node that has led answers none until it has caught up with a
+ * successor: clients that still take it for the leader would believe whatever it said.
+ */
+final class StandbyReads implements Replica.Listener {
+    private static final int NEVER = -1;
+
+    private final Replica replica;
+    private final Quorum quorum;
+    private final Loop stateLoop;
+    private final Clock clock;
+    private volatile int ledEpoch = NEVER;
+    private long successorOffset = NEVER;
+
+    StandbyReads(Replica replica, Quorum quorum, Loop stateLoop, Clock clock) {
+        this.replica = replica;
+        this.quorum = quorum;
+        this.stateLoop = stateLoop;
+        this.clock = clock;
+    }
+
+    /** If not, a read is proposed: the active controller confirms it, and any other node refuses it. */
+    boolean apply() {
+        return ledEpoch == NEVER
+                && replica.committed() != null
+                && quorum.status().state() != RaftStatus.State.LEADER;
+    }
+
+    <R> void answer(Proposal<R> read) {
+        stateLoop.execute(() -> {
+            Committed seen = Objects.requireNonNull(replica.committed());
+            var head =
+                    new Head(seen.image(), seen.endOffset(), seen.kraftVersion(), clock.wallMs(), clock.monotonicMs());
+            try {
+                read.complete(read.decide(head).reply(), seen.endOffset());
+            } catch (RuntimeException e) {
+                read.failWith(e);
+            }
+        });
+    }
+
+    @Override
+    public List<Proposal<?>> onActive(int epoch) {
+        ledEpoch = epoch;
+        successorOffset = NEVER;
+        return List.of();
+    }
+
+    @Override
+    public void onCommitted(Committed committed, boolean skippedHistory) {
+        if (ledEpoch == NEVER || committed.epoch() <= ledEpoch) {
+            return;
+        }
+        if (successorOffset == NEVER) {
+            successorOffset = quorum.status().leaderHighWatermark();
+        }
+        if (committed.endOffset() >= successorOffset) {
+            ledEpoch = NEVER;
+        }
+    }
+}

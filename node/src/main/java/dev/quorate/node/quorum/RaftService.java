@@ -1,0 +1,218 @@
+package dev.quorate.node.quorum;
+
+import dev.quorate.image.record.RegisterControllerRecord;
+import dev.quorate.node.loop.Loop;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.Decision;
+import dev.quorate.node.replica.Head;
+import dev.quorate.node.replica.Proposal;
+import dev.quorate.node.replica.Replica;
+import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.rpc.Call;
+import dev.quorate.node.rpc.Caller;
+import dev.quorate.node.rpc.Router;
+import dev.quorate.node.rpc.Tags;
+import dev.quorate.node.wire.AddVoterForm;
+import dev.quorate.node.wire.BeginEpochForm;
+import dev.quorate.node.wire.DescribeQuorumForm;
+import dev.quorate.node.wire.EndEpochForm;
+import dev.quorate.node.wire.FetchForm;
+import dev.quorate.node.wire.FetchSnapshotForm;
+import dev.quorate.node.wire.RemoveVoterForm;
+import dev.quorate.node.wire.UpdateVoterForm;
+import dev.quorate.node.wire.VoteForm;
+import dev.quorate.node.wire.Wire;
+import dev.quorate.node.wire.WireForm;
+import dev.quorate.raft.Endpoint;
+import dev.quorate.raft.Leadership;
+import dev.quorate.raft.RaftConfig;
+import dev.quorate.raft.RaftError;
+import dev.quorate.raft.RaftRequest;
+import dev.quorate.raft.RaftResponse;
+import dev.quorate.raft.RaftStatus;
+import dev.quorate.raft.Responder;
+import dev.quorate.raft.Stamp;
+import dev.quorate.raft.Voter;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.message.AddRaftVoterRequestData;
+import org.apache.kafka.common.message.AddRaftVoterResponseData;
+import org.apache.kafka.common.message.DescribeQuorumRequestData;
+import org.apache.kafka.common.message.DescribeQuorumResponseData;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** Serves Raft's APIs: hands each request to Raft and each answer back. It runs on the Raft loop. */
+final class RaftService {
+    private static final Access PEERS = Access.onCluster(AclOperation.CLUSTER_ACTION);
+    private static final Access OPERATORS = Access.onCluster(AclOperation.ALTER);
+
+    private final RaftConfig config;
+    private final String clusterId;
+    private final Loop raftLoop;
+    private final Consumer<RaftInput> input;
+    private final Supplier<RaftStatus> status;
+    private final Replica replica;
+    private final Complaints complaints = new Complaints();
+
+    RaftService(
+            RaftConfig config,
+            String clusterId,
+            Loop raftLoop,
+            Consumer<RaftInput> input,
+            Supplier<RaftStatus> status,
+            Replica replica) {
+        this.config = config;
+        this.clusterId = clusterId;
+        this.raftLoop = raftLoop;
+        this.input = input;
+        this.status = status;
+        this.replica = replica;
+    }
+
+    void mount(Router router) {
+        serve(router, PEERS, new FetchForm());
+        serve(router, PEERS, new FetchSnapshotForm());
+        serve(router, PEERS, new VoteForm());
+        serve(router, PEERS, new BeginEpochForm());
+        serve(router, PEERS, new EndEpochForm());
+        serve(router, PEERS, new UpdateVoterForm());
+        for (boolean dryRun : new boolean[] {false, true}) {
+            serve(router, OPERATORS, new AddVoterForm(dryRun));
+            serve(router, OPERATORS, new RemoveVoterForm(dryRun));
+        }
+        router.serve(Apis.DESCRIBE_QUORUM, Access.onCluster(AclOperation.DESCRIBE), this::describe);
+        router.serve(Apis.TRANSFER_LEADERSHIP, OPERATORS, this::transferLeadership);
+    }
+
+    private <M extends RaftRequest, A extends RaftResponse, Q extends ApiMessage, R extends ApiMessage> void serve(
+            Router router, Access access, WireForm<M, A, Q, R> form) {
+        router.serve(form.api(), access, call -> handle(form, call, call::reply));
+    }
+
+    @SuppressWarnings("unchecked") // Raft answers each kind of request with the kind of response that its form names.
+    private <M extends RaftRequest, A extends RaftResponse, Q extends ApiMessage, R extends ApiMessage> void handle(
+            WireForm<M, A, Q, R> form, Call<Q, R> call, Consumer<R> reply) {
+        if (refusedAsForeign(call, form.clusterId(call.data()))) {
+            return;
+        }
+        M request = form.readRequest(call.data(), call.version());
+        if (request == null) {
+            call.refuse(Errors.INVALID_REQUEST, "Only partition 0 of " + Wire.TOPIC + " is served here.");
+            return;
+        }
+        Responder responder = (response, stamp) -> {
+            R data = response.error() == RaftError.INCONSISTENT_CLUSTER_ID
+                    ? form.api().refusal(call, Errors.INCONSISTENT_CLUSTER_ID, "The histories of the two logs differ.")
+                    : form.writeResponse((A) response, leaderFor(call.caller(), response.leadership()), call.version());
+            if (form.api().isFlexible(call.version())) {
+                Tags.STAMP.put(data, stamp.toBytes());
+            }
+            reply.accept(data);
+        };
+        Stamp stamp = Stamp.fromBytes(Tags.STAMP.find(call.data()));
+        input.accept((raft, nowMs) -> raft.handle(withEndpoints(request), stamp, responder, nowMs));
+    }
+
+    private <Q extends ApiMessage, R extends ApiMessage> boolean refusedAsForeign(
+            Call<Q, R> call, @Nullable String theirs) {
+        if (theirs == null || theirs.equals(clusterId)) {
+            return false;
+        }
+        complaints.about(
+                "A node at " + call.caller().address().getHostAddress(), Complaints.otherCluster(theirs, clusterId));
+        R refusal = call.api()
+                .refusal(
+                        call, Errors.INCONSISTENT_CLUSTER_ID, "This is cluster " + clusterId + ", not " + theirs + ".");
+        if (call.api().isFlexible(call.version())) {
+            Tags.CLUSTER_ID.put(refusal, clusterId.getBytes(StandardCharsets.UTF_8));
+        }
+        call.reply(refusal);
+        return true;
+    }
+
+    /** A caller can use only the listener that it came in on. */
+    private @Nullable Endpoint leaderFor(Caller caller, Leadership leadership) {
+        if (caller.listenerName().equals(config.listener())) {
+            return leadership.endpoint();
+        }
+        Voter leader = status.get().membership().voters().find(leadership.leaderId());
+        List<Endpoint> known = leadership.leaderId() == config.self().id()
+                ? config.endpoints()
+                : leader == null ? List.of() : leader.endpoints();
+        Endpoint chosen = Endpoint.choose(known, caller.listenerName());
+        return chosen != null && chosen.listener().equals(caller.listenerName()) ? chosen : null;
+    }
+
+    /** A controller that is added by its id alone listens where its registration says. */
+    private RaftRequest withEndpoints(RaftRequest request) {
+        if (!(request instanceof RaftRequest.AddVoter add) || !add.endpoints().isEmpty()) {
+            return request;
+        }
+        Committed committed = replica.committed();
+        RegisterControllerRecord registration = committed == null
+                ? null
+                : committed.image().controllers().get(add.voter().id());
+        if (registration == null) {
+            return request;
+        }
+        List<Endpoint> endpoints = new ArrayList<>();
+        registration
+                .endpoints()
+                .forEach(each -> endpoints.add(new Endpoint(each.listener(), each.host(), each.port())));
+        return new RaftRequest.AddVoter(add.voter(), endpoints, add.timeoutMs(), add.ackWhenCommitted(), add.dryRun());
+    }
+
+    private void describe(Call<DescribeQuorumRequestData, DescribeQuorumResponseData> call) {
+        if (Tags.COMMITTED_OFFSET.find(call.data()) == null) {
+            describe(call, OptionalLong.empty());
+            return;
+        }
+        replica.proposeSmall(new Proposal<Boolean>() {
+            @Override
+            public Decision<Boolean> decide(Head head) {
+                return Decision.answer(true);
+            }
+
+            @Override
+            public void complete(Boolean reply, long endOffset) {
+                raftLoop.execute(() -> describe(call, OptionalLong.of(endOffset)));
+            }
+
+            @Override
+            public void fail(Errors error, String message) {
+                call.refuse(error, message);
+            }
+        });
+    }
+
+    private void describe(Call<DescribeQuorumRequestData, DescribeQuorumResponseData> call, OptionalLong readOffset) {
+        handle(new DescribeQuorumForm(), call, response -> {
+            RaftStatus now = status.get();
+            if (response.nodes().isEmpty()) {
+                DescribeQuorumForm.listNodes(response, now.membership().voters(), call.version());
+            }
+            ReplicaReport.of(config.self().id(), now).attachTo(response);
+            readOffset.ifPresent(offset -> Tags.COMMITTED_OFFSET.putLong(response, offset));
+            call.reply(response);
+        });
+    }
+
+    private void transferLeadership(Call<AddRaftVoterRequestData, AddRaftVoterResponseData> call) {
+        AddRaftVoterRequestData request = call.data();
+        if (!refusedAsForeign(call, request.clusterId())) {
+            input.accept((raft, nowMs) -> raft.transferLeadership(
+                    request.voterId(),
+                    request.timeoutMs(),
+                    verdict -> call.reply(new AddVoterForm(false).writeResponse(verdict, null, call.version())),
+                    nowMs));
+        }
+    }
+}

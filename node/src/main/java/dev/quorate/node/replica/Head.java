@@ -1,0 +1,11 @@
+package dev.quorate.node.replica;
+
+import dev.quorate.image.MetadataImage;
+
+/**
+ * The state that the active controller decides on: everything that it has appended, committed or not.
+ *
+ * @param nextOffset where the decision's first record goes. It rises with every record, and falls short only while
+ *     a change of voters is in flight.
+ */
+public record Head(MetadataImage image, long nextOffset, int kraftVersion, long wallMs, long monotonicMs) {}

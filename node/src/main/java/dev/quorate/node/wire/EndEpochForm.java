@@ -1,0 +1,128 @@
+package dev.quorate.node.wire;
+
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Apis;
+import dev.quorate.raft.Endpoint;
+import dev.quorate.raft.RaftRequest;
+import dev.quorate.raft.RaftResponse;
+import dev.quorate.raft.ReplicaKey;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.common.message.EndQuorumEpochRequestData;
+import org.apache.kafka.common.message.EndQuorumEpochRequestData.LeaderEndpoint;
+import org.apache.kafka.common.message.EndQuorumEpochRequestData.ReplicaInfo;
+import org.apache.kafka.common.message.EndQuorumEpochResponseData;
+import org.apache.kafka.common.message.EndQuorumEpochResponseData.NodeEndpoint;
+import org.jspecify.annotations.Nullable;
+
+/** EndQuorumEpoch. */
+public final class EndEpochForm
+        implements WireForm<
+                RaftRequest.EndEpoch, RaftResponse.Epoch, EndQuorumEpochRequestData, EndQuorumEpochResponseData> {
+    @Override
+    public Api<EndQuorumEpochRequestData, EndQuorumEpochResponseData> api() {
+        return Apis.END_QUORUM_EPOCH;
+    }
+
+    @Override
+    public EndQuorumEpochRequestData writeRequest(RaftRequest.EndEpoch request, String clusterId, short version) {
+        var partition = new EndQuorumEpochRequestData.PartitionData()
+                .setLeaderEpoch(request.epoch())
+                .setLeaderId(request.leaderId());
+        // Each version keeps the one list that it has.
+        for (ReplicaKey successor : request.successors()) {
+            partition.preferredSuccessors().add(successor.id());
+            partition
+                    .preferredCandidates()
+                    .add(new ReplicaInfo()
+                            .setCandidateId(successor.id())
+                            .setCandidateDirectoryId(Wire.directory(successor)));
+        }
+        var data = new EndQuorumEpochRequestData()
+                .setClusterId(clusterId)
+                .setTopics(List.of(new EndQuorumEpochRequestData.TopicData()
+                        .setTopicName(Wire.TOPIC)
+                        .setPartitions(List.of(partition))));
+        for (Endpoint own : request.leaderEndpoints()) {
+            data.leaderEndpoints()
+                    .add(new LeaderEndpoint()
+                            .setName(own.listener())
+                            .setHost(own.host())
+                            .setPort(own.port()));
+        }
+        return data;
+    }
+
+    @Override
+    public @Nullable String clusterId(EndQuorumEpochRequestData data) {
+        return data.clusterId();
+    }
+
+    @Override
+    public RaftRequest.@Nullable EndEpoch readRequest(EndQuorumEpochRequestData data, short version) {
+        var partition = Wire.onlyPartition(
+                data.topics(),
+                topic -> topic.topicName().equals(Wire.TOPIC),
+                EndQuorumEpochRequestData.TopicData::partitions);
+        if (partition == null || partition.partitionIndex() != 0) {
+            return null;
+        }
+        List<ReplicaKey> successors = new ArrayList<>();
+        for (int id : partition.preferredSuccessors()) {
+            successors.add(ReplicaKey.of(id));
+        }
+        for (ReplicaInfo candidate : partition.preferredCandidates()) {
+            successors.add(Wire.key(candidate.candidateId(), candidate.candidateDirectoryId()));
+        }
+        return new RaftRequest.EndEpoch(
+                partition.leaderEpoch(),
+                partition.leaderId(),
+                Wire.endpoints(data.leaderEndpoints(), each -> new Endpoint(each.name(), each.host(), each.port())),
+                successors);
+    }
+
+    @Override
+    public EndQuorumEpochResponseData writeResponse(
+            RaftResponse.Epoch response, @Nullable Endpoint leader, short version) {
+        int leaderId = response.leadership().leaderId();
+        var partition = new EndQuorumEpochResponseData.PartitionData()
+                .setErrorCode(Wire.code(response))
+                .setLeaderId(leaderId)
+                .setLeaderEpoch(response.leadership().epoch());
+        var data = new EndQuorumEpochResponseData()
+                .setTopics(List.of(new EndQuorumEpochResponseData.TopicData()
+                        .setTopicName(Wire.TOPIC)
+                        .setPartitions(List.of(partition))));
+        if (leader != null) {
+            data.nodeEndpoints()
+                    .add(new NodeEndpoint()
+                            .setNodeId(leaderId)
+                            .setHost(leader.host())
+                            .setPort(leader.port()));
+        }
+        return data;
+    }
+
+    @Override
+    public short topLevelError(EndQuorumEpochResponseData data) {
+        return data.errorCode();
+    }
+
+    @Override
+    public RaftResponse.@Nullable Epoch readResponse(EndQuorumEpochResponseData data, String listener) {
+        var partition = Wire.onlyPartition(
+                data.topics(),
+                topic -> topic.topicName().equals(Wire.TOPIC),
+                EndQuorumEpochResponseData.TopicData::partitions);
+        if (partition == null) {
+            return null;
+        }
+        return new RaftResponse.Epoch(
+                Wire.error(partition.errorCode()),
+                Wire.leadership(
+                        partition.leaderEpoch(),
+                        partition.leaderId(),
+                        data.nodeEndpoints().find(partition.leaderId()),
+                        node -> new Endpoint(listener, node.host(), node.port())));
+    }
+}

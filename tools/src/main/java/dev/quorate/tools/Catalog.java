@@ -31,6 +31,7 @@ final class Catalog {
         // Its directory
 
         // The quorum
+        all.add(new Entry("metadata-quorum", "quorum.MetadataQuorumCommand", "Describe, check and change the quorum."));
 
         // The metadata
 

@@ -1,0 +1,192 @@
+package dev.quorate.tools.client;
+
+import dev.quorate.node.loop.Clock;
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.rpc.Connection;
+import dev.quorate.node.rpc.Outcome;
+import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.settings.RawSettings;
+import dev.quorate.tools.cli.CommandException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.apache.kafka.common.message.ApiVersionsResponseData;
+import org.apache.kafka.common.message.DescribeClusterRequestData;
+import org.apache.kafka.common.message.DescribeClusterResponseData;
+import org.apache.kafka.common.message.DescribeQuorumResponseData;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Blocking calls for tools, on one thread. A request goes to the active controller or, when the tool was given
+ * brokers, to one that answers. Failures are {@link CommandException}s.
+ */
+public final class ClusterClient implements AutoCloseable {
+    /** How long a report waits for an election: short enough for the whole command to end in two seconds. */
+    public static final long GLANCE_MS = 1_000;
+
+    private static final long ELECTION_PATIENCE_MS = 10_000;
+    private static final int DEFAULT_TIMEOUT_MS = 60_000;
+    private static final long RETRY_NANOS = 50_000_000;
+
+    private final Bootstrap bootstrap;
+    private final Peers peers;
+    private final int timeoutMs;
+    private @Nullable HostPort target;
+
+    /** Takes a Kafka client's settings, as in {@code --command-config}. */
+    public ClusterClient(Bootstrap bootstrap, Map<String, String> settings) {
+        this.bootstrap = bootstrap;
+        timeoutMs = new RawSettings(settings).intValue("default.api.timeout.ms", DEFAULT_TIMEOUT_MS, 1);
+        peers = new Peers(settings);
+    }
+
+    public Bootstrap bootstrap() {
+        return bootstrap;
+    }
+
+    /** For requests that carry a time limit of their own. */
+    public int timeoutMs() {
+        return timeoutMs;
+    }
+
+    /** Sends once. A write is never repeated after a lost reply, because it may have taken effect. */
+    public <Q extends ApiMessage, R extends ApiMessage> R call(Api<Q, R> api, Q request) {
+        return callAt(target(), api, version -> request);
+    }
+
+    /** As {@link #call(Api, ApiMessage)}, but finds the leader again while the reply says that it has moved. */
+    public <Q extends ApiMessage, R extends ApiMessage> R call(Api<Q, R> api, Q request, Predicate<R> leaderMoved) {
+        long deadline = Clock.SYSTEM.monotonicMs() + timeoutMs;
+        R response = call(api, request);
+        while (leaderMoved.test(response) && Clock.SYSTEM.monotonicMs() < deadline) {
+            target = null;
+            LockSupport.parkNanos(RETRY_NANOS);
+            response = call(api, request);
+        }
+        return response;
+    }
+
+    /** Asks one node. */
+    public <Q extends ApiMessage, R extends ApiMessage> R callAt(
+            HostPort address, Api<Q, R> api, Connection.Versioned<Q> request) {
+        Outcome<R> outcome = tryAt(address, api, request, timeoutMs + GLANCE_MS);
+        if (outcome instanceof Outcome.Answered<R> answered) {
+            return answered.response();
+        }
+        Outcome.Failed<R> failed = (Outcome.Failed<R>) outcome;
+        throw new CommandException(api.name() + " at " + address + " failed (" + failed.detail() + "). "
+                + switch (failed.cause()) {
+                    case RESET, TIMED_OUT -> "It may have taken effect: check before you try again.";
+                    case UNSUPPORTED_VERSION -> "That node does not offer it; ask another kind of node.";
+                    case AUTHENTICATION_FAILED -> "Check the security settings in --command-config.";
+                    case REFUSED, UNREACHABLE -> "Check that the node is running.";
+                });
+    }
+
+    /** Asks one node, and leaves a failure to the caller. */
+    public <Q extends ApiMessage, R extends ApiMessage> Outcome<R> tryAt(
+            HostPort address, Api<Q, R> api, Connection.Versioned<Q> request, long limitMs) {
+        CompletableFuture<Outcome<R>> outcome = new CompletableFuture<>();
+        peers.send(address, api, request, limitMs, outcome::complete);
+        return outcome.join();
+    }
+
+    /** Where {@link #call} sends. */
+    public HostPort target() {
+        if (target == null) {
+            target = bootstrap.isControllers() ? awaitLeader().address() : findBroker();
+        }
+        return target;
+    }
+
+    /** The APIs and features of the target. */
+    public ApiVersionsResponseData apiVersions() {
+        return call(Apis.API_VERSIONS, LeaderSearch.greeting());
+    }
+
+    /** The cluster's id, and its nodes of the kind that the tool was given. */
+    public DescribeClusterResponseData describeCluster() {
+        var request = new DescribeClusterRequestData()
+                .setEndpointType(bootstrap.kind().endpointType());
+        DescribeClusterResponseData cluster = call(Apis.DESCRIBE_CLUSTER, request);
+        if (cluster.errorCode() == Errors.MISMATCHED_ENDPOINT_TYPE.code()) {
+            throw new CommandException(
+                    bootstrap.isControllers()
+                            ? target + " is a broker. Name it with --bootstrap-server."
+                            : target + " is a controller. Name it with --bootstrap-controller.");
+        }
+        Refusals.check("describe the cluster", cluster.errorCode(), cluster.errorMessage());
+        return cluster;
+    }
+
+    /** Looks for the leader, and makes it the target. With none, it gives up after about {@code patienceMs}. */
+    public Survey survey(long patienceMs) {
+        try {
+            Survey survey = new LeaderSearch(peers, bootstrap).run(patienceMs);
+            target = survey instanceof Survey.Led led ? led.address() : null;
+            return survey;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CommandException("Interrupted while looking for the leader.", e);
+        }
+    }
+
+    /** Waits out an election, but not for nodes that are not there. */
+    public Survey.Led awaitLeader() {
+        Survey survey = survey(GLANCE_MS);
+        if (survey instanceof Survey.Leaderless first
+                && first.sightings().values().stream().anyMatch(Sighting::hasAnswered)) {
+            survey = survey(Math.min(timeoutMs, ELECTION_PATIENCE_MS));
+        }
+        if (survey instanceof Survey.Leaderless leaderless) {
+            throw new CommandException("No leader was found. " + Diagnosis.of(leaderless));
+        }
+        return (Survey.Led) survey;
+    }
+
+    /** The leader's description of the quorum as it is now. */
+    public DescribeQuorumResponseData describeQuorum() {
+        if (target != null
+                && tryAt(target, Apis.DESCRIBE_QUORUM, version -> LeaderSearch.question(), timeoutMs)
+                        instanceof Outcome.Answered<DescribeQuorumResponseData> answered
+                && LeaderSearch.isFromLeader(answered.response())) {
+            return answered.response();
+        }
+        return awaitLeader().response();
+    }
+
+    @Override
+    public void close() {
+        peers.close();
+    }
+
+    /** The first to answer. It needs no quorum, so a broker's cache can be read during an outage. */
+    private HostPort findBroker() {
+        Map<HostPort, Sighting> failures = new ConcurrentHashMap<>();
+        Set<HostPort> addresses = Set.copyOf(bootstrap.addresses());
+        CompletableFuture<Optional<HostPort>> first = new CompletableFuture<>();
+        for (HostPort address : addresses) {
+            peers.send(
+                    address, Apis.API_VERSIONS, version -> LeaderSearch.greeting(), ELECTION_PATIENCE_MS, outcome -> {
+                        if (outcome instanceof Outcome.Failed<?> failed) {
+                            failures.put(address, new Sighting.Unreachable(failed.cause(), failed.detail()));
+                        } else {
+                            first.complete(Optional.of(address));
+                        }
+                        if (failures.size() == addresses.size()) {
+                            first.complete(Optional.empty());
+                        }
+                    });
+        }
+        return first.join()
+                .orElseThrow(
+                        () -> new CommandException(Diagnosis.of(new Survey.Leaderless(failures, Map.of(), Set.of()))));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.quorate.tools.client;
+
+import dev.quorate.node.quorum.ReplicaReport;
+import dev.quorate.node.rpc.Outcome;
+import dev.quorate.node.settings.HostPort;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Explains why a search found no leader. */
+public final class Diagnosis {
+    private Diagnosis() {}
+
+    /** The likely cause and its remedy, in one line. */
+    public static String of(Survey.Leaderless survey) {
+        Collection<Sighting> sightings = survey.sightings().values();
+        if (sightings.stream().noneMatch(Sighting::hasAnswered)) {
+            return nothingAnswers(survey);
+        }
+        if (sightings.contains(new Sighting.WaitingBroker())) {
+            return "The brokers are up, but no active controller answers them."
+                    + " Ask with --bootstrap-controller to see each controller.";
+        }
+        if (sightings.stream().anyMatch(Sighting::followsALeader)) {
+            return "Some controllers still follow a leader that does not answer here."
+                    + " It has just failed, or this machine cannot reach its advertised address.";
+        }
+        if (sightings.stream().noneMatch(Sighting.Reported.class::isInstance)) {
+            return "The controllers that answer know no leader. Check that a majority of the voters is running.";
+        }
+        return missingMajority(survey);
+    }
+
+    private static String missingMajority(Survey.Leaderless survey) {
+        if (survey.voters().isEmpty()) {
+            return "The controllers that answer know no voters. Check controller.quorum.voters, or start the"
+                    + " controllers in controller.quorum.bootstrap.servers.";
+        }
+        Set<Integer> down = new TreeSet<>(survey.voters());
+        Set<Integer> inRepair = new TreeSet<>();
+        survey.sightings().forEach((address, sighting) -> {
+            Integer id = survey.nodeIds().get(address);
+            if (id != null && sighting.hasAnswered()) {
+                down.remove(id);
+            }
+            if (sighting instanceof Sighting.Reported reported
+                    && reported.report().repair() != null
+                    && survey.voters().contains(id)) {
+                inRepair.add(id);
+            }
+        });
+        int voters = survey.voters().size();
+        int able = voters - down.size() - inRepair.size();
+        if (able > voters / 2) {
+            return "A majority of the voters is up, so an election should end soon."
+                    + " If it does not, check that they can reach and authenticate one another.";
+        }
+        return "Only " + able + " of " + voters + " voters can vote, and " + (voters / 2 + 1) + " are needed."
+                + (inRepair.isEmpty() ? "" : " In repair, which needs a leader: " + inRepair + ".")
+                + (down.isEmpty()
+                        ? " See each one's log for the way to recover."
+                        : " Start the ones that do not answer: " + down + ".");
+    }
+
+    private static String nothingAnswers(Survey.Leaderless survey) {
+        List<String> failures = new ArrayList<>();
+        String remedy = "Check the address, and that the node is running.";
+        for (Map.Entry<HostPort, Sighting> entry : survey.sightings().entrySet()) {
+            failures.add(entry.getKey() + " (" + describe(entry.getValue()) + ")");
+            if (entry.getValue() instanceof Sighting.Unreachable failed
+                    && (failed.cause() == Outcome.Cause.AUTHENTICATION_FAILED
+                            || failed.cause() == Outcome.Cause.RESET)) {
+                remedy = "Check the security settings in --command-config.";
+            }
+        }
+        return "Nothing answers at " + String.join(", ", failures) + ". " + remedy;
+    }
+
+    /** A node's condition in a few words. */
+    public static String describe(Sighting sighting) {
+        if (sighting instanceof Sighting.Reported reported) {
+            ReplicaReport report = reported.report();
+            return report.repair() == null ? "up" : "in repair: " + report.repair();
+        }
+        if (sighting instanceof Sighting.Unreachable failed) {
+            return failed.cause() == Outcome.Cause.REFUSED ? "connection refused" : failed.detail();
+        }
+        if (sighting instanceof Sighting.StockStandby) {
+            return "up; stock Kafka tells no more";
+        }
+        return sighting instanceof Sighting.WaitingBroker ? "up; waits for a controller" : "no answer";
+    }
+}

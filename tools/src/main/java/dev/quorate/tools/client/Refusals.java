@@ -1,0 +1,23 @@
+package dev.quorate.tools.client;
+
+import dev.quorate.tools.cli.CommandException;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an error code in a reply into the line that a command ends with. */
+public final class Refusals {
+    private Refusals() {}
+
+    /** Throws unless the code is that of success. The action completes "Could not ...". */
+    public static void check(String action, short errorCode, @Nullable String message) {
+        if (errorCode != 0) {
+            throw toException(action, errorCode, message);
+        }
+    }
+
+    static CommandException toException(String action, short errorCode, @Nullable String message) {
+        Errors error = Errors.forCode(errorCode);
+        String reason = message == null || message.isBlank() ? error.message() : message;
+        return new CommandException("Could not " + action + " (" + error.name() + "): " + reason);
+    }
+}

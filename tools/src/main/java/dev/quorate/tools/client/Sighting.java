@@ -1,0 +1,37 @@
+package dev.quorate.tools.client;
+
+import dev.quorate.node.quorum.ReplicaReport;
+import dev.quorate.node.rpc.Outcome;
+
+/** What one address said while a tool looked for the leader. */
+public sealed interface Sighting {
+    /** No answer has come. */
+    record Silent() implements Sighting {}
+
+    /** The connection or the request failed. */
+    record Unreachable(Outcome.Cause cause, String detail) implements Sighting {}
+
+    /** A Quorate controller that does not lead, in its own words. */
+    record Reported(ReplicaReport report) implements Sighting {}
+
+    /**
+     * A stock controller that does not lead. It tells no more than whom it follows.
+     *
+     * @param leaderId negative if it knows none
+     */
+    record StockStandby(int leaderId) implements Sighting {}
+
+    /** A broker that is up, but has had no answer from an active controller. */
+    record WaitingBroker() implements Sighting {}
+
+    default boolean hasAnswered() {
+        return !(this instanceof Silent || this instanceof Unreachable);
+    }
+
+    default boolean followsALeader() {
+        return (this instanceof StockStandby standby && standby.leaderId() >= 0)
+                || (this instanceof Reported reported
+                        && reported.report().leaderId() >= 0
+                        && reported.report().leaderId() != reported.report().nodeId());
+    }
+}

@@ -1,0 +1,69 @@
+package dev.quorate.tools.quorum;
+
+import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.settings.Listener;
+import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.settings.SettingsFile;
+import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.SettingsSources;
+import dev.quorate.tools.client.ClusterClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.Uuid;
+
+/**
+ * A controller that is to become a voter.
+ *
+ * @param endpoints empty to let a Quorate leader take them from the controller's registration
+ */
+record Newcomer(int id, Uuid directoryId, List<NamedAddress> endpoints) {
+    /** From its settings file and its directory, so only on its own machine. */
+    static Newcomer fromSettings(Path file) {
+        NodeSettings settings = SettingsSources.load(file, Map.of());
+        if (!settings.roles().isController()) {
+            throw new CommandException(file + " is not a controller's. Give the settings of the controller to add.");
+        }
+        Path directory = settings.directories().metadataDir();
+        Path meta = directory.resolve("meta.properties");
+        String directoryId = Files.exists(meta) ? SettingsFile.read(meta).get("directory.id") : null;
+        if (directoryId == null) {
+            throw new CommandException(directory + " is not formatted. Format it with --no-initial-controllers and"
+                    + " start the controller, then add it.");
+        }
+        List<NamedAddress> endpoints = new ArrayList<>();
+        for (Listener listener : settings.listeners().forController()) {
+            endpoints.add(new NamedAddress(listener.name(), listener.advertised()));
+        }
+        return new Newcomer(settings.nodeId(), Uuid.fromString(directoryId), endpoints);
+    }
+
+    /** From what the cluster knows of a controller that is observing. */
+    static Newcomer fromObserver(Member observer, QuorumView quorum, ClusterClient client) {
+        if (quorum.isQuorate()) {
+            return new Newcomer(observer.id(), observer.directoryId(), List.of());
+        }
+        var registered = client.bootstrap().isControllers()
+                ? client.describeCluster().brokers().find(observer.id())
+                : null;
+        if (registered == null) {
+            throw new CommandException("The address of controller " + observer.id() + " is unknown. Ask through"
+                    + " --bootstrap-controller, or give its settings file with --command-config.");
+        }
+        String listener = quorum.leader().endpoints().get(0).listener();
+        NamedAddress endpoint = new NamedAddress(listener, new HostPort(registered.host(), registered.port()));
+        return new Newcomer(observer.id(), observer.directoryId(), List.of(endpoint));
+    }
+
+    /** As Kafka's tool words it. */
+    String describe() {
+        String identity = "controller " + id + " with directory id " + directoryId;
+        return endpoints.isEmpty()
+                ? identity
+                : identity + " and endpoints: "
+                        + endpoints.stream().map(NamedAddress::toString).collect(Collectors.joining(", "));
+    }
+}

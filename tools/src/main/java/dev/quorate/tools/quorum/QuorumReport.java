@@ -1,0 +1,130 @@
+package dev.quorate.tools.quorum;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.quorate.tools.cli.Table;
+import dev.quorate.tools.cli.Terminal;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** Prints a quorum. Scripts parse the text, so it is laid out exactly as Kafka's tool lays it out. */
+record QuorumReport(QuorumView quorum, Terminal terminal) {
+    void printStatus(String clusterId) {
+        Member slowest = quorum.slowestVoter();
+        terminal.println("ClusterId:              " + clusterId);
+        terminal.println("LeaderId:               " + quorum.leader().id());
+        terminal.println("LeaderEpoch:            " + quorum.epoch());
+        terminal.println("HighWatermark:          " + quorum.highWatermark());
+        terminal.println("MaxFollowerLag:         " + quorum.lag(slowest));
+        terminal.println("MaxFollowerLagTimeMs:   " + quorum.lagMs(slowest));
+        terminal.println("CurrentVoters:          " + list(quorum.voters()));
+        terminal.println("CurrentObservers:       " + list(quorum.observers()));
+        warnOfRepairs();
+    }
+
+    void printReplication(boolean asAges) {
+        Table table = new Table(
+                "NodeId",
+                "DirectoryId",
+                "LogEndOffset",
+                "Lag",
+                "LastFetchTimestamp",
+                "LastCaughtUpTimestamp",
+                "Status");
+        addRows(table, List.of(quorum.leader()), "Leader", asAges);
+        addRows(table, withoutLeader(quorum.voters()), "Follower", asAges);
+        addRows(table, withoutLeader(quorum.observers()), "Observer", asAges);
+        table.printTo(terminal);
+        warnOfRepairs();
+    }
+
+    void printJson(String clusterId) {
+        terminal.printJson(json -> {
+            json.writeStartObject();
+            json.writeStringField("clusterId", clusterId);
+            json.writeNumberField("leaderId", quorum.leader().id());
+            json.writeNumberField("leaderEpoch", quorum.epoch());
+            json.writeNumberField("highWatermark", quorum.highWatermark());
+            writeMembers(json, "voters", quorum.voters());
+            writeMembers(json, "observers", quorum.observers());
+            json.writeEndObject();
+        });
+    }
+
+    private void warnOfRepairs() {
+        for (Member voter : quorum.voters()) {
+            if (voter.inRepair()) {
+                terminal.warn("Voter " + voter.id() + " is in repair, and cannot vote until it has caught up.");
+            }
+        }
+    }
+
+    private List<Member> withoutLeader(List<Member> members) {
+        List<Member> others = new ArrayList<>(members);
+        others.remove(quorum.leader());
+        return others;
+    }
+
+    private void addRows(Table table, List<Member> members, String role, boolean asAges) {
+        for (Member member : members) {
+            table.row(
+                    member.id(),
+                    member.directoryId(),
+                    member.logEndOffset(),
+                    quorum.lag(member),
+                    time(member.lastFetchMs(), asAges),
+                    time(member.lastCaughtUpMs(), asAges),
+                    role);
+        }
+    }
+
+    /** Ages count from the leader's own entry, which is the time of its answer, so this machine's clock is unused. */
+    private String time(long wallMs, boolean asAge) {
+        return asAge && wallMs >= 0
+                ? Math.max(0, quorum.leader().lastFetchMs() - wallMs) + " ms ago"
+                : Long.toString(wallMs);
+    }
+
+    private static String list(List<Member> members) {
+        StringJoiner list = new StringJoiner(", ", "[", "]");
+        for (Member member : members) {
+            StringJoiner fields = new StringJoiner(", ", "{", "}").add("\"id\": " + member.id());
+            if (member.hasDirectoryId()) {
+                fields.add("\"directoryId\": \"" + member.directoryId() + "\"");
+            }
+            if (!member.endpoints().isEmpty()) {
+                StringJoiner endpoints = new StringJoiner("\", \"", "\"endpoints\": [\"", "\"]");
+                for (NamedAddress endpoint : member.endpoints()) {
+                    endpoints.add(endpoint.toString());
+                }
+                fields.add(endpoints.toString());
+            }
+            list.add(fields.toString());
+        }
+        return list.toString();
+    }
+
+    private void writeMembers(JsonGenerator json, String name, List<Member> members) throws IOException {
+        json.writeArrayFieldStart(name);
+        for (Member member : members) {
+            json.writeStartObject();
+            json.writeNumberField("id", member.id());
+            json.writeStringField(
+                    "directoryId",
+                    member.hasDirectoryId() ? member.directoryId().toString() : null);
+            json.writeNumberField("logEndOffset", member.logEndOffset());
+            json.writeNumberField("lag", quorum.lag(member));
+            json.writeNumberField("lastFetchTimestamp", member.lastFetchMs());
+            json.writeNumberField("lastCaughtUpTimestamp", member.lastCaughtUpMs());
+            json.writeBooleanField("inRepair", member.inRepair());
+            json.writeArrayFieldStart("endpoints");
+            for (NamedAddress endpoint : member.endpoints()) {
+                json.writeString(endpoint.toString());
+            }
+            json.writeEndArray();
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+}

@@ -1,0 +1,101 @@
+package dev.quorate.tools.quorum;
+
+import dev.quorate.node.quorum.ReplicaReport;
+import dev.quorate.tools.cli.CommandException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.common.message.DescribeQuorumResponseData;
+import org.apache.kafka.common.message.DescribeQuorumResponseData.PartitionData;
+import org.apache.kafka.common.message.DescribeQuorumResponseData.ReplicaState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The quorum at one moment, as its leader described it.
+ *
+ * @param leader also in {@code voters}, unless it is removing itself
+ */
+record QuorumView(
+        Member leader, int epoch, long highWatermark, List<Member> voters, List<Member> observers, boolean isQuorate) {
+
+    static QuorumView of(DescribeQuorumResponseData response) {
+        PartitionData partition = response.topics().get(0).partitions().get(0);
+        List<Member> voters = members(partition.currentVoters(), response);
+        List<Member> observers = members(partition.observers(), response);
+        Member leader = latest(voters, partition.leaderId());
+        if (leader == null) {
+            leader = latest(observers, partition.leaderId());
+        }
+        if (leader == null) {
+            throw new CommandException("Leader " + partition.leaderId() + " is leaving the quorum. Try again.");
+        }
+        return new QuorumView(
+                leader,
+                partition.leaderEpoch(),
+                partition.highWatermark(),
+                voters,
+                observers,
+                ReplicaReport.from(response) != null);
+    }
+
+    @Nullable
+    Member voter(int id) {
+        return latest(voters, id);
+    }
+
+    /** Of the observers with this id, the one that fetched last: the leader also lists its earlier disks. */
+    @Nullable
+    Member observer(int id) {
+        return latest(observers, id);
+    }
+
+    Member requireVoter(int id) {
+        Member voter = voter(id);
+        if (voter == null) {
+            throw new CommandException("Controller " + id + " is not a voter. The voters are "
+                    + voters.stream().map(Member::id).sorted().toList() + ".");
+        }
+        return voter;
+    }
+
+    boolean isDynamic() {
+        return voters.get(0).hasDirectoryId();
+    }
+
+    long lag(Member member) {
+        return leader.logEndOffset() - member.logEndOffset();
+    }
+
+    /** The voter that is furthest behind. */
+    Member slowestVoter() {
+        Member slowest = leader;
+        for (Member voter : voters) {
+            if (voter.logEndOffset() < slowest.logEndOffset()) {
+                slowest = voter;
+            }
+        }
+        return slowest;
+    }
+
+    /** How long ago the member last had the leader's whole log, or -1 if it never has. */
+    long lagMs(Member member) {
+        return member.lastCaughtUpMs() < 0 ? -1 : leader.lastCaughtUpMs() - member.lastCaughtUpMs();
+    }
+
+    private static List<Member> members(List<ReplicaState> states, DescribeQuorumResponseData response) {
+        List<Member> members = new ArrayList<>();
+        for (ReplicaState state : states) {
+            members.add(Member.of(state, response.nodes().find(state.replicaId())));
+        }
+        return members;
+    }
+
+    private static @Nullable Member latest(List<Member> members, int id) {
+        Member latest = null;
+        for (Member member : members) {
+            if (member.id() == id && (latest == null || member.lastFetchMs() > latest.lastFetchMs())) {
+                latest = member;
+            }
+        }
+        return latest;
+    }
+}

@@ -1,0 +1,136 @@
+package dev.quorate.tools.quorum;
+
+import dev.quorate.tools.Main;
+import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.Confirmation;
+import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.SettingsSources;
+import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.client.ClusterClient;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "replace-controller",
+        description = {
+            "Gives a voter's seat to the controller of the same id on a new disk.",
+            "It waits for that controller to catch up, removes the old disk and adds the new one.",
+            "If it is interrupted, run it again."
+        },
+        footer = "%nExample:%n  quorate metadata-quorum --bootstrap-controller localhost:9093 replace-controller 3")
+final class ReplaceControllerCommand extends QuorumSubcommand {
+    /** A controller that had the leader's whole log this recently is running and caught up. */
+    private static final long CAUGHT_UP_MS = 2_000;
+
+    @Parameters(paramLabel = "ID", description = "The voter that lost its disk.")
+    private int id;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FILE",
+            description = "First format the new disk, which this settings file names, for this cluster.")
+    private @Nullable Path settingsToFormat;
+
+    @Option(names = "--dry-run", description = "Make every check, and change nothing.")
+    private boolean dryRun;
+
+    @Mixin
+    private final Confirmation confirmation = new Confirmation();
+
+    @Override
+    protected int run(Terminal terminal) {
+        if (dryRun && settingsToFormat != null) {
+            throw usageError("--format writes to the disk, so it does not go with --dry-run.");
+        }
+        try (ClusterClient client = cluster().connect()) {
+            VoterChanges changes = new VoterChanges(client);
+            Member old = findLostVoter(changes, client);
+            if (settingsToFormat != null) {
+                format(settingsToFormat, client.describeCluster().clusterId(), terminal);
+            }
+            Newcomer newcomer = awaitNewcomer(changes, client, terminal);
+            List<String> plan = new ArrayList<>();
+            if (old != null) {
+                changes.checkRemoving(old);
+                plan.add("Remove controller " + id + " with directory id " + old.directoryId());
+            }
+            plan.add("Add " + newcomer.describe());
+            if (dryRun) {
+                plan.forEach(step -> terminal.println("DRY RUN: " + step));
+                return ExitCode.OK;
+            }
+            confirmation.require(terminal, plan);
+            if (old != null) {
+                changes.remove(old);
+            }
+            changes.add(newcomer);
+            terminal.println("Controller " + id + " is a voter again, with directory id " + newcomer.directoryId());
+            return ExitCode.OK;
+        }
+    }
+
+    /** Null if an interrupted run has already removed it. */
+    private @Nullable Member findLostVoter(VoterChanges changes, ClusterClient client) {
+        QuorumView quorum = changes.quorum();
+        if (!quorum.isDynamic()) {
+            throw new CommandException("A static quorum needs no replacing: format the new disk and start the"
+                    + " controller, and it repairs itself from the leader.");
+        }
+        if (quorum.voter(id) == null && quorum.observer(id) != null) {
+            return null;
+        }
+        Member old = quorum.requireVoter(id);
+        if (Health.watch(client, quorum).voters().get(id) != Health.Condition.DOWN) {
+            throw new CommandException("Voter " + id + " is running on its directory " + old.directoryId()
+                    + ", so there is nothing to replace. To move it to another disk, stop it first.");
+        }
+        return old;
+    }
+
+    private void format(Path file, String clusterId, Terminal terminal) {
+        int nodeId = SettingsSources.load(file, Map.of()).nodeId();
+        if (nodeId != id) {
+            throw new CommandException(
+                    file + " is for node " + nodeId + ". Give the settings of controller " + id + ".");
+        }
+        String[] format = {
+            "storage",
+            "format",
+            "--cluster-id=" + clusterId,
+            "--config=" + file,
+            "--no-initial-controllers",
+            "--ignore-formatted"
+        };
+        if (Main.run(terminal, format) != ExitCode.OK) {
+            throw new CommandException("The quorum was not changed.");
+        }
+    }
+
+    private Newcomer awaitNewcomer(VoterChanges changes, ClusterClient client, Terminal terminal) {
+        QuorumView quorum = changes.quorum();
+        if (!hasCaughtUp(quorum)) {
+            terminal.warn("Waiting for controller " + id + " to start on its new disk and catch up.");
+            quorum = changes.await(
+                    "Controller " + id + " has not caught up on a new disk. Format that with --no-initial-controllers,"
+                            + " start the controller, and run this again.",
+                    this::hasCaughtUp);
+        }
+        return Newcomer.fromObserver(Objects.requireNonNull(quorum.observer(id)), quorum, client);
+    }
+
+    private boolean hasCaughtUp(QuorumView quorum) {
+        Member observer = quorum.observer(id);
+        return observer != null
+                && !observer.inRepair()
+                && observer.lastCaughtUpMs() >= 0
+                && quorum.lagMs(observer) < CAUGHT_UP_MS;
+    }
+}

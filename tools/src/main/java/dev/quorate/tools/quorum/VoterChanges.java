@@ -1,0 +1,163 @@
+package dev.quorate.tools.quorum;
+
+import dev.quorate.node.loop.Clock;
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Apis;
+import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.client.ClusterClient;
+import dev.quorate.tools.client.Refusals;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.message.AddRaftVoterRequestData;
+import org.apache.kafka.common.message.AddRaftVoterRequestData.Listener;
+import org.apache.kafka.common.message.AddRaftVoterResponseData;
+import org.apache.kafka.common.message.RemoveRaftVoterRequestData;
+import org.apache.kafka.common.message.RemoveRaftVoterResponseData;
+import org.apache.kafka.common.message.UnregisterControllerRequestData;
+import org.apache.kafka.common.message.UnregisterControllerResponseData;
+import org.apache.kafka.common.protocol.Errors;
+
+/**
+ * Asks the leader to change the voters. A Quorate leader makes the safety checks, for a dry run too. Where it cannot
+ * be asked to, because the leader or the broker in between is stock Kafka, they are made here.
+ */
+final class VoterChanges {
+    private final ClusterClient client;
+    private final QuorumView quorum;
+
+    VoterChanges(ClusterClient client) {
+        this.client = client;
+        quorum = QuorumView.of(client.describeQuorum());
+    }
+
+    QuorumView quorum() {
+        return quorum;
+    }
+
+    void requireDynamic() {
+        if (!quorum.isDynamic()) {
+            throw new CommandException("This quorum is static, so its voters are fixed by controller.quorum.voters."
+                    + " Make it dynamic with 'quorate features upgrade --feature kraft.version=1'.");
+        }
+    }
+
+    Member requireObserver(int id) {
+        Member observer = quorum.observer(id);
+        if (observer == null) {
+            throw new CommandException("Controller " + id + " is not fetching from the leader. Format it with"
+                    + " --no-initial-controllers and start it, then add it.");
+        }
+        return observer;
+    }
+
+    void requireNonVoter(int id) {
+        if (quorum.voter(id) != null) {
+            throw new CommandException(
+                    "Controller " + id + " is already a voter. If it has a new disk, use replace-controller.");
+        }
+    }
+
+    void checkAdding(Newcomer newcomer) {
+        if (leaderOffers(Apis.CHECK_ADD_VOTER)) {
+            send(Apis.CHECK_ADD_VOTER, newcomer);
+        } else {
+            requireNonVoter(newcomer.id());
+            if (!requireObserver(newcomer.id()).directoryId().equals(newcomer.directoryId())) {
+                throw new CommandException("Controller " + newcomer.id() + " is not running on directory "
+                        + newcomer.directoryId() + ". Check that these are the settings that it was started with.");
+            }
+        }
+    }
+
+    void add(Newcomer newcomer) {
+        send(Apis.ADD_RAFT_VOTER, newcomer);
+    }
+
+    void checkRemoving(Member voter) {
+        if (leaderOffers(Apis.CHECK_REMOVE_VOTER)) {
+            send(Apis.CHECK_REMOVE_VOTER, voter);
+            return;
+        }
+        Health health = Health.watch(client, quorum);
+        if (!health.canRemove(voter.id())) {
+            throw new CommandException("Without controller " + voter.id() + " there would be no live majority"
+                    + (health.isPerfect()
+                            ? ". Add another voter first."
+                            : ": voter " + String.join(", ", health.problems()) + ". Bring that back first."));
+        }
+    }
+
+    void remove(Member voter) {
+        if (!quorum.isQuorate()) {
+            checkRemoving(voter);
+        }
+        send(Apis.REMOVE_RAFT_VOTER, voter);
+    }
+
+    /** Drops the controller's registration, which would otherwise hold back feature upgrades. */
+    void unregister(int id) {
+        if (id == quorum.leader().id()) {
+            awaitSuccessor();
+        }
+        UnregisterControllerResponseData response = client.call(
+                Apis.UNREGISTER_CONTROLLER,
+                new UnregisterControllerRequestData().setControllerId(id),
+                reply -> hasLeaderMoved(reply.errorCode()));
+        Refusals.check("unregister controller " + id, response.errorCode(), response.errorMessage());
+    }
+
+    /** The quorum once a later epoch has a leader. */
+    QuorumView awaitSuccessor() {
+        return await(
+                "No other controller has taken over. See 'metadata-quorum health'.",
+                now -> now.epoch() > quorum.epoch());
+    }
+
+    QuorumView await(String failure, Predicate<QuorumView> condition) {
+        long deadline = Clock.SYSTEM.monotonicMs() + client.timeoutMs();
+        while (Clock.SYSTEM.monotonicMs() < deadline) {
+            QuorumView now = QuorumView.of(client.describeQuorum());
+            if (condition.test(now)) {
+                return now;
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+        }
+        throw new CommandException(failure);
+    }
+
+    boolean leaderOffers(Api<?, ?> api) {
+        return quorum.isQuorate() && client.apiVersions().apiKeys().find(api.key()) != null;
+    }
+
+    private void send(Api<AddRaftVoterRequestData, AddRaftVoterResponseData> api, Newcomer newcomer) {
+        AddRaftVoterRequestData request = new AddRaftVoterRequestData()
+                .setClusterId(null)
+                .setTimeoutMs(client.timeoutMs())
+                .setVoterId(newcomer.id())
+                .setVoterDirectoryId(newcomer.endpoints().isEmpty() ? Uuid.ZERO_UUID : newcomer.directoryId());
+        for (NamedAddress endpoint : newcomer.endpoints()) {
+            request.listeners()
+                    .add(new Listener()
+                            .setName(endpoint.listener())
+                            .setHost(endpoint.address().host())
+                            .setPort(endpoint.address().port()));
+        }
+        AddRaftVoterResponseData response = client.call(api, request, reply -> hasLeaderMoved(reply.errorCode()));
+        Refusals.check("add controller " + newcomer.id(), response.errorCode(), response.errorMessage());
+    }
+
+    private void send(Api<RemoveRaftVoterRequestData, RemoveRaftVoterResponseData> api, Member voter) {
+        RemoveRaftVoterRequestData request = new RemoveRaftVoterRequestData()
+                .setClusterId(null)
+                .setVoterId(voter.id())
+                .setVoterDirectoryId(voter.directoryId());
+        RemoveRaftVoterResponseData response = client.call(api, request, reply -> hasLeaderMoved(reply.errorCode()));
+        Refusals.check("remove controller " + voter.id(), response.errorCode(), response.errorMessage());
+    }
+
+    private static boolean hasLeaderMoved(short errorCode) {
+        return errorCode == Errors.NOT_LEADER_OR_FOLLOWER.code() || errorCode == Errors.NOT_CONTROLLER.code();
+    }
+}

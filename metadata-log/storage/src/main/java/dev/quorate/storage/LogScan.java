@@ -1,0 +1,148 @@
+package dev.quorate.storage;
+
+import dev.quorate.raft.CorruptDataException;
+import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.LoggedControl;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads every segment, and finds the unbroken, sound run of batches that is to be the log. It changes nothing. */
+final class LogScan {
+    /**
+     * What is known from outside the segments.
+     *
+     * @param mark a position that the log must agree with, if it gets that far
+     * @param highestEpoch that this node has entered
+     * @param suspectOffset of a batch whose epoch an earlier scan put in doubt, or -1
+     */
+    record Evidence(Snapshots snapshots, @Nullable LogPosition mark, int highestEpoch, long suspectOffset) {}
+
+    final Segments segments = new Segments();
+    final List<LoggedControl> membership = new ArrayList<>();
+
+    /** Segments before a break that the snapshot covers, and the damage that made such breaks. */
+    final List<Path> superseded = new ArrayList<>();
+
+    final List<Damage> coveredDamage = new ArrayList<>();
+
+    /** Segments after {@link #damage}. */
+    final List<Path> unreachable = new ArrayList<>();
+
+    /** What ended the run, or null if the files did. */
+    @Nullable
+    Damage damage;
+
+    /** If the damage is a change of epoch, the batch before it, when no other batch vouches for that one's epoch. */
+    long suspectOffset = -1;
+
+    boolean sawData;
+
+    private final Layout layout;
+    private final Evidence evidence;
+    private long lastBatchOffset = -1;
+    private boolean lastBatchOpenedItsEpoch;
+
+    LogScan(Layout layout, Evidence evidence) {
+        this.layout = layout;
+        this.evidence = evidence;
+    }
+
+    void scan(List<Long> baseOffsets, Disk.Access access) {
+        for (long baseOffset : baseOffsets) {
+            Path file = layout.segment(baseOffset);
+            if (damage == null && !segments.isEmpty() && segments.last().endOffset() != baseOffset) {
+                Segment before = segments.last();
+                damage = new Damage(
+                        before.file.path(),
+                        before.size(),
+                        before.endOffset(),
+                        "the next segment starts at offset " + baseOffset);
+                if (baseOffset <= evidence.snapshots().covered().endOffset()) {
+                    // Retention was interrupted, and its deletions reached the disk out of order.
+                    dropRun();
+                }
+            }
+            if (damage != null && baseOffset <= evidence.snapshots().covered().endOffset()) {
+                coveredDamage.add(damage);
+                dropRun();
+            }
+            if (damage != null) {
+                unreachable.add(file);
+                continue;
+            }
+            if (segments.isEmpty()) {
+                segments.epochs.restart(evidence.snapshots().endingAt(baseOffset));
+            }
+            segments.add(new Segment(baseOffset, layout.disk.open(file, access)));
+            damage = scanSegment(segments.last());
+        }
+    }
+
+    /** Forgets the run so far. */
+    private void dropRun() {
+        segments.close();
+        for (Segment segment : segments.all()) {
+            superseded.add(segment.file.path());
+        }
+        segments.all().clear();
+        membership.clear();
+        damage = null;
+        suspectOffset = -1;
+        lastBatchOpenedItsEpoch = false;
+    }
+
+    private @Nullable Damage scanSegment(Segment segment) {
+        DiskFile file = segment.file;
+        BatchScanner scanner = new BatchScanner(file, 0, segment.baseOffset, file.size(), BatchScanner.LARGE_READ);
+        while (scanner.next()) {
+            String flaw = accept(scanner);
+            if (flaw != null) {
+                return scanner.damageHere(flaw);
+            }
+            segment.extend(scanner.size(), scanner.endOffset(), scanner.timestampMs());
+        }
+        return scanner.damage();
+    }
+
+    /** Takes in the batch, or says why not. */
+    private @Nullable String accept(BatchScanner batch) {
+        int previous = segments.epochs.last();
+        LogPosition mark = evidence.mark();
+        if (batch.baseOffset() == evidence.suspectOffset()) {
+            return "a batch's epoch, " + batch.epoch() + ", does not fit the batch after it";
+        }
+        if (mark != null && batch.endOffset() == mark.endOffset() && batch.epoch() != mark.epoch()) {
+            return "a batch has epoch " + batch.epoch() + " but was synced with epoch " + mark.epoch();
+        }
+        if (batch.epoch() > evidence.highestEpoch()) {
+            return "a batch has epoch " + batch.epoch() + ", which this node never entered";
+        }
+        if (batch.isControl() || batch.epoch() != previous) {
+            try {
+                String misfit = Epochs.misfit(batch.borrow(), previous);
+                if (misfit != null) {
+                    suspectOffset = lastBatchOpenedItsEpoch ? lastBatchOffset : -1;
+                    return misfit;
+                }
+                Snapshots.collectMembership(batch.borrow(), membership);
+            } catch (CorruptDataException e) {
+                return e.getMessage();
+            }
+        }
+        sawData |= !batch.isControl();
+        lastBatchOffset = batch.baseOffset();
+        lastBatchOpenedItsEpoch = batch.epoch() != previous;
+        segments.epochs.add(batch.epoch(), batch.baseOffset());
+        return null;
+    }
+
+    /** Whether the run, or what is known to precede it, ends a batch of this epoch at this offset or passes it. */
+    boolean holds(LogPosition position) {
+        return !segments.isEmpty()
+                && position.endOffset() >= segments.first().baseOffset
+                && position.endOffset() <= segments.last().endOffset()
+                && segments.epochs.at(position.endOffset() - 1) == position.epoch();
+    }
+}

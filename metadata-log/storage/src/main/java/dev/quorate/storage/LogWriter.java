@@ -1,0 +1,185 @@
+package dev.quorate.storage;
+
+import dev.quorate.raft.LogPosition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes the segment files, in an order that a crash at any step cannot make look like damage: a segment is synced
+ * before the next exists, the mark comes down before the log does, and segments go newest first.
+ */
+final class LogWriter {
+    private final Layout layout;
+    private final Segments segments;
+    private final DurableMark mark;
+    private final LogOptions options;
+    private final SegmentAppender appender = new SegmentAppender();
+
+    /** Files that left the log while a sync may have been using them. */
+    private final List<DiskFile> closeAfterSync = new ArrayList<>();
+
+    private @Nullable SyncJob inFlight;
+    private long generation;
+    private boolean segmentSyncDue;
+    private boolean markSyncDue;
+    private boolean rollDue;
+
+    LogWriter(Layout layout, Segments segments, DurableMark mark, LogOptions options) {
+        this.layout = layout;
+        this.segments = segments;
+        this.mark = mark;
+        this.options = options;
+    }
+
+    long generation() {
+        return generation;
+    }
+
+    long writtenOffset() {
+        return segments.last().endOffset();
+    }
+
+    private LogPosition writtenEnd() {
+        return new LogPosition(writtenOffset(), segments.epochs.at(writtenOffset() - 1));
+    }
+
+    void write(List<RecordBatch> batches) {
+        if (inFlight == null && (rollDue || segments.last().size() >= options.rollBytes())) {
+            roll();
+        }
+        if (!batches.isEmpty()) {
+            appender.append(segments.last(), batches);
+            segmentSyncDue = true;
+        }
+    }
+
+    boolean isSyncing() {
+        return inFlight != null;
+    }
+
+    @Nullable
+    SyncJob startSync() {
+        DiskFile markFile = markSyncDue ? mark.unsyncedFile() : null;
+        markSyncDue = false;
+        if (segmentSyncDue || markFile != null) {
+            inFlight = new SyncJob(segmentSyncDue ? segments.last().file : null, markFile, writtenEnd(), generation);
+            segmentSyncDue = false;
+        }
+        return inFlight;
+    }
+
+    void finishSync(SyncJob job) {
+        if (job != inFlight || !job.succeeded()) {
+            throw new IllegalStateException("That sync is not the one in flight, or has not succeeded");
+        }
+        inFlight = null;
+        if (job.syncsMark()) {
+            mark.synced();
+        }
+        if (job.generation() == generation) {
+            mark.raise(job.end());
+        }
+        closeUnusedFiles();
+    }
+
+    void tick(long wallMs) {
+        markSyncDue = true;
+        Segment active = segments.last();
+        appender.tick(active);
+        rollDue |= active.size() > 0 && wallMs - active.firstTimestampMs() >= options.segmentMs();
+    }
+
+    void rollSoon() {
+        rollDue = true;
+    }
+
+    private void roll() {
+        if (segments.last().size() > 0) {
+            seal();
+            startSegment(writtenOffset());
+        }
+        rollDue = false;
+    }
+
+    /** Leaves the active segment exact and durable, and the mark at its end. */
+    void seal() {
+        appender.trim(segments.last());
+        segments.last().file.sync();
+        mark.raise(writtenEnd());
+        mark.sync();
+    }
+
+    void startSegment(long baseOffset) {
+        segments.add(new Segment(baseOffset, layout.disk.open(layout.segment(baseOffset), Disk.Access.OVERWRITE)));
+        layout.disk.syncDirectory(layout.folder);
+    }
+
+    /** Drops what has been written from the batch that holds this offset on. */
+    void truncateTo(long offset) {
+        newGeneration();
+        if (offset >= writtenOffset()) {
+            return;
+        }
+        Segment segment = segments.holding(offset);
+        BatchScanner cut = segment.scanFrom(offset, 0);
+        do {
+            if (!cut.next()) {
+                throw Objects.requireNonNull(cut.damage()).toException();
+            }
+        } while (cut.endOffset() <= offset);
+        if (mark.position().endOffset() > cut.baseOffset()) {
+            mark.reset(new LogPosition(cut.baseOffset(), segments.epochs.at(cut.baseOffset() - 1)));
+        }
+        while (segments.last() != segment) {
+            deleteLast();
+        }
+        segment.shorten(cut.position(), cut.baseOffset());
+        appender.trim(segment);
+        // Otherwise a power cut could mix the old batches with those written over them.
+        segment.file.sync();
+    }
+
+    /** Replaces the whole log by an empty one at the end of the snapshot that {@code publish} makes durable. */
+    void restartAt(LogPosition snapshot, Runnable publish) {
+        newGeneration();
+        mark.reset(LogPosition.ZERO);
+        publish.run();
+        while (!segments.isEmpty()) {
+            deleteLast();
+        }
+        segments.epochs.restart(snapshot);
+        startSegment(snapshot.endOffset());
+        appender.trim(segments.last());
+        mark.reset(snapshot);
+    }
+
+    /** Raft discards a sync of the old generation, so it is owed one of the new. */
+    private void newGeneration() {
+        generation++;
+        segmentSyncDue = true;
+    }
+
+    private void deleteLast() {
+        DiskFile file = segments.removeLast().file;
+        closeAfterSync.add(file);
+        layout.disk.delete(file.path());
+        layout.disk.syncDirectory(layout.folder);
+        if (inFlight == null) {
+            closeUnusedFiles();
+        }
+    }
+
+    private void closeUnusedFiles() {
+        while (!closeAfterSync.isEmpty()) {
+            closeAfterSync.remove(closeAfterSync.size() - 1).close();
+        }
+    }
+
+    void close() {
+        closeUnusedFiles();
+        segments.close();
+        mark.close();
+    }
+}

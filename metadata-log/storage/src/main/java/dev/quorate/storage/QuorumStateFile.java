@@ -1,0 +1,105 @@
+package dev.quorate.storage;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.quorate.raft.ElectionState;
+import dev.quorate.raft.Membership;
+import dev.quorate.raft.ReplicaKey;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Kafka's {@code quorum-state}, versions 0 and 1. A flipped digit would still be valid JSON, so we add a checksum
+ * field, which Kafka ignores and drops.
+ */
+final class QuorumStateFile {
+    private static final String CHECKSUM = "quorateChecksum";
+
+    private QuorumStateFile() {}
+
+    static byte[] format(ElectionState state, Membership membership) {
+        ReplicaKey vote = state.votedFor() == null ? ReplicaKey.ANONYMOUS : state.votedFor();
+        StringBuilder json = new StringBuilder(membership.isDynamic() ? "{" : "{\"clusterId\":\"\",")
+                .append("\"leaderId\":")
+                .append(state.leaderId())
+                .append(",\"leaderEpoch\":")
+                .append(state.epoch())
+                .append(",\"votedId\":")
+                .append(vote.id());
+        if (membership.isDynamic()) {
+            json.append(",\"votedDirectoryId\":\"")
+                    .append(Uuids.text(vote.directory()))
+                    .append("\",\"data_version\":1");
+        } else {
+            vote = ReplicaKey.of(vote.id());
+            json.append(",\"appliedOffset\":0,\"currentVoters\":[");
+            String separator = "";
+            for (int id : membership.voters().ids()) {
+                json.append(separator).append("{\"voterId\":").append(id).append('}');
+                separator = ",";
+            }
+            json.append("],\"data_version\":0");
+        }
+        json.append(",\"" + CHECKSUM + "\":")
+                .append(checksum(state.epoch(), state.leaderId(), vote))
+                .append('}');
+        return json.toString().getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** Null if it is damaged. */
+    static @Nullable ElectionState parse(byte[] content) {
+        try {
+            Map<String, String> fields = scalarFields(content);
+            int version = Integer.parseInt(fields.get("data_version"));
+            int epoch = Integer.parseInt(fields.get("leaderEpoch"));
+            int leaderId = Integer.parseInt(fields.get("leaderId"));
+            UUID directory =
+                    version == 0 ? ReplicaKey.NO_DIRECTORY : Uuids.parse(fields.getOrDefault("votedDirectoryId", ""));
+            ReplicaKey vote = new ReplicaKey(Integer.parseInt(fields.get("votedId")), directory);
+            String stated = fields.get(CHECKSUM);
+            if (version < 0
+                    || version > 1
+                    || epoch < 0
+                    || leaderId < ReplicaKey.NO_ID
+                    || (stated != null && Long.parseLong(stated) != checksum(epoch, leaderId, vote))) {
+                return null;
+            }
+            return new ElectionState(epoch, leaderId, vote.id() < 0 ? null : vote);
+        } catch (IOException | IllegalArgumentException e) {
+            return null;
+        }
+    }
+
+    private static Map<String, String> scalarFields(byte[] content) throws IOException {
+        Map<String, String> fields = new HashMap<>();
+        try (JsonParser json = new JsonFactory().createParser(new String(content, StandardCharsets.UTF_8))) {
+            if (json.nextToken() == JsonToken.START_OBJECT) {
+                for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+                    json.nextToken();
+                    fields.put(name, json.getText());
+                    json.skipChildren();
+                }
+            }
+        }
+        return fields;
+    }
+
+    private static long checksum(int epoch, int leaderId, ReplicaKey vote) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(ByteBuffer.allocate(3 * Integer.BYTES + 2 * Long.BYTES)
+                .putInt(epoch)
+                .putInt(leaderId)
+                .putInt(vote.id())
+                .putLong(vote.directory().getMostSignificantBits())
+                .putLong(vote.directory().getLeastSignificantBits())
+                .flip());
+        return checksum.getValue();
+    }
+}

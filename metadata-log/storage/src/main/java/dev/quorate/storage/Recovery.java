@@ -1,0 +1,135 @@
+package dev.quorate.storage;
+
+import dev.quorate.raft.LogPosition;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns what a {@link Survey} found into a durable log. A crash at any step leads to the same result next time. */
+final class Recovery {
+    private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+
+    private final Layout layout;
+    private final Survey survey;
+    private final LogScan scan;
+
+    private Recovery(Layout layout, Survey survey) {
+        this.layout = layout;
+        this.survey = survey;
+        this.scan = survey.scan();
+    }
+
+    static MetadataLog recover(Layout layout, Survey survey, StateFiles state, LogOptions options) {
+        DurableMark mark = new DurableMark(layout);
+        try {
+            LogWriter writer = new LogWriter(layout, survey.segments(), mark, options);
+            new Recovery(layout, survey).run(state, mark, writer);
+            return new MetadataLog(layout, options, survey, writer);
+        } catch (StorageException e) {
+            mark.close();
+            throw e;
+        }
+    }
+
+    private void run(StateFiles state, DurableMark mark, LogWriter writer) {
+        LogPosition end = survey.end();
+        Damage loss = survey.loss();
+        if (loss != null) {
+            LOG.warn(
+                    "{}; keeping the log up to offset {} and setting the rest aside", loss.describe(), end.endOffset());
+            state.beginRepair(loss.describe());
+        }
+        for (int i = scan.unreachable.size() - 1; i >= 0; i--) {
+            layout.setAside(scan.unreachable.get(i));
+        }
+        if (survey.continuesSnapshot()) {
+            keepLog(loss != null);
+        } else {
+            dropLog(loss != null);
+            scan.segments.epochs.restart(end);
+            writer.startSegment(end.endOffset());
+        }
+        dropCoveredDamage();
+        mark.reset(end);
+        layout.disk.syncDirectory(layout.folder);
+        removeKafkaIndexes();
+        state.setAsideUntrusted(end.epoch());
+    }
+
+    private void keepLog(boolean corrupt) {
+        Segment last = scan.segments.last();
+        long excess = last.file.size() - last.size();
+        if (excess > 0 && corrupt) {
+            try (DiskFile aside = layout.disk.open(layout.asideName(last.file.path()), Disk.Access.OVERWRITE)) {
+                copy(last.file, last.size(), last.file.size(), aside, 0);
+                aside.sync();
+            }
+            layout.disk.syncDirectory(layout.folder);
+        } else if (excess > 0) {
+            LOG.info("{}: dropping {} bytes of padding or of an unfinished write", last.file.path(), excess);
+        }
+        last.file.truncate(last.size());
+        LogPosition mark = survey.mark();
+        if (mark != null && !survey.kafkaHasRun() && mark.endOffset() < last.endOffset() && last.size() > 0) {
+            // After a failed sync Linux keeps the pages readable but never writes them, unless they are dirtied again.
+            long unproven = last.positionAtOrBefore(Math.max(mark.endOffset(), last.baseOffset));
+            copy(last.file, unproven, last.size(), last.file, unproven);
+        }
+        for (Segment segment : scan.segments.all()) {
+            if (segment == last || survey.kafkaHasRun()) {
+                segment.file.sync();
+            }
+        }
+    }
+
+    private static void copy(DiskFile from, long start, long end, DiskFile to, long target) {
+        ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(end - start, BatchScanner.LARGE_READ));
+        for (long position = start; position < end; position += buffer.capacity()) {
+            from.read(buffer.clear().limit((int) Math.min(buffer.capacity(), end - position)), position);
+            to.write(buffer.flip(), target + position - start);
+        }
+    }
+
+    private void dropLog(boolean corrupt) {
+        while (!scan.segments.isEmpty()) {
+            DiskFile file = scan.segments.removeLast().file;
+            file.close();
+            if (corrupt) {
+                layout.setAside(file.path());
+            } else {
+                layout.disk.delete(file.path());
+                layout.disk.syncDirectory(layout.folder);
+            }
+        }
+        scan.membership.clear();
+    }
+
+    private void dropCoveredDamage() {
+        List<Damage> covered = new ArrayList<>(scan.coveredDamage);
+        covered.addAll(survey.damagedSnapshots());
+        for (Damage damage : covered) {
+            if (!damage.equals(survey.loss())) {
+                LOG.warn("{}; setting the file aside, and using the other segments and snapshots", damage.describe());
+            }
+            layout.setAside(damage.file());
+        }
+        for (Path file : scan.superseded) {
+            layout.disk.delete(file);
+        }
+    }
+
+    /** They would go stale. Their absence also says that the mark is ours alone, so they go after it is set. */
+    private void removeKafkaIndexes() {
+        if (survey.kafkaHasRun()) {
+            for (String name : layout.disk.list(layout.folder)) {
+                if (Layout.isKafkaIndex(name)) {
+                    layout.disk.delete(layout.folder.resolve(name));
+                }
+            }
+            layout.disk.syncDirectory(layout.folder);
+        }
+    }
+}

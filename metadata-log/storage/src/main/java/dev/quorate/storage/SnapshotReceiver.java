@@ -1,0 +1,47 @@
+package dev.quorate.storage;
+
+import dev.quorate.raft.CorruptDataException;
+import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.RaftLog;
+import java.nio.ByteBuffer;
+import java.util.function.BiConsumer;
+
+/** Stores the leader's snapshot as it arrives, and lets it into the log only if it is whole and sound. */
+final class SnapshotReceiver implements RaftLog.IncomingSnapshot {
+    private final LogPosition id;
+    private final SnapshotDraft draft;
+    private final BiConsumer<Snapshot, SnapshotDraft> installer;
+
+    SnapshotReceiver(Layout layout, LogPosition id, BiConsumer<Snapshot, SnapshotDraft> installer) {
+        if (id.endOffset() <= 0 || id.epoch() < 0) {
+            throw new CorruptDataException("no snapshot can have the id " + id);
+        }
+        this.id = id;
+        this.installer = installer;
+        this.draft = new SnapshotDraft(layout, layout.incomingSnapshot(id), layout.snapshot(id));
+    }
+
+    @Override
+    public void append(ByteBuffer bytes) {
+        draft.append(bytes.duplicate());
+    }
+
+    @Override
+    public void install() {
+        try (draft) {
+            SnapshotScanner scanner = new SnapshotScanner(draft.file(), id, BatchScanner.LARGE_READ);
+            Damage damage = scanner.checkToEnd();
+            if (damage != null) {
+                throw new CorruptDataException("the leader's snapshot is damaged at position " + damage.position()
+                        + " (" + damage.cause() + ")");
+            }
+            draft.sync();
+            installer.accept(scanner.snapshot(), draft);
+        }
+    }
+
+    @Override
+    public void abandon() {
+        draft.close();
+    }
+}

@@ -1,0 +1,194 @@
+package dev.quorate.storage;
+
+import dev.quorate.raft.ElectionState;
+import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.LoggedControl;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a directory holds, and whether anything is missing that this node may have acknowledged. It changes nothing:
+ * recovery, verification and read-only access all start from it.
+ */
+final class Survey implements AutoCloseable {
+    private static final int HEADER_READ = 4096;
+
+    private final Layout layout;
+    private final List<Long> segmentOffsets = new ArrayList<>();
+    private final List<Damage> damagedSnapshots = new ArrayList<>();
+    private final Snapshots snapshots;
+    private final boolean kafkaHasRun;
+    private final @Nullable LogPosition mark;
+    private LogPosition newestDamagedSnapshot = LogPosition.ZERO;
+    private LogScan scan;
+    private @Nullable Damage loss;
+
+    Survey(Layout layout, Disk.Access access, @Nullable ElectionState election) {
+        this.layout = layout;
+        // The mark is read first: beside a running node, the log only grows past it.
+        mark = DurableMark.parse(layout.readSmall(layout.durableMark()));
+        List<LogPosition> snapshotIds = new ArrayList<>();
+        boolean kafkaIndexes = false;
+        for (String name : layout.disk.list(layout.folder)) {
+            LogPosition id = Layout.snapshotId(name);
+            if (id != null) {
+                snapshotIds.add(id);
+            } else if (Layout.segmentOffset(name) >= 0) {
+                segmentOffsets.add(Layout.segmentOffset(name));
+            }
+            kafkaIndexes |= Layout.isKafkaIndex(name);
+        }
+        kafkaHasRun = kafkaIndexes;
+        snapshots = new Snapshots(layout, soundSnapshots(snapshotIds));
+        int highestEpoch =
+                election == null ? Integer.MAX_VALUE : Math.max(election.epoch(), mark == null ? 0 : mark.epoch());
+        scan = scan(access, highestEpoch, -1);
+        loss = findLoss();
+        if (loss != null && scan.suspectOffset >= 0) {
+            scan.segments.close();
+            scan = scan(access, highestEpoch, scan.suspectOffset);
+            loss = Objects.requireNonNullElse(findLoss(), loss);
+        }
+    }
+
+    /** Checks snapshots in full, newest first, until one is sound. Of the older ones it reads only the header. */
+    private List<Snapshot> soundSnapshots(List<LogPosition> oldestFirst) {
+        List<Snapshot> sound = new ArrayList<>();
+        for (int i = oldestFirst.size() - 1; i >= 0; i--) {
+            LogPosition id = oldestFirst.get(i);
+            try (DiskFile file = layout.disk.open(layout.snapshot(id), Disk.Access.READ)) {
+                SnapshotScanner scanner =
+                        new SnapshotScanner(file, id, sound.isEmpty() ? BatchScanner.LARGE_READ : HEADER_READ);
+                Damage damage = scanner.next() && sound.isEmpty() ? scanner.checkToEnd() : scanner.damage();
+                if (damage == null) {
+                    sound.add(0, scanner.snapshot());
+                } else {
+                    newestDamagedSnapshot = damagedSnapshots.isEmpty() ? id : newestDamagedSnapshot;
+                    damagedSnapshots.add(damage);
+                }
+            }
+        }
+        return sound;
+    }
+
+    private LogScan scan(Disk.Access access, int highestEpoch, long suspectOffset) {
+        LogPosition exactMark = kafkaHasRun || !markIsBeyondSnapshot() ? null : mark;
+        LogScan fresh = new LogScan(layout, new LogScan.Evidence(snapshots, exactMark, highestEpoch, suspectOffset));
+        try {
+            fresh.scan(segmentOffsets, access);
+            return fresh;
+        } catch (StorageException e) {
+            fresh.segments.close();
+            throw e;
+        }
+    }
+
+    private boolean markIsBeyondSnapshot() {
+        LogPosition covered = snapshots.covered();
+        return mark != null && mark.endOffset() > covered.endOffset() && mark.epoch() >= covered.epoch();
+    }
+
+    private @Nullable Damage findLoss() {
+        Damage damage = scan.damage;
+        if (!scan.segments.isEmpty()
+                && scan.segments.first().baseOffset > snapshots.covered().endOffset()) {
+            Segment first = scan.segments.first();
+            return damagedSnapshots.isEmpty()
+                    ? new Damage(
+                            first.file.path(),
+                            0,
+                            first.baseOffset,
+                            "no snapshot or segment holds the records before it")
+                    : damagedSnapshots.get(0);
+        }
+        if (damage != null && !scan.unreachable.isEmpty()) {
+            return damage;
+        }
+        if (mark != null
+                && markIsBeyondSnapshot()
+                && !(continuesSnapshot() && scan.holds(mark))
+                && !kafkaReplaced(mark)) {
+            return damage != null ? damage : missing(mark);
+        }
+        if (damage != null
+                && (mark == null || kafkaHasRun)
+                && BatchScanner.soundBatchFollows(scan.segments.last().file, damage)) {
+            return damage;
+        }
+        return newestDamagedSnapshot.endOffset() > end().endOffset() ? damagedSnapshots.get(0) : null;
+    }
+
+    /** Stock Kafka keeps no mark, and may since have truncated below ours in favour of a later leader's batches. */
+    private boolean kafkaReplaced(LogPosition mark) {
+        return kafkaHasRun && continuesSnapshot() && end().epoch() > mark.epoch();
+    }
+
+    private Damage missing(LogPosition mark) {
+        String cause = "records that were synced, up to offset " + mark.endOffset() + " of epoch " + mark.epoch()
+                + ", are gone";
+        if (scan.segments.isEmpty()) {
+            return new Damage(layout.folder, 0, end().endOffset(), cause);
+        }
+        Segment last = scan.segments.last();
+        return new Damage(last.file.path(), last.size(), last.endOffset(), cause);
+    }
+
+    /** If not, the segments are of no use: a snapshot from the leader overtook them, or their snapshot is lost. */
+    boolean continuesSnapshot() {
+        return scan.holds(snapshots.covered());
+    }
+
+    /** The end of what can be used. */
+    LogPosition end() {
+        return continuesSnapshot()
+                ? new LogPosition(scan.segments.last().endOffset(), scan.segments.epochs.last())
+                : snapshots.covered();
+    }
+
+    /** The damage that may have cost acknowledged records, or null. Any other is a torn write or is covered. */
+    @Nullable
+    Damage loss() {
+        return loss;
+    }
+
+    @Nullable
+    LogPosition mark() {
+        return mark;
+    }
+
+    /** Whether stock Kafka has opened the directory since we last did. */
+    boolean kafkaHasRun() {
+        return kafkaHasRun;
+    }
+
+    LogScan scan() {
+        return scan;
+    }
+
+    Segments segments() {
+        return scan.segments;
+    }
+
+    Snapshots snapshots() {
+        return snapshots;
+    }
+
+    List<Damage> damagedSnapshots() {
+        return damagedSnapshots;
+    }
+
+    List<LoggedControl> membershipInLog() {
+        return scan.membership;
+    }
+
+    boolean holdsMetadata() {
+        return scan.sawData || snapshots.covered().endOffset() > 0;
+    }
+
+    @Override
+    public void close() {
+        scan.segments.close();
+    }
+}

@@ -1,0 +1,38 @@
+package dev.quorate.storage;
+
+import java.util.UUID;
+import java.util.random.RandomGenerator;
+import org.apache.kafka.common.Uuid;
+
+/** Ids in the forms that Kafka's files use. */
+public final class Uuids {
+    private Uuids() {}
+
+    public static UUID fromKafka(Uuid id) {
+        return new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits());
+    }
+
+    public static Uuid toKafka(UUID id) {
+        return new Uuid(id.getMostSignificantBits(), id.getLeastSignificantBits());
+    }
+
+    /** Kafka's 22-character form. */
+    public static String text(UUID id) {
+        return toKafka(id).toString();
+    }
+
+    /** Throws {@link IllegalArgumentException} unless the text is in Kafka's form. */
+    public static UUID parse(String text) {
+        return fromKafka(Uuid.fromString(text));
+    }
+
+    /** A fresh id that is none of Kafka's reserved ones and whose text does not look like a command-line flag. */
+    public static UUID random(RandomGenerator random) {
+        while (true) {
+            UUID id = new UUID(random.nextLong(), random.nextLong());
+            if (id.getMostSignificantBits() != 0 && !text(id).startsWith("-")) {
+                return id;
+            }
+        }
+    }
+}

@@ -26,7 +26,8 @@ public record NodeSettings(
     }
 
     public static NodeSettings of(Map<String, String> values) {
-        var raw = new RawSettings(values);
+        var raw = new RawSettings(ConfigProviders.resolve(values));
+        SettingsAudit.check(raw);
         Roles roles = Roles.read(raw);
         int nodeId = nodeId(raw);
         QuorumSettings quorum = QuorumSettings.read(raw);

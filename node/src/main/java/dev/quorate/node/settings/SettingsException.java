@@ -15,7 +15,7 @@ public final class SettingsException extends RuntimeException {
     }
 
     /** Messages quote the user's text, which must not break the line or drive the terminal. */
-    static String oneLine(String text) {
+    public static String oneLine(String text) {
         var line = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             line.append(Character.isISOControl(text.charAt(i)) ? ' ' : text.charAt(i));

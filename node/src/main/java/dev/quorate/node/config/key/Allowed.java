@@ -21,6 +21,7 @@ sealed interface Allowed {
         }
         return switch (column) {
             case "*" -> new OneOf(List.of());
+            case "@not-empty" -> new NotEmpty();
             case "@replicas" -> new Replicas();
             case "@offset-reset" -> new OffsetReset();
             default -> new OneOf(List.of(column.split("\\|", -1)));
@@ -61,6 +62,18 @@ sealed interface Allowed {
             return choices.isEmpty()
                     ? type.description()
                     : (type == ValueType.LIST ? "any of " : "one of ") + String.join(", ", choices);
+        }
+    }
+
+    record NotEmpty() implements Allowed {
+        @Override
+        public boolean accepts(ValueType type, String value) {
+            return !value.isEmpty() && !ValueType.items(value).contains("");
+        }
+
+        @Override
+        public String describe(ValueType type) {
+            return "a list of at least one item";
         }
     }
 

@@ -12,12 +12,12 @@ public final class Spelling {
 
     /** The candidate within two edits of {@code name}, if any. Case, and which separator is used, do not count. */
     public static Optional<String> nearest(String name, Collection<String> candidates) {
-        String typed = name.toLowerCase(Locale.ROOT).replace('_', '.').replace('-', '.');
+        String typed = plain(name);
         String best = null;
         int fewest = MOST_EDITS + 1;
         for (String candidate : candidates) {
             if (Math.abs(candidate.length() - typed.length()) < fewest) {
-                int edits = edits(typed, candidate);
+                int edits = edits(typed, plain(candidate));
                 if (edits < fewest) {
                     best = candidate;
                     fewest = edits;
@@ -25,6 +25,10 @@ public final class Spelling {
             }
         }
         return Optional.ofNullable(best);
+    }
+
+    private static String plain(String name) {
+        return name.toLowerCase(Locale.ROOT).replace('_', '.').replace('-', '.');
     }
 
     private static int edits(String from, String to) {

@@ -1,0 +1,187 @@
+package dev.quorate.broker.forward;
+
+import dev.quorate.node.loop.Loop;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.Replica;
+import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.rpc.Call;
+import dev.quorate.node.rpc.MalformedRequestException;
+import dev.quorate.node.rpc.Outcome;
+import dev.quorate.node.rpc.Router;
+import dev.quorate.node.rpc.Tags;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.message.EnvelopeResponseData;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Relays a request and its response byte for byte. It holds a write's response back until the cache shows the write,
+ * so that the client sees it in this node's next answer.
+ */
+public final class Forwarder {
+    private static final Logger LOG = LoggerFactory.getLogger(Forwarder.class);
+
+    /** Someone who asks for the quorum's status must hear quickly that it has no leader. */
+    private static final long STATUS_TIMEOUT_MS = 1_500;
+
+    private static final List<Api<?, ?>> WRITES = List.of(
+            Apis.CREATE_TOPICS,
+            Apis.DELETE_TOPICS,
+            Apis.CREATE_PARTITIONS,
+            Apis.ELECT_LEADERS,
+            Apis.ALTER_PARTITION_REASSIGNMENTS,
+            Apis.ALTER_CONFIGS,
+            Apis.INCREMENTAL_ALTER_CONFIGS,
+            Apis.ALTER_CLIENT_QUOTAS,
+            Apis.UPDATE_FEATURES,
+            Apis.CREATE_ACLS,
+            Apis.DELETE_ACLS,
+            Apis.CREATE_DELEGATION_TOKEN,
+            Apis.RENEW_DELEGATION_TOKEN,
+            Apis.EXPIRE_DELEGATION_TOKEN,
+            Apis.ALTER_USER_SCRAM_CREDENTIALS,
+            Apis.UNREGISTER_BROKER,
+            Apis.UNREGISTER_CONTROLLER,
+            Apis.ADD_RAFT_VOTER,
+            Apis.REMOVE_RAFT_VOTER);
+
+    private final Loop loop;
+    private final Envelopes envelopes;
+    private final CommitPoint commitPoint;
+    private final Replica replica;
+    private final long timeoutMs;
+    private boolean warnedOfUnknownCommitPoint;
+
+    public Forwarder(Loop raftLoop, Envelopes envelopes, CommitPoint commitPoint, Replica replica, long timeoutMs) {
+        this.loop = raftLoop;
+        this.envelopes = envelopes;
+        this.commitPoint = commitPoint;
+        this.replica = replica;
+        this.timeoutMs = timeoutMs;
+    }
+
+    /** The controller authorizes each of these, as the client. */
+    public void mount(Router router) {
+        for (Api<?, ?> api : WRITES) {
+            mountWrite(router, api);
+        }
+        router.serve(Apis.LIST_PARTITION_REASSIGNMENTS, Access.PER_RESOURCE, call -> relayRead(call, timeoutMs));
+        router.serve(Apis.DESCRIBE_QUORUM, Access.PER_RESOURCE, call -> relayRead(call, STATUS_TIMEOUT_MS));
+    }
+
+    private <Q extends ApiMessage, R extends ApiMessage> void mountWrite(Router router, Api<Q, R> api) {
+        router.serve(api, Access.PER_RESOURCE, call -> relay(call, timeoutMs, response -> awaitCache(call, response)));
+    }
+
+    private void relayRead(Call<?, ?> call, long limitMs) {
+        relay(call, limitMs, response -> call.replyEncoded(response.responseData()));
+    }
+
+    private void relay(Call<?, ?> call, long limitMs, Consumer<EnvelopeResponseData> onResponse) {
+        envelopes.send(call.caller(), call.frame(), limitMs, outcome -> {
+            if (outcome instanceof Outcome.Answered<EnvelopeResponseData> answered) {
+                EnvelopeResponseData response = answered.response();
+                if (response.errorCode() == Errors.NONE.code() && response.responseData() != null) {
+                    onResponse.accept(response);
+                } else {
+                    reportRejectedEnvelope(call, Errors.forCode(response.errorCode()));
+                }
+            } else if (outcome instanceof Outcome.Failed<EnvelopeResponseData> failed) {
+                refuse(
+                        call,
+                        Errors.REQUEST_TIMED_OUT,
+                        "No controller answered: " + failed.detail() + ". A change may or may not have been made."
+                                + " Check the controllers with 'quorate metadata-quorum health'.");
+            }
+        });
+    }
+
+    private static void reportRejectedEnvelope(Call<?, ?> call, Errors error) {
+        if (error == Errors.UNSUPPORTED_VERSION) {
+            // A client learns versions only when it connects.
+            call.disconnect("The active controller does not speak this version of "
+                    + call.api().name() + ".");
+        } else if (error == Errors.CLUSTER_AUTHORIZATION_FAILED) {
+            // The fault is this node's, so the client must not be told that it lacks a permission.
+            refuse(
+                    call,
+                    Errors.UNKNOWN_SERVER_ERROR,
+                    "The controller takes no requests from this broker. Give the broker's principal the"
+                            + " CLUSTER_ACTION permission on the cluster.");
+        } else {
+            refuse(
+                    call,
+                    Errors.UNKNOWN_SERVER_ERROR,
+                    "The controller refused the forwarded request with " + error + ". See the controller's log.");
+        }
+    }
+
+    private void awaitCache(Call<?, ?> call, EnvelopeResponseData response) {
+        ByteBuffer reply = response.responseData();
+        OptionalLong stated = Tags.COMMITTED_OFFSET.findLong(response);
+        if (stated.isPresent()) {
+            replyOnceReached(call, reply, stated.getAsLong());
+            return;
+        }
+        commitPoint.find().whenComplete((endOffset, failure) -> {
+            if (failure == null) {
+                replyOnceReached(call, reply, endOffset);
+            } else if (failure instanceof TimeoutException) {
+                refuseAsBehind(call);
+            } else {
+                warnOnce(failure);
+                call.replyEncoded(reply);
+            }
+        });
+    }
+
+    private void replyOnceReached(Call<?, ?> call, ByteBuffer reply, long endOffset) {
+        CompletableFuture<Committed> reached = replica.reach(endOffset);
+        if (reached.isDone() && !reached.isCompletedExceptionally()) {
+            call.replyEncoded(reply);
+            return;
+        }
+        Loop.Timer limit = loop.schedule(timeoutMs, () -> reached.cancel(false));
+        reached.whenComplete((committed, failure) -> {
+            if (failure == null) {
+                call.replyEncoded(reply);
+            } else {
+                refuseAsBehind(call);
+            }
+            limit.cancel();
+        });
+    }
+
+    private void warnOnce(Throwable failure) {
+        if (!warnedOfUnknownCommitPoint) {
+            warnedOfUnknownCommitPoint = true;
+            LOG.warn("Clients may not see their own writes in this node's next answer: {}.", failure.getMessage());
+        }
+    }
+
+    private static void refuseAsBehind(Call<?, ?> call) {
+        refuse(
+                call,
+                Errors.REQUEST_TIMED_OUT,
+                "The controller handled the request, but this node lost the quorum before it saw the result."
+                        + " Check the controllers, and then whether the change was made.");
+    }
+
+    private static void refuse(Call<?, ?> call, Errors error, String message) {
+        try {
+            call.refuse(error, message);
+        } catch (MalformedRequestException e) {
+            // A refusal is the first thing to parse the request, and that has closed its connection.
+            LOG.debug("Dropped a malformed {} request", call.api().name(), e);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package dev.quorate.broker.serve;
+
+import dev.quorate.image.MetadataImage;
+import dev.quorate.node.loop.Loop;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.Query;
+import dev.quorate.node.replica.Replica;
+import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Call;
+import dev.quorate.node.rpc.MalformedRequestException;
+import dev.quorate.node.rpc.Router;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Mounts handlers that answer from the cache, and keeps requests from them until the cache has loaded. */
+final class CachedRoutes {
+    /** Long enough for a usual start; after it the client is better off with another broker. */
+    static final long LOAD_WAIT_MS = 5_000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(CachedRoutes.class);
+
+    private final Router router;
+    private final Replica replica;
+    private final Loop timers;
+    private final Executor background;
+
+    CachedRoutes(Router router, Replica replica, Loop timers, Executor background) {
+        this.router = router;
+        this.replica = replica;
+        this.timers = timers;
+        this.background = background;
+    }
+
+    /** For a query whose work can grow with the cluster. */
+    <Q extends ApiMessage, R extends ApiMessage> void query(Api<Q, R> api, Access access, Query<Q, R> query) {
+        serve(api, access, (image, call) -> inBackground(call, () -> call.reply(query.answer(image, call))));
+    }
+
+    /** The handler may run on a network thread. */
+    <Q extends ApiMessage, R extends ApiMessage> void serve(
+            Api<Q, R> api, Access access, BiConsumer<MetadataImage, Call<Q, R>> handler) {
+        router.serve(api, access, call -> {
+            Committed committed = replica.committed();
+            if (committed == null) {
+                awaitLoad(call, handler);
+            } else {
+                guarded(call, () -> handler.accept(committed.image(), call));
+            }
+        });
+    }
+
+    void inBackground(Call<?, ?> call, Runnable answer) {
+        background.execute(() -> guarded(call, answer));
+    }
+
+    private <Q extends ApiMessage, R extends ApiMessage> void awaitLoad(
+            Call<Q, R> call, BiConsumer<MetadataImage, Call<Q, R>> handler) {
+        CompletableFuture<Committed> loaded = replica.reach(0);
+        timers.schedule(LOAD_WAIT_MS, () -> loaded.cancel(false));
+        loaded.whenComplete((committed, failure) -> {
+            if (failure == null) {
+                inBackground(call, () -> handler.accept(committed.image(), call));
+            } else {
+                // Most of these responses have no place for an error, and an empty one would say "nothing exists".
+                call.disconnect("This node has not yet loaded the cluster's metadata from a controller.");
+            }
+        });
+    }
+
+    private static void guarded(Call<?, ?> call, Runnable answer) {
+        try {
+            answer.run();
+        } catch (ApiException e) {
+            call.refuse(Errors.forException(e), e.getMessage());
+        } catch (MalformedRequestException e) {
+            LOG.debug("Dropped a malformed {} request", call.api().name(), e);
+        } catch (RuntimeException e) {
+            // A read changes nothing, so one that fails need not take the node down.
+            LOG.error("Could not answer {}", call.api().name(), e);
+            call.disconnect("The answer to " + call.api().name() + " failed.");
+        }
+    }
+}

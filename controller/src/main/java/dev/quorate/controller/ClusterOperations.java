@@ -1,0 +1,80 @@
+package dev.quorate.controller;
+
+import dev.quorate.controller.broker.Heartbeats;
+import dev.quorate.controller.broker.ProducerIds;
+import dev.quorate.controller.broker.Registrations;
+import dev.quorate.controller.broker.SessionExpiry;
+import dev.quorate.controller.broker.Sessions;
+import dev.quorate.controller.partition.DirectoryAssignments;
+import dev.quorate.controller.partition.Elections;
+import dev.quorate.controller.partition.Failover;
+import dev.quorate.controller.partition.IsrUpdates;
+import dev.quorate.controller.partition.Reassignments;
+import dev.quorate.controller.quota.MutationQuota;
+import dev.quorate.controller.topic.TopicCreation;
+import dev.quorate.controller.topic.TopicDeletion;
+import dev.quorate.controller.topic.TopicGrowth;
+import dev.quorate.node.config.EffectiveConfigs;
+import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.settings.ControllerSettings;
+import dev.quorate.node.settings.NodeSettings;
+import org.apache.kafka.common.acl.AclOperation;
+
+/** Mounts the decisions about brokers, partitions and topics. */
+final class ClusterOperations {
+    private static final Access FROM_BROKER = Access.onCluster(AclOperation.CLUSTER_ACTION);
+    private static final Access ALTER = Access.onCluster(AclOperation.ALTER);
+    private static final Access DESCRIBE = Access.onCluster(AclOperation.DESCRIBE);
+
+    private ClusterOperations() {}
+
+    static void mount(Operations operations, ControllerContext context) {
+        var configs = new EffectiveConfigs(context.settings());
+        mountBrokers(operations, context, new Failover(configs));
+        mountPartitions(operations, context.settings().controller(), configs);
+        mountTopics(operations, context);
+    }
+
+    private static void mountBrokers(Operations operations, ControllerContext context, Failover failover) {
+        var sessions = new Sessions(context.settings().controller().sessionTimeoutMs());
+        operations.onActivation(head -> {
+            sessions.start(head);
+            // The last controller may have unfenced a broker and died before it had written the elections.
+            return failover.electWhereLeaderless(head.image());
+        });
+        operations.onDeactivation(sessions::clear);
+        var expiry = new SessionExpiry(sessions, failover);
+        operations.every(expiry.periodMs(), expiry);
+
+        var registrations = new Registrations(context.clusterId(), sessions, failover);
+        var heartbeats = new Heartbeats(sessions, failover, context.clock());
+        operations.command(Apis.BROKER_REGISTRATION, FROM_BROKER, registrations::register);
+        operations.command(Apis.UNREGISTER_BROKER, ALTER, registrations::unregister);
+        operations.command(Apis.BROKER_HEARTBEAT, FROM_BROKER, heartbeats::answerIfRoutine, heartbeats::decide);
+        operations.command(Apis.ALLOCATE_PRODUCER_IDS, FROM_BROKER, ProducerIds::allocate);
+    }
+
+    private static void mountPartitions(Operations operations, ControllerSettings settings, EffectiveConfigs configs) {
+        operations.command(Apis.ALTER_PARTITION, FROM_BROKER, new IsrUpdates(configs)::alter);
+        operations.command(Apis.ASSIGN_REPLICAS_TO_DIRS, FROM_BROKER, new DirectoryAssignments(configs)::assign);
+        operations.command(Apis.ALTER_PARTITION_REASSIGNMENTS, ALTER, new Reassignments(configs)::alter);
+        operations.query(Apis.LIST_PARTITION_REASSIGNMENTS, DESCRIBE, Reassignments::list);
+
+        var elections = new Elections(configs);
+        operations.command(Apis.ELECT_LEADERS, ALTER, elections::elect);
+        operations.every(settings.uncleanLeaderElectionIntervalMs(), elections::electUncleanWhereAllowed);
+        if (settings.autoLeaderRebalance()) {
+            operations.every(settings.leaderImbalanceCheckIntervalMs(), elections::rebalance);
+        }
+    }
+
+    private static void mountTopics(Operations operations, ControllerContext context) {
+        NodeSettings settings = context.settings();
+        var quota = new MutationQuota(settings.controller());
+        operations.command(
+                Apis.CREATE_TOPICS, Access.PER_RESOURCE, new TopicCreation(settings, quota, context.random()));
+        operations.command(Apis.CREATE_PARTITIONS, Access.PER_RESOURCE, new TopicGrowth(quota, context.random()));
+        operations.command(Apis.DELETE_TOPICS, Access.PER_RESOURCE, new TopicDeletion(settings.controller(), quota));
+    }
+}

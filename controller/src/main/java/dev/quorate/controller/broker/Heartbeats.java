@@ -1,0 +1,164 @@
+package dev.quorate.controller.broker;
+
+import dev.quorate.controller.partition.BrokerEpochs;
+import dev.quorate.controller.partition.Failover;
+import dev.quorate.image.MetadataImage;
+import dev.quorate.image.record.BrokerRegistrationChangeRecord;
+import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.image.record.RegisterBrokerRecord;
+import dev.quorate.node.loop.Clock;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.Decision;
+import dev.quorate.node.replica.Head;
+import dev.quorate.node.rpc.Request;
+import java.util.List;
+import org.apache.kafka.common.message.BrokerHeartbeatRequestData;
+import org.apache.kafka.common.message.BrokerHeartbeatResponseData;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * BrokerHeartbeat: keeps a session alive, and moves the broker from fenced to active to stopping to stopped. A broker's
+ * epoch is the offset of its registration, so it has caught up once it has read that far.
+ */
+public final class Heartbeats {
+    private static final Logger LOG = LoggerFactory.getLogger(Heartbeats.class);
+
+    /** What one heartbeat does to its broker. */
+    private enum Step {
+        NONE,
+        UNFENCE,
+        FENCE,
+        HAND_OVER,
+        STOP
+    }
+
+    private final Sessions sessions;
+    private final Failover failover;
+    private final Clock clock;
+
+    public Heartbeats(Sessions sessions, Failover failover, Clock clock) {
+        this.sessions = sessions;
+        this.failover = failover;
+        this.clock = clock;
+    }
+
+    /** Runs on a network thread. Every heartbeat renews its session here, even one that must then wait its turn. */
+    public @Nullable BrokerHeartbeatResponseData answerIfRoutine(
+            Committed committed, Request<BrokerHeartbeatRequestData> request) {
+        BrokerHeartbeatRequestData beat = request.data();
+        Session session = sessions.find(beat.brokerId(), beat.brokerEpoch());
+        if (session == null) {
+            return null;
+        }
+        session.renew(clock.monotonicMs());
+        session.report(beat.currentMetadataOffset());
+        MetadataImage image = committed.image();
+        RegisterBrokerRecord broker = image.brokers().get(beat.brokerId());
+        boolean routine = broker != null
+                && broker.brokerEpoch() == beat.brokerEpoch()
+                && stepFor(broker, beat) == Step.NONE
+                && DirectoryReport.of(image, broker, beat).isOldNews();
+        return broker != null && routine ? reply(broker, beat) : null;
+    }
+
+    public Decision<BrokerHeartbeatResponseData> decide(Head head, Request<BrokerHeartbeatRequestData> request) {
+        BrokerHeartbeatRequestData beat = request.data();
+        RegisterBrokerRecord broker = BrokerEpochs.requireCurrent(head.image(), beat.brokerId(), beat.brokerEpoch());
+        int id = broker.brokerId();
+        Session session = sessions.of(broker);
+        session.renew(head.monotonicMs());
+        session.report(beat.currentMetadataOffset());
+
+        // Directories first, so that a broker is never made the leader of a replica that it has just reported lost.
+        List<MetadataRecord> records =
+                DirectoryReport.of(head.image(), broker, beat).records(head.image(), failover);
+        MetadataImage image = head.image().apply(records);
+        BrokerHeartbeatResponseData reply = reply(broker, beat);
+        Step step = stepFor(broker, beat);
+        if (step == Step.HAND_OVER && hasHandedOver(image, broker, head.nextOffset() - 1)) {
+            step = Step.STOP;
+        }
+        switch (step) {
+            case NONE -> {}
+            case UNFENCE -> {
+                var unfence = BrokerRegistrationChangeRecord.unfence(id, broker.brokerEpoch());
+                records.add(unfence);
+                records.addAll(failover.electWhereLeaderless(image.apply(unfence)));
+                reply.setIsFenced(false);
+                LOG.info("Unfencing broker {}", id);
+            }
+            case HAND_OVER -> {
+                if (!broker.inControlledShutdown()) {
+                    records.add(BrokerRegistrationChangeRecord.controlledShutdown(id, broker.brokerEpoch()));
+                    LOG.info(
+                            "Broker {} is stopping: handing over the {} partitions that it leads",
+                            id,
+                            leads(image, id));
+                }
+                if (leads(image, id) > 0) {
+                    records.addAll(failover.evict(image, id));
+                }
+                session.handOverOffset(head.nextOffset() + records.size() - 1);
+            }
+            case FENCE, STOP -> {
+                records.addAll(failover.evict(image, id));
+                if (!broker.fenced()) {
+                    records.add(BrokerRegistrationChangeRecord.fence(id, broker.brokerEpoch()));
+                    LOG.info("Fencing broker {} at its own request", id);
+                }
+                reply.setIsFenced(true).setShouldShutDown(step == Step.STOP);
+                if (step == Step.STOP) {
+                    session.end();
+                }
+            }
+        }
+        return Decision.inSteps(records, reply);
+    }
+
+    private static Step stepFor(RegisterBrokerRecord broker, BrokerHeartbeatRequestData beat) {
+        if (broker.inControlledShutdown()) {
+            // There is no way back for this incarnation, whatever it asks for now.
+            return broker.fenced() ? Step.STOP : Step.HAND_OVER;
+        }
+        if (beat.wantShutDown()) {
+            return broker.fenced() || beat.wantFence() ? Step.STOP : Step.HAND_OVER;
+        }
+        if (broker.fenced()) {
+            return !beat.wantFence() && isCaughtUp(broker, beat) ? Step.UNFENCE : Step.NONE;
+        }
+        return beat.wantFence() ? Step.FENCE : Step.NONE;
+    }
+
+    /** Whether the broker leads nothing, and every active broker knows who leads in its place. */
+    private boolean hasHandedOver(MetadataImage image, RegisterBrokerRecord broker, long lastOffset) {
+        if (leads(image, broker.brokerId()) > 0) {
+            return false;
+        }
+        if (!broker.inControlledShutdown()) {
+            return true;
+        }
+        long offset = sessions.of(broker).handOverOffset(lastOffset);
+        for (RegisterBrokerRecord other : image.brokers().all()) {
+            if (other.isActive() && sessions.of(other).reportedOffset() < offset) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static int leads(MetadataImage image, int brokerId) {
+        return image.topics().load(brokerId).leaders();
+    }
+
+    private static boolean isCaughtUp(RegisterBrokerRecord broker, BrokerHeartbeatRequestData beat) {
+        return beat.currentMetadataOffset() >= broker.brokerEpoch();
+    }
+
+    private static BrokerHeartbeatResponseData reply(RegisterBrokerRecord broker, BrokerHeartbeatRequestData beat) {
+        return new BrokerHeartbeatResponseData()
+                .setIsCaughtUp(isCaughtUp(broker, beat))
+                .setIsFenced(broker.fenced());
+    }
+}

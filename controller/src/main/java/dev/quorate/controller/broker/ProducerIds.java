@@ -1,0 +1,31 @@
+package dev.quorate.controller.broker;
+
+import dev.quorate.controller.partition.BrokerEpochs;
+import dev.quorate.image.record.ProducerIdsRecord;
+import dev.quorate.node.replica.Decision;
+import dev.quorate.node.replica.Head;
+import dev.quorate.node.rpc.Request;
+import java.util.List;
+import org.apache.kafka.common.errors.UnknownServerException;
+import org.apache.kafka.common.message.AllocateProducerIdsRequestData;
+import org.apache.kafka.common.message.AllocateProducerIdsResponseData;
+
+/** AllocateProducerIds: hands brokers blocks of ids that no producer has had. */
+public final class ProducerIds {
+    private static final int BLOCK_SIZE = 1000;
+
+    private ProducerIds() {}
+
+    public static Decision<AllocateProducerIdsResponseData> allocate(
+            Head head, Request<AllocateProducerIdsRequestData> request) {
+        AllocateProducerIdsRequestData data = request.data();
+        BrokerEpochs.requireCurrent(head.image(), data.brokerId(), data.brokerEpoch());
+        long first = head.image().nextProducerId();
+        if (first > Long.MAX_VALUE - BLOCK_SIZE) {
+            throw new UnknownServerException("The cluster has used up its producer ids.");
+        }
+        return Decision.of(
+                List.of(new ProducerIdsRecord(data.brokerId(), data.brokerEpoch(), first + BLOCK_SIZE)),
+                new AllocateProducerIdsResponseData().setProducerIdStart(first).setProducerIdLen(BLOCK_SIZE));
+    }
+}

@@ -1,0 +1,105 @@
+package dev.quorate.controller.broker;
+
+import dev.quorate.controller.partition.Failover;
+import dev.quorate.image.MetadataImage;
+import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.image.record.RegisterBrokerRecord;
+import dev.quorate.image.record.UnregisterBrokerRecord;
+import dev.quorate.node.replica.Decision;
+import dev.quorate.node.replica.Head;
+import dev.quorate.node.rpc.Request;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.BrokerIdNotRegisteredException;
+import org.apache.kafka.common.errors.DuplicateBrokerRegistrationException;
+import org.apache.kafka.common.errors.InconsistentClusterIdException;
+import org.apache.kafka.common.message.BrokerRegistrationRequestData;
+import org.apache.kafka.common.message.BrokerRegistrationResponseData;
+import org.apache.kafka.common.message.UnregisterBrokerRequestData;
+import org.apache.kafka.common.message.UnregisterBrokerResponseData;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** BrokerRegistration and UnregisterBroker. */
+public final class Registrations {
+    private static final Logger LOG = LoggerFactory.getLogger(Registrations.class);
+
+    private final String clusterId;
+    private final Sessions sessions;
+    private final Failover failover;
+
+    public Registrations(String clusterId, Sessions sessions, Failover failover) {
+        this.clusterId = clusterId;
+        this.sessions = sessions;
+        this.failover = failover;
+    }
+
+    public Decision<BrokerRegistrationResponseData> register(
+            Head head, Request<BrokerRegistrationRequestData> request) {
+        BrokerRegistrationRequestData data = request.data();
+        MetadataImage image = head.image();
+        int id = data.brokerId();
+        RegisterBrokerRecord previous = image.brokers().get(id);
+        Applicant applicant = Applicant.of(data, image.metadataVersion());
+        boolean sameProcess = previous != null && previous.incarnationId().equals(applicant.incarnationId());
+        // Only a clean stop leaves a broker's epoch on its disk for the next incarnation to present.
+        boolean stoppedCleanly = previous != null && data.previousBrokerEpoch() == previous.brokerEpoch();
+        try {
+            if (!clusterId.equals(data.clusterId())) {
+                throw new InconsistentClusterIdException("It was formatted for another cluster than " + clusterId
+                        + ". Point it at its own controllers.");
+            }
+            if (previous != null && !sameProcess && !stoppedCleanly) {
+                requireGone(previous, head.monotonicMs());
+            }
+            if (data.isMigratingZkBroker()) {
+                throw new BrokerIdNotRegisteredException(
+                        "It runs in ZooKeeper mode. Finish the migration with Kafka 3.9's controllers first.");
+            }
+            applicant.check(head);
+        } catch (ApiException e) {
+            // The reply has no room for a message, so this is the only place where an operator can read the reason.
+            LOG.warn("Refusing to register broker {}. {}", id, e.getMessage());
+            throw e;
+        }
+
+        List<MetadataRecord> records;
+        RegisterBrokerRecord registration;
+        if (previous != null && sameProcess) {
+            records = new ArrayList<>();
+            registration = applicant.amending(previous);
+        } else {
+            records = stoppedCleanly ? failover.evict(image, id) : failover.evictAfterCrash(image, id);
+            registration = applicant.fencedAt(head.nextOffset() + records.size());
+            LOG.info("Registering broker {} with epoch {}", id, registration.brokerEpoch());
+        }
+        records.add(registration);
+        // Opened now so that even the first heartbeat finds it. It counts as live from that heartbeat on.
+        sessions.of(registration);
+        return Decision.inSteps(
+                records, new BrokerRegistrationResponseData().setBrokerEpoch(registration.brokerEpoch()));
+    }
+
+    public Decision<UnregisterBrokerResponseData> unregister(Head head, Request<UnregisterBrokerRequestData> request) {
+        int id = request.data().brokerId();
+        RegisterBrokerRecord broker = head.image().brokers().get(id);
+        if (broker == null) {
+            throw new BrokerIdNotRegisteredException("Broker " + id + " is not registered. Check the id.");
+        }
+        List<MetadataRecord> records = failover.evict(head.image(), id);
+        records.add(new UnregisterBrokerRecord(id, broker.brokerEpoch()));
+        sessions.remove(id);
+        LOG.info("Unregistering broker {}", id);
+        return Decision.inSteps(records, new UnregisterBrokerResponseData().setErrorMessage(null));
+    }
+
+    private void requireGone(RegisterBrokerRecord previous, long nowMs) {
+        Session session = sessions.of(previous);
+        if (!session.hasEnded() && !sessions.hasTimedOut(session, nowMs)) {
+            throw new DuplicateBrokerRegistrationException("Another process with this id sent a heartbeat "
+                    + (nowMs - session.lastContactMs()) + " ms ago. If that one has crashed, the id is free once "
+                    + sessions.timeoutMs() + " ms have passed; if not, give each broker its own node.id.");
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.quorate.controller.broker;
+
+import dev.quorate.controller.Chore;
+import dev.quorate.controller.partition.Failover;
+import dev.quorate.image.MetadataImage;
+import dev.quorate.image.record.BrokerRegistrationChangeRecord;
+import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.image.record.RegisterBrokerRecord;
+import dev.quorate.node.replica.Head;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Fences the brokers that have gone silent. */
+public final class SessionExpiry implements Chore {
+    private static final Logger LOG = LoggerFactory.getLogger(SessionExpiry.class);
+    private static final long LONGEST_PERIOD_MS = 250;
+
+    private final Sessions sessions;
+    private final Failover failover;
+    private long lastRunMs;
+    private boolean waitedLastTime;
+
+    public SessionExpiry(Sessions sessions, Failover failover) {
+        this.sessions = sessions;
+        this.failover = failover;
+    }
+
+    public long periodMs() {
+        return Math.max(1, Math.min(LONGEST_PERIOD_MS, sessions.timeoutMs() / 8));
+    }
+
+    /** One broker a run, so that each one's changes build on those before it. */
+    @Override
+    public List<MetadataRecord> run(Head head) {
+        long nowMs = head.monotonicMs();
+        // After a pause of this whole process, heartbeats may be waiting unread. They get one period to come in.
+        waitedLastTime = !waitedLastTime && nowMs - lastRunMs > sessions.timeoutMs() / 2;
+        lastRunMs = nowMs;
+        RegisterBrokerRecord silent = waitedLastTime ? null : longestSilent(head.image(), nowMs);
+        if (silent == null) {
+            return List.of();
+        }
+        List<MetadataRecord> records = failover.evict(head.image(), silent.brokerId());
+        LOG.warn(
+                "Fencing broker {}: no heartbeat for {} ms. {} partitions change",
+                silent.brokerId(),
+                nowMs - sessions.of(silent).lastContactMs(),
+                records.size());
+        records.add(BrokerRegistrationChangeRecord.fence(silent.brokerId(), silent.brokerEpoch()));
+        return records;
+    }
+
+    private @Nullable RegisterBrokerRecord longestSilent(MetadataImage image, long nowMs) {
+        RegisterBrokerRecord found = null;
+        long earliestContactMs = Long.MAX_VALUE;
+        for (RegisterBrokerRecord broker : image.brokers().all()) {
+            Session session = sessions.of(broker);
+            if (!broker.fenced()
+                    && sessions.hasTimedOut(session, nowMs)
+                    && session.lastContactMs() < earliestContactMs) {
+                found = broker;
+                earliestContactMs = session.lastContactMs();
+            }
+        }
+        return found;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.quorate.controller.topic;
+
+import dev.quorate.controller.Command;
+import dev.quorate.controller.partition.RequestLimit;
+import dev.quorate.controller.quota.MutationMeter;
+import dev.quorate.controller.quota.MutationQuota;
+import dev.quorate.image.Topic;
+import dev.quorate.image.Topics;
+import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.image.record.RemoveTopicRecord;
+import dev.quorate.node.replica.Decision;
+import dev.quorate.node.replica.Head;
+import dev.quorate.node.rpc.Ids;
+import dev.quorate.node.rpc.Request;
+import dev.quorate.node.settings.ControllerSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.InvalidRequestException;
+import org.apache.kafka.common.errors.TopicDeletionDisabledException;
+import org.apache.kafka.common.errors.UnknownTopicIdException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.message.DeleteTopicsRequestData;
+import org.apache.kafka.common.message.DeleteTopicsResponseData;
+import org.apache.kafka.common.message.DeleteTopicsResponseData.DeletableTopicResult;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** DeleteTopics, by name or by id. The reply tells a caller nothing about a topic that it may not describe. */
+public final class TopicDeletion implements Command<DeleteTopicsRequestData, DeleteTopicsResponseData> {
+    private static final int FIRST_VERSION_WITH_DISABLED_ERROR = 3;
+    private static final int FIRST_VERSION_WITH_STRICT_QUOTA = 5;
+
+    /** How a request names a topic. The id is zero where it gives none. */
+    private record Reference(@Nullable String name, Uuid id) {}
+
+    private record Doomed(Topic topic, DeletableTopicResult result) {}
+
+    private final boolean enabled;
+    private final MutationQuota quota;
+
+    public TopicDeletion(ControllerSettings settings, MutationQuota quota) {
+        this.enabled = settings.deleteTopicEnable();
+        this.quota = quota;
+    }
+
+    @Override
+    public Decision<DeleteTopicsResponseData> decide(Head head, Request<DeleteTopicsRequestData> request) {
+        if (!enabled) {
+            String message = "Deleting topics is turned off. Set delete.topic.enable=true on the controllers.";
+            throw request.version() < FIRST_VERSION_WITH_DISABLED_ERROR
+                    ? new InvalidRequestException(message)
+                    : new TopicDeletionDisabledException(message);
+        }
+        var delete = TopicAccess.onClusterOrTopic(request.permissions(), AclOperation.DELETE);
+        var describe = new TopicAccess(request.permissions(), AclOperation.DESCRIBE, delete.grantedOnCluster());
+        Mentions<Reference, Reference> references = references(request.data());
+        List<DeletableTopicResult> results = new ArrayList<>();
+        var doomed = new Mentions<UUID, Doomed>();
+        for (Reference reference : references.entries()) {
+            var result = new DeletableTopicResult().setName(reference.name()).setTopicId(reference.id());
+            try {
+                references.requireOnce(reference);
+                Topic topic = find(head.image().topics(), reference, describe);
+                result.setName(topic.name());
+                delete.require(topic.name());
+                doomed.add(topic.id(), new Doomed(topic, result.setTopicId(Ids.toWire(topic.id()))));
+            } catch (ApiException e) {
+                results.add(refuse(result, e));
+            }
+        }
+        RequestLimit.check(doomed.entries().size());
+
+        MutationMeter meter = quota.meter(head, request, FIRST_VERSION_WITH_STRICT_QUOTA);
+        List<MetadataRecord> records = new ArrayList<>();
+        for (Doomed each : doomed.entries()) {
+            try {
+                doomed.requireOnce(each.topic().id());
+                meter.charge(each.topic().partitionCount());
+                records.add(new RemoveTopicRecord(each.topic().id()));
+                results.add(each.result());
+            } catch (ApiException e) {
+                results.add(refuse(each.result(), e));
+            }
+        }
+        var response = new DeleteTopicsResponseData().setThrottleTimeMs(meter.throttleTimeMs());
+        response.responses().addAll(results);
+        return Decision.of(records, response);
+    }
+
+    private static Mentions<Reference, Reference> references(DeleteTopicsRequestData data) {
+        var mentions = new Mentions<Reference, Reference>();
+        for (String name : data.topicNames()) {
+            var reference = new Reference(name, Uuid.ZERO_UUID);
+            mentions.add(reference, reference);
+        }
+        for (var topic : data.topics()) {
+            var reference = new Reference(topic.name(), topic.topicId());
+            mentions.add(reference, reference);
+        }
+        return mentions;
+    }
+
+    private static Topic find(Topics topics, Reference reference, TopicAccess describe) {
+        String name = reference.name();
+        if ((name == null) == reference.id().equals(Uuid.ZERO_UUID)) {
+            throw new InvalidRequestException("Name a topic by its name or by its id: one of them, and not both.");
+        }
+        if (name != null) {
+            describe.require(name);
+            Topic topic = topics.byName(name);
+            if (topic == null) {
+                throw new UnknownTopicOrPartitionException("There is no topic with this name.");
+            }
+            return topic;
+        }
+        Topic topic = topics.byId(Ids.fromWire(reference.id()));
+        if (topic == null) {
+            throw new UnknownTopicIdException("There is no topic with this id.");
+        }
+        describe.require(topic.name());
+        return topic;
+    }
+
+    private static DeletableTopicResult refuse(DeletableTopicResult result, ApiException cause) {
+        return result.setErrorCode(Errors.forException(cause).code()).setErrorMessage(cause.getMessage());
+    }
+}

@@ -1,0 +1,226 @@
+package dev.quorate.controller;
+
+import dev.quorate.image.MetadataImage;
+import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.node.loop.Clock;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.Decision;
+import dev.quorate.node.replica.Head;
+import dev.quorate.node.replica.Query;
+import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Call;
+import dev.quorate.node.rpc.Caller;
+import dev.quorate.node.rpc.Handler;
+import dev.quorate.node.rpc.Permissions;
+import dev.quorate.node.rpc.Request;
+import dev.quorate.node.settings.NodeSettings;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.security.auth.KafkaPrincipal;
+import org.apache.kafka.common.security.auth.SecurityProtocol;
+import org.jspecify.annotations.Nullable;
+
+/** Runs mounted decisions on the test's thread, and commits their records at once. */
+public final class MountedOperations implements Operations, Clock {
+    private record Route<Q, R>(Shortcut<Q, R> shortcut, Command<Q, R> command) {}
+
+    private record Periodic(long periodMs, Chore chore) {}
+
+    private record PlainRequest<Q>(Q data, short version, Caller caller, Permissions permissions)
+            implements Request<Q> {}
+
+    private static final Caller CALLER = new Caller(
+            KafkaPrincipal.ANONYMOUS,
+            InetAddress.getLoopbackAddress(),
+            "CONTROLLER",
+            SecurityProtocol.PLAINTEXT,
+            "test");
+
+    private final Map<Api<?, ?>, Route<?, ?>> routes = new HashMap<>();
+    private final List<Chore> activations = new ArrayList<>();
+    private final List<Runnable> resets = new ArrayList<>();
+    private final Map<Periodic, Long> dueMs = new LinkedHashMap<>();
+
+    private MetadataImage image = MetadataImage.EMPTY;
+    private final List<MetadataRecord> log = new ArrayList<>();
+    private Permissions permissions = Permissions.ALL;
+    private long nowMs;
+
+    MountedOperations(
+            String clusterId, Map<String, String> settings, BiConsumer<Operations, ControllerContext> subject) {
+        Map<String, String> all = new HashMap<>(Map.of(
+                "process.roles", "controller",
+                "node.id", "3000",
+                "listeners", "CONTROLLER://127.0.0.1:9093",
+                "controller.listener.names", "CONTROLLER",
+                "controller.quorum.voters", "3000@127.0.0.1:9093",
+                "metadata.log.dir", "unused"));
+        all.putAll(settings);
+        var membership = new Membership() {
+            @Override
+            public Set<Integer> voterIds() {
+                return Set.of(3000);
+            }
+
+            @Override
+            public void upgradeKraftVersion(boolean validateOnly, BiConsumer<Errors, @Nullable String> whenDone) {
+                whenDone.accept(Errors.UNSUPPORTED_VERSION, null);
+            }
+        };
+        subject.accept(
+                this,
+                new ControllerContext(
+                        NodeSettings.of(all), clusterId, new SplittableRandom(1), this, List.of(), membership));
+    }
+
+    public MetadataImage image() {
+        return image;
+    }
+
+    public List<MetadataRecord> log() {
+        return log;
+    }
+
+    public long nextOffset() {
+        return log.size();
+    }
+
+    public void append(List<? extends MetadataRecord> records) {
+        image = image.apply(records);
+        log.addAll(records);
+    }
+
+    public void grantOnly(Permissions granted) {
+        permissions = granted;
+    }
+
+    /** As a new active controller does. */
+    public void takeOver() {
+        resets.forEach(Runnable::run);
+        activations.forEach(chore -> append(chore.run(head())));
+    }
+
+    /** Moves the clock while no chore runs. */
+    public void stall(long ms) {
+        nowMs += ms;
+    }
+
+    public void runFor(long ms) {
+        for (long endMs = nowMs + ms; nowMs < endMs; ) {
+            nowMs += Math.min(50, endMs - nowMs);
+            dueMs.replaceAll((periodic, due) -> due > nowMs ? due : runUntilIdle(periodic));
+        }
+    }
+
+    public <Q extends ApiMessage, R extends ApiMessage> R call(Api<Q, R> api, Q data) {
+        return call(api, data, api.maxVersion());
+    }
+
+    public <Q extends ApiMessage, R extends ApiMessage> R call(Api<Q, R> api, Q data, int version) {
+        var request = new PlainRequest<>(data, (short) version, CALLER, permissions);
+        try {
+            R routine = route(api).shortcut().answer(committed(), request);
+            if (routine != null) {
+                return routine;
+            }
+            Decision<R> decision = route(api).command().decide(head(), request);
+            append(decision.records());
+            return decision.reply();
+        } catch (ApiException e) {
+            return api.refusal(request, Errors.forException(e), e.getMessage());
+        }
+    }
+
+    /** Only the network thread's part of a call, as when the state loop is busy. */
+    public <Q extends ApiMessage, R extends ApiMessage> @Nullable R shortcut(Api<Q, R> api, Q data) {
+        return route(api)
+                .shortcut()
+                .answer(committed(), new PlainRequest<>(data, api.maxVersion(), CALLER, permissions));
+    }
+
+    @Override
+    public <Q extends ApiMessage, R extends ApiMessage> void command(
+            Api<Q, R> api, Access access, Command<Q, R> command) {
+        command(api, access, (committed, request) -> null, command);
+    }
+
+    @Override
+    public <Q extends ApiMessage, R extends ApiMessage> void command(
+            Api<Q, R> api, Access access, Shortcut<Q, R> shortcut, Command<Q, R> command) {
+        routes.put(api, new Route<>(shortcut, command));
+    }
+
+    @Override
+    public <Q extends ApiMessage, R extends ApiMessage> void query(Api<Q, R> api, Access access, Query<Q, R> query) {
+        command(api, access, (head, request) -> Decision.answer(query.answer(head.image(), request)));
+    }
+
+    @Override
+    public <Q extends ApiMessage, R extends ApiMessage> void handler(
+            Api<Q, R> api, Access access, Handler<Q, R> handler) {
+        throw new UnsupportedOperationException("Only decisions run here");
+    }
+
+    @Override
+    public <Q extends ApiMessage, R extends ApiMessage> void submit(Call<Q, R> call, Command<Q, R> command) {
+        throw new UnsupportedOperationException("Only decisions run here");
+    }
+
+    @Override
+    public void onActivation(Chore chore) {
+        activations.add(chore);
+    }
+
+    @Override
+    public void onDeactivation(Runnable reset) {
+        resets.add(reset);
+    }
+
+    @Override
+    public void every(long periodMs, Chore chore) {
+        dueMs.put(new Periodic(periodMs, chore), periodMs);
+    }
+
+    @Override
+    public long monotonicNanos() {
+        return nowMs * 1_000_000;
+    }
+
+    @Override
+    public long wallMs() {
+        return nowMs;
+    }
+
+    private long runUntilIdle(Periodic periodic) {
+        long before;
+        do {
+            before = nextOffset();
+            append(periodic.chore().run(head()));
+        } while (nextOffset() > before);
+        return nowMs + periodic.periodMs();
+    }
+
+    @SuppressWarnings("unchecked") // Each route was stored under its own API.
+    private <Q extends ApiMessage, R extends ApiMessage> Route<Q, R> route(Api<Q, R> api) {
+        return (Route<Q, R>) routes.get(api);
+    }
+
+    private Head head() {
+        return new Head(image, nextOffset(), 0, nowMs, nowMs);
+    }
+
+    private Committed committed() {
+        return new Committed(image, nextOffset(), 1, nowMs, 0);
+    }
+}

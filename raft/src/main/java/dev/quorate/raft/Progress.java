@@ -1,0 +1,53 @@
+package dev.quorate.raft;
+
+import org.jspecify.annotations.Nullable;
+
+/** What the leader knows of one replica in this epoch. Times are monotonic, and -1 stands for never. */
+final class Progress {
+    ReplicaKey key;
+    /** Null for an observer. */
+    @Nullable
+    Voter voter;
+
+    /** How much of the leader's log it holds; durably, if it votes. It goes back if the replica loses its disk. */
+    long endOffset = -1;
+
+    long lastFetchMs = -1;
+    long lastCaughtUpMs = -1;
+    long sentHighWatermark = -1;
+    boolean inRepair;
+
+    /** The newest of the {@link Announcer}'s rounds that it accepted, and the newest that it did not. */
+    long acceptedRound;
+
+    long failedRound;
+    int failedAnnouncements;
+    long announcedMs = -1;
+
+    private long leaderEndAtLastFetch = Long.MAX_VALUE;
+    private long lastMatchMs = -1;
+
+    Progress(ReplicaKey key) {
+        this.key = key;
+    }
+
+    /** Under steady writes nobody is ever at the very end, so reaching where the end was last time counts too. */
+    void onMatch(long offset, long leaderEnd, long now) {
+        if (offset >= leaderEnd) {
+            lastCaughtUpMs = now;
+        } else if (offset >= leaderEndAtLastFetch) {
+            lastCaughtUpMs = lastMatchMs;
+        }
+        endOffset = offset;
+        leaderEndAtLastFetch = leaderEnd;
+        lastMatchMs = now;
+    }
+
+    boolean fetchedSince(long ms) {
+        return lastFetchMs >= Math.max(0, ms);
+    }
+
+    boolean caughtUpSince(long ms) {
+        return lastCaughtUpMs >= Math.max(0, ms);
+    }
+}

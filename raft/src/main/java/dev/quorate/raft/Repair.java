@@ -1,0 +1,122 @@
+package dev.quorate.raft;
+
+import dev.quorate.raft.Outbound.Lane;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes good, from one leader, what this node may have lost.
+ *
+ * <p><b>Records.</b> The leader may still count an acknowledgement from before the loss, even of records that are not
+ * committed yet. All of those lie below the log end that it reports after this start, so the node waits until it is
+ * durable up to there.
+ *
+ * <p><b>Epochs.</b> A node that has lost its election state then asks the other voters for their epochs. Once enough
+ * have answered to share a member with every majority, no later epoch than the highest has had a leader. But a candidate
+ * of the next epoch may hold this node's forgotten vote, and still be collecting others. It cannot be further ahead,
+ * since a majority had reached the epoch before its own. So either every other voter is known to have answered or
+ * died before the count, or the node skips that epoch, at the price of one election.
+ */
+final class Repair {
+    private final Core core;
+    private final Fetcher fetcher;
+    private final boolean amnesic;
+    private long targetOffset = -1;
+    private long retryAt;
+    private int attempts;
+    private @Nullable Survey survey;
+    private long surveyedMembership;
+    private int surveys;
+    private boolean noHiddenCandidate;
+    private boolean done;
+
+    Repair(Core core, Fetcher fetcher, boolean amnesic) {
+        this.core = core;
+        this.fetcher = fetcher;
+        this.amnesic = amnesic;
+    }
+
+    /** A later epoch brings another fetcher, and the repair starts again. */
+    boolean isFrom(Fetcher current) {
+        return fetcher == current;
+    }
+
+    boolean isDone() {
+        return done;
+    }
+
+    boolean mayHaveVotedInNextEpoch() {
+        return core.isVoter() && !noHiddenCandidate;
+    }
+
+    long poll() {
+        if (targetOffset < 0) {
+            return askForLogEnd();
+        }
+        if (!fetcher.logMatches() || core.ledger.durableOffset() < targetOffset) {
+            return Core.NEVER;
+        }
+        if (!amnesic) {
+            done = true;
+            return Core.NEVER;
+        }
+        return core.ledger.membershipIsCommitted() || core.isVoter() ? surveyEpochs() : Core.NEVER;
+    }
+
+    private long askForLogEnd() {
+        Leadership leadership = fetcher.leadership();
+        Endpoint leader = Objects.requireNonNull(leadership.endpoint());
+        long dueAt = Math.max(retryAt, core.peers.freeAt(leader, Lane.ELECTION));
+        if (dueAt > core.now) {
+            return dueAt;
+        }
+        core.peers.send(leadership.leaderId(), leader, Lane.ELECTION, new RaftRequest.DescribeQuorum(), reply -> {
+            if (reply.ok()
+                    && reply.response() instanceof RaftResponse.DescribeQuorum quorum
+                    && quorum.leadership().epoch() == leadership.epoch()) {
+                targetOffset = Math.max(furthest(quorum.voters()), furthest(quorum.observers()));
+            }
+            if (targetOffset < 0) {
+                retryAt = core.now + core.peers.backoffMs(++attempts);
+            }
+        });
+        return Core.NEVER;
+    }
+
+    /** Nobody is ahead of the leader, which is listed as an observer while it is being removed. */
+    private static long furthest(List<RaftResponse.ReplicaState> replicas) {
+        long offset = -1;
+        for (RaftResponse.ReplicaState replica : replicas) {
+            offset = Math.max(offset, replica.logEndOffset());
+        }
+        return offset;
+    }
+
+    private long surveyEpochs() {
+        VoterSet voters = core.voters();
+        if (survey == null || surveyedMembership != core.ledger.memberships.latestOffset()) {
+            if (retryAt > core.now) {
+                return retryAt;
+            }
+            List<Endpoint> others = new ArrayList<>();
+            for (Voter voter : voters.without(core.self.id()).voters()) {
+                others.add(core.endpointOf(voter));
+            }
+            survey = new Survey(core, others);
+            surveyedMembership = core.ledger.memberships.latestOffset();
+        }
+        long next = survey.poll();
+        boolean enough = survey.witnesses() > voters.size() - voters.majority();
+        noHiddenCandidate |= survey.allAreWitnesses();
+        done = enough && (!mayHaveVotedInNextEpoch() || (survey.isComplete() && surveys > 0));
+        if (done || !survey.isComplete()) {
+            return next;
+        }
+        noHiddenCandidate |= survey.allAnsweredOrDead();
+        survey = null;
+        retryAt = core.now + core.peers.backoffMs(++surveys);
+        return retryAt;
+    }
+}

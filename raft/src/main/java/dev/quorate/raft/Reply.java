@@ -1,0 +1,22 @@
+package dev.quorate.raft;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a request ended. A failure is given a refusing response too, so that most callers need only {@link #ok}.
+ *
+ * @param failure null if the peer answered
+ */
+record Reply(RaftResponse response, Stamp stamp, Outbound.@Nullable Failure failure) {
+    static Reply failed(RaftRequest request, Outbound.Failure failure) {
+        return new Reply(RaftResponse.refusing(request, RaftError.OTHER, Leadership.UNKNOWN), Stamp.ABSENT, failure);
+    }
+
+    boolean ok() {
+        return response.error() == RaftError.NONE;
+    }
+
+    boolean unsupported() {
+        return failure == Outbound.Failure.UNSUPPORTED_VERSION || response.error() == RaftError.UNSUPPORTED_VERSION;
+    }
+}

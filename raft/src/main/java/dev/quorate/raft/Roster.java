@@ -1,0 +1,182 @@
+package dev.quorate.raft;
+
+import dev.quorate.raft.RaftResponse.ReplicaState;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The leader's table of voters and observers. */
+final class Roster {
+    private static final int OBSERVER_EXPIRY_MS = 5 * 60_000;
+
+    private final Core core;
+    private final Progress own;
+    /** In order of their last fetch, so that the expired ones are at the front. */
+    private final Map<ReplicaKey, Progress> observers = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
+
+    private List<Progress> voters = List.of();
+    private long[] scratch = new long[0];
+
+    Roster(Core core) {
+        this.core = core;
+        own = new Progress(core.self);
+        own.acceptedRound = Long.MAX_VALUE;
+        onVotersChanged();
+    }
+
+    Progress own() {
+        return own;
+    }
+
+    List<Progress> voters() {
+        return voters;
+    }
+
+    void onVotersChanged() {
+        List<Progress> previous = voters;
+        for (Progress progress : previous) {
+            progress.voter = null;
+        }
+        List<Progress> next = new ArrayList<>();
+        for (Voter voter : core.voters().voters()) {
+            Progress progress = voter.key().names(core.self) ? own : takeProgress(voter.key(), previous);
+            progress.key = voter.key();
+            progress.voter = voter;
+            next.add(progress);
+        }
+        voters = next;
+        scratch = new long[next.size()];
+    }
+
+    /** A static voter's progress is not carried into an upgrade: it may have come from another directory. */
+    private Progress takeProgress(ReplicaKey key, List<Progress> previous) {
+        Progress fresh = new Progress(key);
+        for (Progress progress : previous) {
+            if (progress.key.equals(key)) {
+                return progress;
+            } else if (progress.key.id() == key.id()) {
+                fresh.lastFetchMs = progress.lastFetchMs;
+            }
+        }
+        Progress observed = observers.remove(key);
+        return observed == null ? fresh : observed;
+    }
+
+    /** Notes that a replica has been heard from. Null for an anonymous one. */
+    @Nullable
+    Progress onContact(ReplicaKey replica, Stamp stamp) {
+        if (replica.id() < 0 || replica.equals(core.self)) {
+            return null;
+        }
+        Progress progress = findVoter(replica.id());
+        if (progress == null || progress == own || !progress.key.names(replica)) {
+            progress = observers.computeIfAbsent(replica, Progress::new);
+            progress.lastFetchMs = core.now;
+            expireObservers();
+        }
+        progress.lastFetchMs = core.now;
+        progress.inRepair = stamp.condition().inRepair();
+        return progress;
+    }
+
+    @Nullable
+    Progress findVoter(int id) {
+        for (int i = 0; i < voters.size(); i++) {
+            if (voters.get(i).key.id() == id) {
+                return voters.get(i);
+            }
+        }
+        return null;
+    }
+
+    /** Of the observers that this key names, the one that fetched last. */
+    @Nullable
+    Progress findObserver(ReplicaKey key) {
+        Progress found = null;
+        for (Progress progress : observers.values()) {
+            if (key.names(progress.key)) {
+                found = progress;
+            }
+        }
+        return found;
+    }
+
+    /** The greatest value that a majority of the voters has reached. A leader that was removed is not one of them. */
+    long majorityValue(ToLongFunction<Progress> value) {
+        for (int i = 0; i < scratch.length; i++) {
+            scratch[i] = value.applyAsLong(voters.get(i));
+        }
+        Arrays.sort(scratch);
+        return scratch[(scratch.length - 1) / 2];
+    }
+
+    /** Recent enough to count as alive. A stock follower is silent for half a second at a time. */
+    long recently() {
+        return core.now - Math.max(1000, core.timeouts.fetchMs());
+    }
+
+    /** The other voters, best first: those that can stand, then by the length of their logs. */
+    List<Voter> successors(int preferredId) {
+        List<Progress> others = new ArrayList<>(voters);
+        others.remove(own);
+        others.sort(Comparator.<Progress, Boolean>comparing(progress -> progress.key.id() != preferredId)
+                .thenComparing(progress -> !isFit(progress))
+                .thenComparingLong(progress -> -progress.endOffset)
+                .thenComparingLong(progress -> -progress.lastFetchMs));
+        List<Voter> successors = new ArrayList<>();
+        for (Progress progress : others) {
+            successors.add(Objects.requireNonNull(progress.voter));
+        }
+        return successors;
+    }
+
+    boolean isFit(Progress progress) {
+        return !progress.inRepair && progress.fetchedSince(recently());
+    }
+
+    RaftResponse describe(Leadership leadership, long highWatermark) {
+        expireObservers();
+        long wallMs = core.wallMs.getAsLong();
+        List<ReplicaState> voterStates = new ArrayList<>();
+        for (Progress progress : voters) {
+            voterStates.add(describe(progress, wallMs));
+        }
+        List<ReplicaState> observerStates = new ArrayList<>();
+        if (own.voter == null) {
+            observerStates.add(describe(own, wallMs));
+        }
+        for (Progress progress : observers.values()) {
+            observerStates.add(describe(progress, wallMs));
+        }
+        observerStates.sort(Comparator.comparingInt(state -> state.key().id()));
+        return new RaftResponse.DescribeQuorum(
+                RaftError.NONE, leadership, highWatermark, voterStates, observerStates, core.voters());
+    }
+
+    private ReplicaState describe(Progress progress, long wallMs) {
+        if (progress == own) {
+            // The whole log, synced or not: a repair must reach everything that anyone may have acknowledged.
+            return new ReplicaState(own.key, core.ledger.log.endOffset(), wallMs, wallMs, /* inRepair= */ false);
+        }
+        return new ReplicaState(
+                progress.key,
+                progress.endOffset,
+                progress.lastFetchMs < 0 ? -1 : wallMs - (core.now - progress.lastFetchMs),
+                progress.lastCaughtUpMs < 0 ? -1 : wallMs - (core.now - progress.lastCaughtUpMs),
+                progress.inRepair);
+    }
+
+    private void expireObservers() {
+        Iterator<Progress> oldestFirst = observers.values().iterator();
+        while (oldestFirst.hasNext() && !oldestFirst.next().fetchedSince(core.now - OBSERVER_EXPIRY_MS)) {
+            oldestFirst.remove();
+        }
+    }
+}

@@ -30,7 +30,7 @@ public final class MutationQuota {
 
     /** From {@code firstStrictVersion} on, a client over its quota is refused. An older one is only told to wait. */
     public MutationMeter meter(Head head, Request<?> request, int firstStrictVersion) {
-        if (head.image().quotas().entityCount() == 0) {
+        if (head.image().quotas().isEmpty()) {
             return MutationMeter.UNLIMITED;
         }
         String user = request.caller().principal().getName();

@@ -2,6 +2,8 @@ package dev.quorate.image;
 
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.MetadataRecord;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -23,7 +25,7 @@ public final class Configs {
         this.types = types;
     }
 
-    /** One resource's configs, sorted by name; empty if it has none. Values may be secret. */
+    /** One resource's configs, sorted by name; empty if it has none. It is the same object while they stay unchanged. Values may be secret. */
     public Map<String, String> of(byte type, String resourceName) {
         return valuesOf(resources(type).get(resourceName));
     }
@@ -35,6 +37,13 @@ public final class Configs {
     /** Visits each resource of the type that has any config, with its name. */
     public void forEach(byte type, BiConsumer<String, Map<String, String>> action) {
         resources(type).forEach(resource -> action.accept(resource.name, resource.values));
+    }
+
+    /** The resources of the type that have any config. */
+    public List<String> resourceNames(byte type) {
+        List<String> names = new ArrayList<>();
+        resources(type).forEach(resource -> names.add(resource.name));
+        return names;
     }
 
     public int resourceCount(byte type) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The delegation tokens. */
 public final class DelegationTokens {
-    static final DelegationTokens EMPTY = new DelegationTokens(Trie.keyedBy(DelegationTokenRecord::tokenId));
+    public static final DelegationTokens EMPTY = new DelegationTokens(Trie.keyedBy(DelegationTokenRecord::tokenId));
 
     private final Trie<String, DelegationTokenRecord> tokens;
 
@@ -31,7 +31,8 @@ public final class DelegationTokens {
         return new DelegationTokens(tokens.without(tokenId, owner));
     }
 
-    void changesTo(DelegationTokens newer, Consumer<Change<DelegationTokenRecord>> sink) {
+    /** As {@link ImageChanges#tokens}, for a caller that should not keep a whole image alive. */
+    public void changesTo(DelegationTokens newer, Consumer<Change<DelegationTokenRecord>> sink) {
         tokens.changesTo(newer.tokens, sink);
     }
 }

@@ -3,6 +3,8 @@ package dev.quorate.image;
 import dev.quorate.image.record.ClientQuotaRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.QuotaEntity;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -29,8 +31,14 @@ public final class Quotas {
         entities.forEach(limits -> action.accept(limits.entity, limits.values));
     }
 
-    public int entityCount() {
-        return entities.size();
+    public List<QuotaEntity> entities() {
+        List<QuotaEntity> all = new ArrayList<>();
+        entities.forEach(limits -> all.add(limits.entity));
+        return all;
+    }
+
+    public boolean isEmpty() {
+        return entities.isEmpty();
     }
 
     Quotas with(ClientQuotaRecord record, Owner owner) {

@@ -1,0 +1,56 @@
+package dev.quorate.controller;
+
+import dev.quorate.controller.acl.CreateAcls;
+import dev.quorate.controller.acl.DeleteAcls;
+import dev.quorate.controller.acl.PluginAclWrites;
+import dev.quorate.controller.credential.AlterScramCredentials;
+import dev.quorate.controller.credential.TokenCommands;
+import dev.quorate.node.acl.DescribeAcls;
+import dev.quorate.node.credential.DescribeDelegationTokens;
+import dev.quorate.node.credential.DescribeScramCredentials;
+import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.settings.AuthorizerSettings;
+import dev.quorate.node.settings.TokenSettings;
+import java.util.random.RandomGenerator;
+import org.apache.kafka.common.acl.AclOperation;
+
+/** Mounts the APIs of ACLs, SCRAM credentials and delegation tokens. */
+final class SecurityOperations {
+    private static final Access ALTER_CLUSTER = Access.onCluster(AclOperation.ALTER);
+
+    private SecurityOperations() {}
+
+    static void mount(Operations operations, ControllerContext context) {
+        mountAcls(operations, context.settings().authorizer(), context.random());
+        operations.query(
+                Apis.DESCRIBE_USER_SCRAM_CREDENTIALS, DescribeScramCredentials.ACCESS, new DescribeScramCredentials());
+        operations.command(Apis.ALTER_USER_SCRAM_CREDENTIALS, ALTER_CLUSTER, new AlterScramCredentials());
+        mountTokens(operations, context.settings().controller().tokens(), context.random());
+    }
+
+    private static void mountAcls(Operations operations, AuthorizerSettings settings, RandomGenerator random) {
+        operations.query(Apis.DESCRIBE_ACLS, DescribeAcls.ACCESS, new DescribeAcls(settings));
+        if (settings.className().isPresent() && !settings.isStandard()) {
+            operations.handler(Apis.CREATE_ACLS, ALTER_CLUSTER, PluginAclWrites::create);
+            operations.handler(Apis.DELETE_ACLS, ALTER_CLUSTER, PluginAclWrites::delete);
+        } else {
+            operations.command(Apis.CREATE_ACLS, ALTER_CLUSTER, new CreateAcls(settings, random));
+            operations.command(Apis.DELETE_ACLS, ALTER_CLUSTER, new DeleteAcls(settings));
+        }
+    }
+
+    private static void mountTokens(Operations operations, TokenSettings settings, RandomGenerator random) {
+        TokenCommands tokens = new TokenCommands(settings, random);
+        operations.query(
+                Apis.DESCRIBE_DELEGATION_TOKEN,
+                DescribeDelegationTokens.ACCESS,
+                new DescribeDelegationTokens(settings));
+        operations.command(Apis.CREATE_DELEGATION_TOKEN, Access.PER_RESOURCE, tokens::create);
+        operations.command(Apis.RENEW_DELEGATION_TOKEN, Access.PER_RESOURCE, tokens::renew);
+        operations.command(Apis.EXPIRE_DELEGATION_TOKEN, Access.PER_RESOURCE, tokens::expire);
+        if (settings.secretKey().isPresent()) {
+            operations.every(settings.expiryCheckIntervalMs(), TokenCommands::sweep);
+        }
+    }
+}

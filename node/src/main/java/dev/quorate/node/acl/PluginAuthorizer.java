@@ -1,0 +1,148 @@
+package dev.quorate.node.acl;
+
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Caller;
+import dev.quorate.node.rpc.Permissions;
+import dev.quorate.node.settings.AuthorizerSettings;
+import dev.quorate.node.settings.Listener;
+import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.settings.Plugins;
+import dev.quorate.node.settings.SettingsException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.Endpoint;
+import org.apache.kafka.server.authorizer.Authorizer;
+import org.apache.kafka.server.authorizer.AuthorizerServerInfo;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a third-party {@link Authorizer}. It keeps its own ACLs: the image's are not shown to it. */
+final class PluginAuthorizer implements NodeAuthorizer {
+    private static final Logger LOG = LoggerFactory.getLogger(PluginAuthorizer.class);
+
+    /** Kafka's server feeds these the log's ACLs through an internal interface. Here they would see none. */
+    private static final String INTERNAL_INTERFACE = "org.apache.kafka.metadata.authorizer.ClusterMetadataAuthorizer";
+
+    final Authorizer plugin;
+    final DenialLog denials;
+    private final Set<String> superUsers;
+    private final Set<String> unreadyListeners = ConcurrentHashMap.newKeySet();
+
+    private record ServerInfo(
+            ClusterResource clusterResource,
+            int brokerId,
+            List<Endpoint> endpoints,
+            Endpoint interBrokerEndpoint,
+            List<String> earlyStartListeners)
+            implements AuthorizerServerInfo {}
+
+    private PluginAuthorizer(Authorizer plugin, Set<String> superUsers, DenialLog denials) {
+        this.plugin = plugin;
+        this.superUsers = superUsers;
+        this.denials = denials;
+    }
+
+    static PluginAuthorizer start(NodeSettings settings, String clusterId, DenialLog denials) {
+        Authorizer plugin = Plugins.load(settings.raw(), AuthorizerSettings.CLASS_NAME, Authorizer.class)
+                .orElseThrow();
+        PluginAuthorizer authorizer =
+                new PluginAuthorizer(plugin, settings.authorizer().superUsers(), denials);
+        String subject =
+                AuthorizerSettings.CLASS_NAME + " names " + plugin.getClass().getName() + ", which ";
+        if (needsKafkaInternals(plugin.getClass())) {
+            authorizer.close();
+            throw new SettingsException(subject
+                    + "builds on Kafka's internal ClusterMetadataAuthorizer. Name one that needs only the public Authorizer interface, or "
+                    + AuthorizerSettings.STANDARD + ".");
+        }
+        try {
+            plugin.start(serverInfo(settings, clusterId))
+                    .forEach((endpoint, ready) -> authorizer.await(endpoint.listener(), ready.toCompletableFuture()));
+        } catch (RuntimeException | LinkageError e) {
+            authorizer.close();
+            throw new SettingsException(subject + "failed to start (" + e + "). Check its settings.", e);
+        }
+        return authorizer;
+    }
+
+    private static boolean needsKafkaInternals(@Nullable Class<?> type) {
+        if (type == null) {
+            return false;
+        }
+        for (Class<?> implemented : type.getInterfaces()) {
+            if (needsKafkaInternals(implemented)) {
+                return true;
+            }
+        }
+        return type.getName().equals(INTERNAL_INTERFACE) || needsKafkaInternals(type.getSuperclass());
+    }
+
+    private static ServerInfo serverInfo(NodeSettings settings, String clusterId) {
+        List<Endpoint> endpoints = new ArrayList<>();
+        List<String> controllerListeners = new ArrayList<>();
+        for (Listener listener : settings.listeners().all()) {
+            endpoints.add(new Endpoint(
+                    listener.name(),
+                    listener.protocol(),
+                    listener.advertised().host(),
+                    listener.advertised().port()));
+            if (listener.isController()) {
+                controllerListeners.add(listener.name());
+            }
+        }
+        if (endpoints.isEmpty()) {
+            throw new SettingsException(
+                    "An authorizer plug-in guards listeners, and this node has none. Set listeners, or remove "
+                            + AuthorizerSettings.CLASS_NAME + ".");
+        }
+        return new ServerInfo(
+                new ClusterResource(clusterId),
+                settings.nodeId(),
+                List.copyOf(endpoints),
+                endpoints.get(0),
+                List.copyOf(controllerListeners));
+    }
+
+    private void await(String listener, CompletableFuture<Void> ready) {
+        if (ready.isDone()) {
+            ready.join();
+            return;
+        }
+        unreadyListeners.add(listener);
+        ready.whenComplete((done, failure) -> {
+            if (failure == null) {
+                unreadyListeners.remove(listener);
+            } else {
+                LOG.error(
+                        "The authorizer plug-in failed to start, so listener {} serves only super.users. Check its settings and restart.",
+                        listener,
+                        failure);
+            }
+        });
+    }
+
+    /** Whether the plug-in may be asked about this caller yet. */
+    boolean isReadyFor(String listener, String principal) {
+        return !unreadyListeners.contains(listener) || superUsers.contains(principal);
+    }
+
+    @Override
+    public Permissions permissionsOf(Caller caller, Api<?, ?> api, short version) {
+        return new PluginSession(this, caller, api, version);
+    }
+
+    @Override
+    public void close() {
+        try {
+            plugin.close();
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("The authorizer plug-in failed to close.", e);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.quorate.node.acl;
+
+import dev.quorate.image.record.Acl;
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Caller;
+import dev.quorate.node.rpc.Request;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.UnknownServerException;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.security.auth.KafkaPrincipal;
+import org.apache.kafka.common.security.auth.SecurityProtocol;
+import org.apache.kafka.server.authorizer.AclCreateResult;
+import org.apache.kafka.server.authorizer.AclDeleteResult;
+import org.apache.kafka.server.authorizer.Action;
+import org.apache.kafka.server.authorizer.AuthorizableRequestContext;
+import org.apache.kafka.server.authorizer.AuthorizationResult;
+
+/** One request's dealings with an Authorizer plug-in: its permissions, and the ACLs that the plug-in keeps. */
+public final class PluginSession extends CheckedPermissions {
+    private static final int NO_CORRELATION_ID = -1;
+
+    private final PluginAuthorizer authorizer;
+    private final Context context;
+
+    private record Context(
+            String listenerName,
+            SecurityProtocol securityProtocol,
+            KafkaPrincipal principal,
+            InetAddress clientAddress,
+            int requestType,
+            int requestVersion,
+            String clientId,
+            int correlationId)
+            implements AuthorizableRequestContext {}
+
+    PluginSession(PluginAuthorizer authorizer, Caller caller, Api<?, ?> api, short version) {
+        super(caller, api, authorizer.denials);
+        this.authorizer = authorizer;
+        this.context = new Context(
+                caller.listenerName(),
+                caller.securityProtocol(),
+                caller.principal(),
+                caller.address(),
+                api.key(),
+                version,
+                caller.clientId(),
+                NO_CORRELATION_ID);
+    }
+
+    /** Only on a node whose authorizer is a plug-in. */
+    public static PluginSession of(Request<?> request) {
+        return (PluginSession) request.permissions();
+    }
+
+    @Override
+    boolean decide(AclOperation operation, ResourceType type, String name, Audit audit) {
+        if (!authorizer.isReadyFor(caller.listenerName(), principal)) {
+            throw notReady();
+        }
+        boolean logged = audit == Audit.LOGGED;
+        Action action = new Action(operation, new ResourcePattern(type, name, PatternType.LITERAL), 1, logged, logged);
+        try {
+            return authorizer.plugin.authorize(context, List.of(action)).get(0) == AuthorizationResult.ALLOWED;
+        } catch (ApiException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            // Its message may hold anything, so the caller learns only the class.
+            throw new UnknownServerException(
+                    "The authorizer plug-in failed with " + e.getClass().getName() + ".", e);
+        }
+    }
+
+    void forEachAcl(AclFilter filter, Consumer<Acl> action) {
+        for (AclBinding binding : authorizer.plugin.acls(filter.toKafka())) {
+            action.accept(AclBindings.fromKafka(binding));
+        }
+    }
+
+    /** One result for each ACL, in order. */
+    public CompletableFuture<List<AclCreateResult>> create(List<Acl> acls) {
+        return all(authorizer.plugin.createAcls(
+                context, acls.stream().map(AclBindings::toKafka).toList()));
+    }
+
+    /** One result for each filter, in order. */
+    public CompletableFuture<List<AclDeleteResult>> delete(List<AclFilter> filters) {
+        return all(authorizer.plugin.deleteAcls(
+                context, filters.stream().map(AclFilter::toKafka).toList()));
+    }
+
+    private static <T> CompletableFuture<List<T>> all(List<? extends CompletionStage<T>> stages) {
+        List<CompletableFuture<T>> futures =
+                stages.stream().map(CompletionStage::toCompletableFuture).toList();
+        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new))
+                .thenApply(done -> futures.stream().map(CompletableFuture::join).toList());
+    }
+}

@@ -29,6 +29,7 @@ final class Catalog {
         // Running a node
 
         // Its directory
+        all.add(new Entry("storage", "storage.StorageCommand", "Format and inspect a node's directories."));
 
         // The quorum
         all.add(new Entry("metadata-quorum", "quorum.MetadataQuorumCommand", "Describe, check and change the quorum."));

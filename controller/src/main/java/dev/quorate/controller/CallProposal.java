@@ -10,6 +10,7 @@ import dev.quorate.node.rpc.Call;
 import dev.quorate.node.rpc.Caller;
 import dev.quorate.node.rpc.MalformedRequestException;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
@@ -23,9 +24,11 @@ final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements 
 
     private final Call<Q, R> call;
     private final Command<Q, R> command;
+    private final Consumer<R> next;
     private boolean disconnected;
 
-    CallProposal(Call<Q, R> call, Command<Q, R> command) {
+    CallProposal(Call<Q, R> call, Command<Q, R> command, Consumer<R> next) {
+        this.next = next;
         this.call = call;
         this.command = command;
     }
@@ -45,7 +48,7 @@ final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements 
 
     @Override
     public void complete(R reply, long endOffset) {
-        call.reply(reply);
+        next.accept(reply);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.quorate.node.rpc.Call;
 import dev.quorate.node.rpc.Handler;
 import dev.quorate.node.rpc.Router;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.ApiMessage;
 
 /** Carries each request from the network to its command or query, and the reply back. Every write goes this way. */
@@ -72,7 +73,7 @@ final class Dispatcher implements Operations {
         Command<Q, R> read = (head, request) -> Decision.answer(query.answer(head.image(), request));
         router.serve(api, access, call -> {
             if (standbyReads.apply()) {
-                standbyReads.answer(new CallProposal<>(call, read));
+                standbyReads.answer(new CallProposal<>(call, read, call::reply));
             } else {
                 submit(call, read);
             }
@@ -86,8 +87,9 @@ final class Dispatcher implements Operations {
     }
 
     @Override
-    public <Q extends ApiMessage, R extends ApiMessage> void submit(Call<Q, R> call, Command<Q, R> command) {
-        var proposal = new CallProposal<>(call, command);
+    public <Q extends ApiMessage, R extends ApiMessage> void submit(
+            Call<Q, R> call, Command<Q, R> command, Consumer<R> next) {
+        var proposal = new CallProposal<>(call, command, next);
         if (!runsForeignCode && call.sizeBytes() <= SHORT_REQUEST_BYTES && BOUNDED_BY_REQUEST.contains(call.api())) {
             replica.proposeSmall(proposal);
         } else {

@@ -5,6 +5,7 @@ import dev.quorate.node.rpc.Access;
 import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Call;
 import dev.quorate.node.rpc.Handler;
+import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.ApiMessage;
 
 /** Where each subject mounts its APIs and its chores. Commands and chores run one at a time, on the state loop. */
@@ -21,7 +22,12 @@ public interface Operations {
     /** For an API with a step that is no decision. Its handler may finish with {@link #submit}. */
     <Q extends ApiMessage, R extends ApiMessage> void handler(Api<Q, R> api, Access access, Handler<Q, R> handler);
 
-    <Q extends ApiMessage, R extends ApiMessage> void submit(Call<Q, R> call, Command<Q, R> command);
+    default <Q extends ApiMessage, R extends ApiMessage> void submit(Call<Q, R> call, Command<Q, R> command) {
+        submit(call, command, call::reply);
+    }
+
+    /** Passes the decision's reply to {@code next}, on the state loop, in place of sending it. */
+    <Q extends ApiMessage, R extends ApiMessage> void submit(Call<Q, R> call, Command<Q, R> command, Consumer<R> next);
 
     /** Runs once on taking over, before any request, in the order mounted. It takes effect whole or not at all. */
     void onActivation(Chore chore);

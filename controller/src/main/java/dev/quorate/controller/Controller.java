@@ -1,0 +1,116 @@
+package dev.quorate.controller;
+
+import dev.quorate.node.Node;
+import dev.quorate.node.Platform;
+import dev.quorate.node.Role;
+import dev.quorate.node.quorum.Quorum;
+import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.ApiVersionsHandler;
+import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.rpc.Router;
+import dev.quorate.node.settings.AuthorizerSettings;
+import dev.quorate.node.settings.ControllerSettings;
+import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.settings.Listener;
+import dev.quorate.node.wire.Wire;
+import dev.quorate.raft.RaftError;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** The controller role: serves the controller listeners, and decides whenever this node leads. */
+public final class Controller implements Role {
+    private final Node node;
+
+    public Controller(Node node) {
+        this.node = node;
+    }
+
+    @Override
+    public void start() {
+        Router router = router();
+        List<Listener> bound = new ArrayList<>();
+        for (Listener listener : node.settings().listeners().forController()) {
+            int port = node.platform().network().listen(listener.name(), router);
+            HostPort advertised = listener.advertised();
+            bound.add(new Listener(
+                    listener.name(),
+                    listener.protocol(),
+                    listener.bind(),
+                    advertised.port() == 0 ? new HostPort(advertised.host(), port) : advertised,
+                    listener.isController()));
+        }
+        node.replica().addListener(new Registrar(node, bound));
+    }
+
+    /** Raft hands over when the node stops, and the controller keeps nothing else. */
+    @Override
+    public CompletableFuture<Void> stop() {
+        return CompletableFuture.completedFuture(null);
+    }
+
+    private Router router() {
+        var router = new Router(node.authorization());
+        ApiVersionsHandler.mount(router, node::features);
+        node.quorum().mount(router);
+        router.serve(
+                Apis.ENVELOPE,
+                Access.onCluster(AclOperation.CLUSTER_ACTION),
+                new EnvelopeHandler(router, node.platform().network(), node.replica()));
+        router.serve(Apis.DESCRIBE_CLUSTER, Access.onCluster(AclOperation.ALTER), new DescribeControllers(node));
+        mountSubjects(operations(router));
+        return router;
+    }
+
+    private Operations operations(Router router) {
+        Platform platform = node.platform();
+        var chores = new Chores(node.replica(), platform.stateLoop(), node::fail);
+        var standbyReads = new StandbyReads(node.replica(), node.quorum(), platform.stateLoop(), platform.clock());
+        node.replica().addListener(chores);
+        node.replica().addListener(standbyReads);
+        ControllerSettings settings = node.settings().controller();
+        AuthorizerSettings authorizer = node.settings().authorizer();
+        boolean hasPlugins = settings.createTopicPolicy().isPresent()
+                || settings.alterConfigPolicy().isPresent()
+                || (authorizer.className().isPresent() && !authorizer.isStandard());
+        return new Dispatcher(router, node.replica(), chores, standbyReads, hasPlugins);
+    }
+
+    private void mountSubjects(Operations operations) {
+        var context = new ControllerContext(
+                node.settings(),
+                node.clusterId(),
+                node.platform().random(),
+                node.platform().clock(),
+                node.bootstrapRecords(),
+                new QuorumMembership(node.quorum()));
+        // Settings come first: their activation work is the bootstrap.
+        SettingsOperations.mount(operations, context);
+        ClusterOperations.mount(operations, context);
+        int idleMs = node.settings().log().maxIdleIntervalMs();
+        if (idleMs > 0) {
+            operations.every(idleMs, new IdleMarker());
+        }
+    }
+
+    private record QuorumMembership(Quorum quorum) implements Membership {
+        @Override
+        public Set<Integer> voterIds() {
+            return new TreeSet<>(quorum.status().membership().voters().ids());
+        }
+
+        @Override
+        public void upgradeKraftVersion(boolean validateOnly, BiConsumer<Errors, @Nullable String> whenDone) {
+            quorum.upgradeKraftVersion(validateOnly, verdict -> {
+                boolean deposed = verdict.error() == RaftError.NOT_LEADER_OR_FOLLOWER;
+                whenDone.accept(deposed ? Errors.NOT_CONTROLLER : Wire.error(verdict.error()), verdict.message());
+            });
+        }
+    }
+}

@@ -1,0 +1,300 @@
+package dev.quorate.node.quorum;
+
+import dev.quorate.node.NodeFailure;
+import dev.quorate.node.Platform;
+import dev.quorate.node.loop.Clock;
+import dev.quorate.node.loop.Loop;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.RaftPort;
+import dev.quorate.node.replica.StateMachine;
+import dev.quorate.node.rpc.Router;
+import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.raft.Leadership;
+import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.Outbound;
+import dev.quorate.raft.Outbox;
+import dev.quorate.raft.Raft;
+import dev.quorate.raft.RaftConfig;
+import dev.quorate.raft.RaftNode;
+import dev.quorate.raft.RaftResponse;
+import dev.quorate.raft.RaftStatus;
+import dev.quorate.raft.ReplicaKey;
+import dev.quorate.storage.MetadataLog;
+import dev.quorate.storage.RecordBatch;
+import dev.quorate.storage.StorageDirectory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drives Raft. Inputs are applied as they come; after each run of them, one turn sends what is due, starts a sync and
+ * feeds the state loop, so that requests which arrive together share all three.
+ */
+public final class RaftLoop implements Quorum {
+    private static final int KRAFT_VERSION_DYNAMIC = 1;
+    private static final int ESCAPE_TIMEOUT_MS = 1000;
+
+    private final RaftConfig config;
+    private final Platform platform;
+    private final Loop loop;
+    private final MetadataLog log;
+    private final Consumer<Throwable> onFatal;
+    private final StateMachine state;
+    private final CommitFeed feed;
+    private final Snapshotter snapshotter;
+    private final LogSyncer syncer;
+    private final PeerLinks peers;
+    private final RaftService service;
+    private final Raft raft;
+    private final List<Consumer<Leadership>> listeners = new ArrayList<>();
+    private final List<RaftInput> beforeStart = new ArrayList<>();
+
+    private volatile RaftStatus status;
+    private volatile boolean halted;
+    private boolean started;
+    private boolean turnQueued;
+    private boolean leading;
+    private long wakeUpMs = Long.MAX_VALUE;
+    private Loop.@Nullable Timer wakeUp;
+    private @Nullable Runnable whenIdle;
+
+    public RaftLoop(
+            RaftConfig config,
+            NodeSettings settings,
+            Platform platform,
+            StorageDirectory directory,
+            Consumer<Throwable> onFatal) {
+        this.config = config;
+        this.platform = platform;
+        this.loop = platform.raftLoop();
+        this.log = directory.log();
+        this.onFatal = onFatal;
+        String clusterId = directory.meta().clusterId();
+        Clock clock = platform.clock();
+        state = new StateMachine(
+                platform.stateLoop(), clock, new StatePort(), settings.log().maxBatchBytes());
+        feed = new CommitFeed(log, state);
+        snapshotter = new Snapshotter(log, platform, this::input, settings);
+        syncer = new LogSyncer(log, platform, this::input, snapshotter::isWriting);
+        peers = new PeerLinks(platform.network(), clusterId, config.listener(), this::input);
+        service = new RaftService(config, clusterId, loop, this::input, this::status, state);
+        raft = new RaftNode(
+                config, log, directory.store(), new Effects(), platform.random(), clock::wallMs, clock.monotonicMs());
+        status = raft.status();
+    }
+
+    public StateMachine stateMachine() {
+        return state;
+    }
+
+    /** Until this, requests wait and nothing is sent. */
+    public void start() {
+        loop.execute(() -> {
+            started = true;
+            input((unused, nowMs) -> {
+                LogPosition snapshot = log.newestSnapshot();
+                if (snapshot != null) {
+                    feed.restartFrom(snapshot);
+                }
+                maintainLater();
+            });
+            beforeStart.forEach(this::input);
+            beforeStart.clear();
+        });
+    }
+
+    /** Hands over leadership, waits for the disk, and halts. Then it runs the task, on the Raft loop. */
+    public void stop(Runnable whenStopped) {
+        submit((unused, nowMs) -> {
+            snapshotter.stop();
+            raft.shutDown(() -> whenIdle = whenStopped, nowMs);
+        });
+    }
+
+    /** Stops at once: Raft hears of nothing more, so it answers and acknowledges nothing more. */
+    public void halt() {
+        halted = true;
+        snapshotter.stop();
+    }
+
+    @Override
+    public RaftStatus status() {
+        return status;
+    }
+
+    @Override
+    public void addListener(Consumer<Leadership> listener) {
+        listeners.add(listener);
+    }
+
+    @Override
+    public void mount(Router router) {
+        service.mount(router);
+    }
+
+    @Override
+    public void upgradeKraftVersion(boolean validateOnly, Consumer<RaftResponse.Verdict> whenDone) {
+        submit((unused, nowMs) -> {
+            if (validateOnly) {
+                whenDone.accept(raft.checkKraftVersionUpgrade(KRAFT_VERSION_DYNAMIC, nowMs));
+            } else {
+                raft.upgradeKraftVersion(KRAFT_VERSION_DYNAMIC, whenDone, nowMs);
+            }
+        });
+    }
+
+    private void submit(RaftInput input) {
+        loop.execute(() -> input(input));
+    }
+
+    private void input(RaftInput input) {
+        if (!started) {
+            beforeStart.add(input);
+            return;
+        }
+        guarded(input);
+        if (!turnQueued) {
+            turnQueued = true;
+            loop.execute(() -> guarded(this::turn));
+        }
+    }
+
+    /** After a throw, Raft's state and the disk's are unknown. */
+    private void guarded(RaftInput work) {
+        if (!halted) {
+            try {
+                work.applyTo(raft, platform.clock().monotonicMs());
+            } catch (RuntimeException e) {
+                onFatal.accept(e);
+            }
+        }
+    }
+
+    private void turn(Raft unused, long nowMs) {
+        turnQueued = false;
+        // A leader's clients are waiting for what has just committed; a follower's leader is waiting for its sync.
+        if (leading) {
+            feed.feed();
+        }
+        wakeUpAt(raft.poll(nowMs), nowMs);
+        status = raft.status();
+        if (config.participation() == RaftConfig.Participation.OBSERVER) {
+            syncer.write();
+        } else {
+            syncer.sync(raft, nowMs);
+        }
+        feed.feed();
+        if (whenIdle != null && !syncer.isSyncing() && !snapshotter.isWriting()) {
+            halt();
+            whenIdle.run();
+        }
+    }
+
+    /** Nearly every input moves the deadline later, so the timer is left to fire early instead of being reset. */
+    private void wakeUpAt(long deadlineMs, long nowMs) {
+        if (deadlineMs < wakeUpMs) {
+            if (wakeUp != null) {
+                wakeUp.cancel();
+            }
+            wakeUpMs = deadlineMs;
+            wakeUp = loop.schedule(
+                    Math.max(0, deadlineMs - nowMs), () -> input((unused, firedMs) -> wakeUpMs = Long.MAX_VALUE));
+        }
+    }
+
+    private void maintainLater() {
+        loop.schedule(MetadataLog.MAINTENANCE_INTERVAL_MS, () -> input(this::maintain));
+    }
+
+    private void maintain(Raft unused, long nowMs) {
+        log.maintain(platform.clock().wallMs(), platform.background());
+        syncer.sync(raft, nowMs);
+        snapshotter.startIfDue(raft, feed.fedBytes(), nowMs);
+        if (leading && syncer.isFull()) {
+            raft.transferLeadership(ReplicaKey.NO_ID, ESCAPE_TIMEOUT_MS, verdict -> {}, nowMs);
+        }
+        maintainLater();
+    }
+
+    private final class Effects implements Outbox {
+        @Override
+        public void send(Outbound outbound) {
+            peers.send(outbound);
+        }
+
+        @Override
+        public void leadershipChanged(Leadership leadership) {
+            if (leading) {
+                leading = false;
+                // What committed under our leadership deserves its answer.
+                feed.feed();
+                state.onDeposed();
+            }
+            // Later, so that listeners see a status that is as new as the news.
+            loop.execute(() -> input((unused, nowMs) -> {
+                status = raft.status();
+                listeners.forEach(listener -> listener.accept(leadership));
+            }));
+        }
+
+        @Override
+        public void elected(int epoch, long firstOffset) {
+            leading = true;
+            state.onElected(epoch, firstOffset);
+        }
+
+        @Override
+        public void highWatermarkMoved(long highWatermark) {
+            feed.committedUpTo(highWatermark);
+        }
+
+        @Override
+        public void caughtUp(long highWatermark) {
+            state.onCaughtUp(highWatermark);
+        }
+
+        @Override
+        public void snapshotInstalled(LogPosition snapshot) {
+            feed.restartFrom(snapshot);
+        }
+
+        @Override
+        public void fatal(String message) {
+            onFatal.accept(new NodeFailure(message));
+        }
+    }
+
+    private final class StatePort implements RaftPort {
+        @Override
+        public void append(int epoch, List<RecordBatch> batches) {
+            submit((unused, nowMs) -> {
+                for (RecordBatch batch : batches) {
+                    raft.propose(epoch, batch.bytes());
+                }
+            });
+        }
+
+        @Override
+        public void confirmLeadership(int epoch, Runnable whenConfirmed) {
+            Raft.Confirmation confirmation = stillLeader -> {
+                if (stillLeader) {
+                    whenConfirmed.run();
+                }
+            };
+            submit((unused, nowMs) -> raft.confirmLeadership(epoch, confirmation, nowMs));
+        }
+
+        @Override
+        public void consumed(int bytes) {
+            if (feed.consumed(bytes)) {
+                submit((unused, nowMs) -> feed.feed());
+            }
+        }
+
+        @Override
+        public void offerForSnapshot(Committed committed) {
+            snapshotter.offer(committed);
+        }
+    }
+}

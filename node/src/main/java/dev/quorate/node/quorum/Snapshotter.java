@@ -1,0 +1,129 @@
+package dev.quorate.node.quorum;
+
+import dev.quorate.image.MetadataVersion;
+import dev.quorate.image.codec.RecordCodec;
+import dev.quorate.node.Platform;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.settings.LogSettings;
+import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.Membership;
+import dev.quorate.raft.Raft;
+import dev.quorate.storage.MetadataLog;
+import dev.quorate.storage.Snapshot;
+import dev.quorate.storage.SnapshotWriter;
+import dev.quorate.storage.StorageException;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides when to snapshot the committed image, and has it written in the background. For the Raft loop. */
+final class Snapshotter {
+    private static final String BYTES_SETTING = "metadata.log.max.record.bytes.between.snapshots";
+    private static final long RETRY_MS = 10_000;
+    private static final Logger LOG = LoggerFactory.getLogger(Snapshotter.class);
+
+    private final MetadataLog log;
+    private final Platform platform;
+    private final Consumer<RaftInput> input;
+    private final LogSettings settings;
+    private final boolean spacingIsOurs;
+    private volatile Committed latest = Committed.NOTHING;
+    private volatile boolean stopped;
+    private boolean writing;
+    private long logBytesAtLast;
+    private long lastSizeBytes;
+    private long lastMs;
+    private long notBeforeMs;
+
+    Snapshotter(MetadataLog log, Platform platform, Consumer<RaftInput> input, NodeSettings settings) {
+        this.log = log;
+        this.platform = platform;
+        this.input = input;
+        this.settings = settings.log();
+        this.spacingIsOurs = settings.raw().text(BYTES_SETTING).isEmpty();
+        this.lastMs = platform.clock().monotonicMs();
+    }
+
+    /** Any thread may call. */
+    void offer(Committed committed) {
+        latest = committed;
+    }
+
+    boolean isWriting() {
+        return writing;
+    }
+
+    /** Gives up the snapshot in progress. */
+    void stop() {
+        stopped = true;
+    }
+
+    /** {@code logBytes} counts the committed bytes since the start. */
+    void startIfDue(Raft raft, long logBytes, long nowMs) {
+        Committed state = latest;
+        LogPosition newest = log.newestSnapshot();
+        boolean isNews = state.endOffset() > (newest == null ? 0 : newest.endOffset());
+        if (writing
+                || stopped
+                || nowMs < notBeforeMs
+                || !state.image().features().hasMetadataVersion()) {
+            return;
+        }
+        if ((isNews && isDue(logBytes, nowMs)) || log.needsSnapshot(state.endOffset())) {
+            writing = true;
+            Membership membership = raft.membershipAt(state.endOffset());
+            platform.background().execute(() -> {
+                Snapshot written = write(state, membership);
+                platform.raftLoop().execute(() -> input.accept((unused, doneMs) -> finish(written, logBytes, doneMs)));
+            });
+        }
+    }
+
+    /** By default snapshots lie at least their own size apart, so that writing them never costs more than the log. */
+    private boolean isDue(long logBytes, long nowMs) {
+        long spacing = Math.max(settings.bytesBetweenSnapshots(), spacingIsOurs ? lastSizeBytes : 0);
+        return logBytes - logBytesAtLast >= spacing
+                || (settings.snapshotIntervalMs() > 0 && nowMs - lastMs >= settings.snapshotIntervalMs());
+    }
+
+    private @Nullable Snapshot write(Committed state, Membership membership) {
+        MetadataVersion version = state.image().metadataVersion();
+        var id = new LogPosition(state.endOffset(), state.epoch());
+        try (SnapshotWriter writer = log.createSnapshot(id, membership, state.timestampMs())) {
+            state.image().forEachRecord(record -> {
+                if (stopped) {
+                    throw new CancellationException();
+                }
+                RecordCodec.write(record, version, writer.add(RecordCodec.size(record, version)));
+            });
+            return writer.finish();
+        } catch (CancellationException e) {
+            return null;
+        } catch (StorageException e) {
+            if (e.kind() != StorageException.Kind.FULL) {
+                throw e;
+            }
+            LOG.warn("No snapshot was written: {}", e.getMessage());
+            return null;
+        }
+    }
+
+    private void finish(@Nullable Snapshot written, long logBytes, long nowMs) {
+        writing = false;
+        if (written == null) {
+            notBeforeMs = nowMs + RETRY_MS;
+            return;
+        }
+        log.addSnapshot(written);
+        logBytesAtLast = logBytes;
+        lastSizeBytes = written.sizeInBytes();
+        lastMs = nowMs;
+        LOG.info(
+                "Wrote a snapshot of {} bytes up to offset {}",
+                written.sizeInBytes(),
+                written.id().endOffset());
+    }
+}

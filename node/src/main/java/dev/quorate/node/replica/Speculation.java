@@ -1,0 +1,179 @@
+package dev.quorate.node.replica;
+
+import dev.quorate.image.MetadataImage;
+import dev.quorate.image.MetadataVersion;
+import dev.quorate.image.record.AbortTransactionRecord;
+import dev.quorate.node.loop.Clock;
+import dev.quorate.storage.RecordBatch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One epoch of being the active controller: the head image, and the decisions that wait for the log.
+ *
+ * <p>The data batches of an epoch commit in the order proposed, with none missing, so counting them matches each to its
+ * decision.
+ */
+final class Speculation {
+    /** Past this, proposals wait. Each decision also holds on to the parts of the image that it copied. */
+    static final long MAX_UNCOMMITTED_BYTES = 16 << 20;
+
+    private static final int IMAGE_BYTES_PER_DECISION = 2048;
+
+    private record Reply<R>(Proposal<R> proposal, R value) {
+        void send(long endOffset) {
+            proposal.complete(value, endOffset);
+        }
+    }
+
+    private record Write(
+            MetadataImage image,
+            int batches,
+            long bytes,
+            @Nullable Reply<?> reply) {}
+
+    /** A decision that wrote nothing, made when {@code writesBefore} writes had been proposed. */
+    private record Read(long number, long writesBefore, Reply<?> reply) {}
+
+    private final int epoch;
+    private final LogReplay log;
+    private final RaftPort raft;
+    private final BatchEncoder encoder;
+    private final Clock clock;
+    private final LongConsumer whenConfirmed;
+
+    private final Deque<Write> writes = new ArrayDeque<>();
+    private final Deque<Read> reads = new ArrayDeque<>();
+    private final List<RecordBatch> partlyCommitted = new ArrayList<>();
+    private final Deque<Reply<?>> settled = new ArrayDeque<>();
+    private MetadataImage head;
+    private long uncommittedRecords;
+    private long uncommittedBytes;
+    private long committedWrites;
+    private long lastRead;
+    private long lastConfirmedRead;
+
+    /** @param whenConfirmed brings a read's number back to {@link #confirmed}, from the Raft loop */
+    Speculation(
+            int epoch, LogReplay log, RaftPort raft, BatchEncoder encoder, Clock clock, LongConsumer whenConfirmed) {
+        this.epoch = epoch;
+        this.log = log;
+        this.raft = raft;
+        this.encoder = encoder;
+        this.clock = clock;
+        this.whenConfirmed = whenConfirmed;
+        head = log.settledImage();
+        if (log.inTransaction()) {
+            var abort = Decision.of(List.of(new AbortTransactionRecord("Its leader was replaced")), true);
+            append(head, encoder.encode(abort, MetadataVersion.LATEST, null, clock.wallMs()), null);
+        }
+    }
+
+    int epoch() {
+        return epoch;
+    }
+
+    boolean isFull() {
+        return uncommittedBytes >= MAX_UNCOMMITTED_BYTES;
+    }
+
+    <R> void decide(Proposal<R> proposal) {
+        try {
+            long wallMs = clock.wallMs();
+            Decision<R> decision = proposal.decide(new Head(
+                    head, log.endOffset() + uncommittedRecords, log.kraftVersion(), wallMs, clock.monotonicMs()));
+            var reply = new Reply<>(proposal, decision.reply());
+            if (!decision.records().isEmpty()) {
+                // Replayed first, so that a record that no node could replay never enters the log.
+                MetadataImage next = head.apply(decision.records());
+                append(
+                        next,
+                        encoder.encode(decision, next.features().metadataVersion(), proposal.origin(), wallMs),
+                        reply);
+            } else if (proposal.isRead()) {
+                read(reply);
+            }
+        } catch (RuntimeException e) {
+            proposal.failWith(e);
+        }
+    }
+
+    private void append(MetadataImage next, List<RecordBatch> batches, @Nullable Reply<?> reply) {
+        long bytes = IMAGE_BYTES_PER_DECISION;
+        for (RecordBatch batch : batches) {
+            bytes += batch.sizeInBytes();
+            uncommittedRecords += batch.endOffset() - batch.baseOffset();
+        }
+        head = next;
+        uncommittedBytes += bytes;
+        writes.add(new Write(next, batches.size(), bytes, reply));
+        raft.append(epoch, batches);
+    }
+
+    private void read(Reply<?> reply) {
+        long number = ++lastRead;
+        reads.add(new Read(number, committedWrites + writes.size(), reply));
+        raft.confirmLeadership(epoch, () -> whenConfirmed.accept(number));
+    }
+
+    /** Takes the next committed data batch, which is one of ours. */
+    void committed(RecordBatch batch) {
+        Write oldest = writes.element();
+        partlyCommitted.add(batch);
+        if (partlyCommitted.size() < oldest.batches()) {
+            return;
+        }
+        for (RecordBatch part : partlyCommitted) {
+            uncommittedRecords -= part.endOffset() - part.baseOffset();
+        }
+        partlyCommitted.clear();
+        writes.remove();
+        uncommittedBytes -= oldest.bytes();
+        committedWrites++;
+        log.adopt(oldest.image(), batch);
+        if (oldest.reply() != null) {
+            settled.add(oldest.reply());
+        }
+    }
+
+    /** A confirmation also covers the reads before its own, since they were decided earlier still. */
+    void confirmed(long readNumber) {
+        lastConfirmedRead = Math.max(lastConfirmedRead, readNumber);
+    }
+
+    /**
+     * Sends the replies that are safe now. A read is safe once what it saw has committed and this node is known to have
+     * led after it: by a confirmation, or because a later write committed.
+     */
+    void release(long endOffset) {
+        for (Read read = reads.peek(); read != null; read = reads.peek()) {
+            boolean confirmed = read.number() <= lastConfirmedRead;
+            if (committedWrites < read.writesBefore() + (confirmed ? 0 : 1)) {
+                break;
+            }
+            settled.add(reads.remove().reply());
+        }
+        for (Reply<?> reply = settled.poll(); reply != null; reply = settled.poll()) {
+            reply.send(endOffset);
+        }
+    }
+
+    /** Ends the epoch: catches the replay up with what did commit, and returns the proposals left without an answer. */
+    List<Proposal<?>> abandon() {
+        partlyCommitted.forEach(log::apply);
+        List<Proposal<?>> unanswered = new ArrayList<>();
+        for (Write write : writes) {
+            if (write.reply() != null) {
+                unanswered.add(write.reply().proposal());
+            }
+        }
+        for (Read read : reads) {
+            unanswered.add(read.reply().proposal());
+        }
+        return unanswered;
+    }
+}

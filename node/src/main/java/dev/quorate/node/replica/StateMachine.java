@@ -1,0 +1,236 @@
+package dev.quorate.node.replica;
+
+import dev.quorate.image.MetadataImage;
+import dev.quorate.node.loop.Clock;
+import dev.quorate.node.loop.Loop;
+import dev.quorate.node.settings.Listener;
+import dev.quorate.storage.RecordBatch;
+import dev.quorate.storage.SnapshotReader;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The state loop. The Raft loop tells it, in order, what has committed and when this node leads; it publishes images
+ * and runs the active controller's proposals. Its public methods only hand work to the loop.
+ */
+public final class StateMachine implements Replica {
+    /** Replaying this much takes about as long as waking another thread. */
+    private static final int SMALL_COMMIT_BYTES = 32 * 1024;
+
+    private static final Logger LOG = LoggerFactory.getLogger(StateMachine.class);
+
+    /** An epoch that this node leads, and the offset that it must reach before it may act. */
+    private record Mandate(int epoch, long firstOffset) {}
+
+    private final Loop loop;
+    private final Clock clock;
+    private final RaftPort raft;
+    private final BatchEncoder encoder;
+    private final List<Listener> listeners = new ArrayList<>();
+    private final OffsetWaiters waiters = new OffsetWaiters();
+    /** Bounded by the network, which admits one request per connection. */
+    private final Deque<Proposal<?>> waiting = new ArrayDeque<>();
+
+    private LogReplay log = new LogReplay(Committed.NOTHING);
+    private long loadedAtOffset = Long.MAX_VALUE;
+    private boolean skippedHistory = true;
+    private @Nullable Mandate mandate;
+    private volatile @Nullable Speculation speculation;
+    private volatile @Nullable Committed committed;
+    private volatile MetadataImage localCredentials = MetadataImage.EMPTY;
+
+    public StateMachine(Loop loop, Clock clock, RaftPort raft, int maxBatchBytes) {
+        this.loop = loop;
+        this.clock = clock;
+        this.raft = raft;
+        this.encoder = new BatchEncoder(maxBatchBytes);
+    }
+
+    @Override
+    public @Nullable Committed committed() {
+        return committed;
+    }
+
+    @Override
+    public MetadataImage credentials() {
+        Committed current = committed;
+        return current == null ? localCredentials : current.image();
+    }
+
+    /** Sets what logins are checked against until the replica has loaded. */
+    public void trustUntilLoaded(MetadataImage credentials) {
+        localCredentials = credentials;
+    }
+
+    @Override
+    public void addListener(Listener listener) {
+        listeners.add(listener);
+    }
+
+    @Override
+    public CompletableFuture<Committed> reach(long endOffset) {
+        Committed current = committed;
+        if (current != null && current.endOffset() >= endOffset) {
+            return CompletableFuture.completedFuture(current);
+        }
+        var future = new CompletableFuture<Committed>();
+        loop.executeHereIfIdle(() -> {
+            waiters.add(endOffset, future);
+            Committed now = committed;
+            if (now != null) {
+                waiters.release(now);
+            }
+        });
+        return future;
+    }
+
+    @Override
+    public boolean isActive() {
+        return speculation != null;
+    }
+
+    @Override
+    public <R> void propose(Proposal<R> proposal) {
+        loop.execute(() -> admit(proposal));
+    }
+
+    @Override
+    public <R> void proposeSmall(Proposal<R> proposal) {
+        loop.executeHereIfIdle(() -> admit(proposal));
+    }
+
+    /** Replaces all state by the snapshot's, and closes the reader. */
+    public void onSnapshot(SnapshotReader snapshot) {
+        loop.execute(() -> {
+            try (snapshot) {
+                log = new LogReplay(LogReplay.load(snapshot));
+            }
+            skippedHistory = true;
+            advance();
+        });
+    }
+
+    /** The batches continue what came before. */
+    public void onCommitted(List<RecordBatch> batches, int bytes) {
+        Runnable replay = () -> {
+            for (RecordBatch batch : batches) {
+                if (speculation != null && !batch.isControl()) {
+                    speculation.committed(batch);
+                } else {
+                    log.apply(batch);
+                }
+            }
+            advance();
+            raft.consumed(bytes);
+        };
+        if (bytes <= SMALL_COMMIT_BYTES) {
+            loop.executeHereIfIdle(replay);
+        } else {
+            loop.execute(replay);
+        }
+    }
+
+    /** The image counts as loaded once it has reached this offset. */
+    public void onCaughtUp(long highWatermark) {
+        loop.execute(() -> {
+            loadedAtOffset = Math.min(loadedAtOffset, highWatermark);
+            advance();
+        });
+    }
+
+    public void onElected(int epoch, long firstOffset) {
+        loop.execute(() -> {
+            mandate = new Mandate(epoch, firstOffset);
+            advance();
+        });
+    }
+
+    public void onDeposed() {
+        loop.execute(() -> {
+            Speculation ended = speculation;
+            mandate = null;
+            speculation = null;
+            if (ended != null) {
+                LOG.info("No longer the active controller of epoch {}", ended.epoch());
+                listeners.forEach(Listener::onStandby);
+                for (Proposal<?> proposal : ended.abandon()) {
+                    proposal.fail(
+                            Errors.NOT_CONTROLLER,
+                            "This controller lost leadership; the request may still take effect.");
+                }
+            }
+            advance();
+        });
+    }
+
+    private void admit(Proposal<?> proposal) {
+        waiting.add(proposal);
+        decideWaiting();
+    }
+
+    private void advance() {
+        publish();
+        if (speculation != null) {
+            speculation.release(log.visible().endOffset());
+        } else if (mandate != null && log.endOffset() >= mandate.firstOffset()) {
+            activate(mandate.epoch());
+        }
+        decideWaiting();
+    }
+
+    private void publish() {
+        Committed visible = log.visible();
+        Committed previous = committed;
+        if (previous != null && previous.endOffset() >= visible.endOffset()) {
+            return;
+        }
+        raft.offerForSnapshot(visible);
+        // A log that has not been bootstrapped would show an empty cluster.
+        if (visible.endOffset() >= loadedAtOffset && visible.image().features().hasMetadataVersion()) {
+            committed = visible;
+            for (Listener listener : listeners) {
+                listener.onCommitted(visible, skippedHistory);
+            }
+            skippedHistory = false;
+            waiters.release(visible);
+        }
+    }
+
+    private void activate(int epoch) {
+        var started = new Speculation(epoch, log, raft, encoder, clock, read -> confirmed(epoch, read));
+        for (Listener listener : listeners) {
+            listener.onActive(epoch).forEach(started::decide);
+        }
+        speculation = started;
+        LOG.info("Active controller of epoch {}, at offset {}", epoch, log.endOffset());
+    }
+
+    private void confirmed(int epoch, long readNumber) {
+        loop.executeHereIfIdle(() -> {
+            if (speculation != null && speculation.epoch() == epoch) {
+                speculation.confirmed(readNumber);
+                speculation.release(log.visible().endOffset());
+            }
+        });
+    }
+
+    /** A leader that is not yet active keeps proposals waiting: turning them away would only bring them back later. */
+    private void decideWaiting() {
+        while (!waiting.isEmpty()) {
+            if (mandate == null) {
+                waiting.remove().fail(Errors.NOT_CONTROLLER, "This node is not the active controller.");
+            } else if (speculation != null && !speculation.isFull()) {
+                speculation.decide(waiting.remove());
+            } else {
+                return;
+            }
+        }
+    }
+}

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
@@ -173,7 +174,8 @@ public final class MountedOperations implements Operations, Clock {
     }
 
     @Override
-    public <Q extends ApiMessage, R extends ApiMessage> void submit(Call<Q, R> call, Command<Q, R> command) {
+    public <Q extends ApiMessage, R extends ApiMessage> void submit(
+            Call<Q, R> call, Command<Q, R> command, Consumer<R> next) {
         throw new UnsupportedOperationException("Only decisions run here");
     }
 

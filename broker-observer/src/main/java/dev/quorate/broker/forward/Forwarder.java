@@ -3,22 +3,16 @@ package dev.quorate.broker.forward;
 import dev.quorate.node.loop.Loop;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.Replica;
-import dev.quorate.node.rpc.Access;
-import dev.quorate.node.rpc.Api;
-import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Call;
 import dev.quorate.node.rpc.MalformedRequestException;
 import dev.quorate.node.rpc.Outcome;
-import dev.quorate.node.rpc.Router;
 import dev.quorate.node.rpc.Tags;
 import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.message.EnvelopeResponseData;
-import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,30 +23,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Forwarder {
     private static final Logger LOG = LoggerFactory.getLogger(Forwarder.class);
-
-    /** Someone who asks for the quorum's status must hear quickly that it has no leader. */
-    private static final long STATUS_TIMEOUT_MS = 1_500;
-
-    private static final List<Api<?, ?>> WRITES = List.of(
-            Apis.CREATE_TOPICS,
-            Apis.DELETE_TOPICS,
-            Apis.CREATE_PARTITIONS,
-            Apis.ELECT_LEADERS,
-            Apis.ALTER_PARTITION_REASSIGNMENTS,
-            Apis.ALTER_CONFIGS,
-            Apis.INCREMENTAL_ALTER_CONFIGS,
-            Apis.ALTER_CLIENT_QUOTAS,
-            Apis.UPDATE_FEATURES,
-            Apis.CREATE_ACLS,
-            Apis.DELETE_ACLS,
-            Apis.CREATE_DELEGATION_TOKEN,
-            Apis.RENEW_DELEGATION_TOKEN,
-            Apis.EXPIRE_DELEGATION_TOKEN,
-            Apis.ALTER_USER_SCRAM_CREDENTIALS,
-            Apis.UNREGISTER_BROKER,
-            Apis.UNREGISTER_CONTROLLER,
-            Apis.ADD_RAFT_VOTER,
-            Apis.REMOVE_RAFT_VOTER);
 
     private final Loop loop;
     private final Envelopes envelopes;
@@ -69,25 +39,29 @@ public final class Forwarder {
         this.timeoutMs = timeoutMs;
     }
 
-    /** The controller authorizes each of these, as the client. */
-    public void mount(Router router) {
-        for (Api<?, ?> api : WRITES) {
-            mountWrite(router, api);
-        }
-        router.serve(Apis.LIST_PARTITION_REASSIGNMENTS, Access.PER_RESOURCE, call -> relayRead(call, timeoutMs));
-        router.serve(Apis.DESCRIBE_QUORUM, Access.PER_RESOURCE, call -> relayRead(call, STATUS_TIMEOUT_MS));
+    void read(Call<?, ?> call) {
+        read(call, timeoutMs);
     }
 
-    private <Q extends ApiMessage, R extends ApiMessage> void mountWrite(Router router, Api<Q, R> api) {
-        router.serve(api, Access.PER_RESOURCE, call -> relay(call, timeoutMs, response -> awaitCache(call, response)));
+    void read(Call<?, ?> call, long limitMs) {
+        relay(call, call.frame(), limitMs, response -> call.replyEncoded(response.responseData()));
     }
 
-    private void relayRead(Call<?, ?> call, long limitMs) {
-        relay(call, limitMs, response -> call.replyEncoded(response.responseData()));
+    void write(Call<?, ?> call) {
+        write(call, call.frame(), call::replyEncoded);
     }
 
-    private void relay(Call<?, ?> call, long limitMs, Consumer<EnvelopeResponseData> onResponse) {
-        envelopes.send(call.caller(), call.frame(), limitMs, outcome -> {
+    /** Sends {@code frame} in the call's name. Any failure ends the call; a response goes to {@code finish}. */
+    void write(Call<?, ?> call, ByteBuffer frame, Consumer<ByteBuffer> finish) {
+        relay(
+                call,
+                frame,
+                timeoutMs,
+                response -> awaitCache(call, response, () -> finish.accept(response.responseData())));
+    }
+
+    private void relay(Call<?, ?> call, ByteBuffer frame, long limitMs, Consumer<EnvelopeResponseData> onResponse) {
+        envelopes.send(call.caller(), frame, limitMs, outcome -> {
             if (outcome instanceof Outcome.Answered<EnvelopeResponseData> answered) {
                 EnvelopeResponseData response = answered.response();
                 if (response.errorCode() == Errors.NONE.code() && response.responseData() != null) {
@@ -125,8 +99,7 @@ public final class Forwarder {
         }
     }
 
-    private void awaitCache(Call<?, ?> call, EnvelopeResponseData response) {
-        ByteBuffer reply = response.responseData();
+    private void awaitCache(Call<?, ?> call, EnvelopeResponseData response, Runnable reply) {
         OptionalLong stated = Tags.COMMITTED_OFFSET.findLong(response);
         if (stated.isPresent()) {
             replyOnceReached(call, reply, stated.getAsLong());
@@ -139,21 +112,21 @@ public final class Forwarder {
                 refuseAsBehind(call);
             } else {
                 warnOnce(failure);
-                call.replyEncoded(reply);
+                reply.run();
             }
         });
     }
 
-    private void replyOnceReached(Call<?, ?> call, ByteBuffer reply, long endOffset) {
+    private void replyOnceReached(Call<?, ?> call, Runnable reply, long endOffset) {
         CompletableFuture<Committed> reached = replica.reach(endOffset);
         if (reached.isDone() && !reached.isCompletedExceptionally()) {
-            call.replyEncoded(reply);
+            reply.run();
             return;
         }
         Loop.Timer limit = loop.schedule(timeoutMs, () -> reached.cancel(false));
         reached.whenComplete((committed, failure) -> {
             if (failure == null) {
-                call.replyEncoded(reply);
+                reply.run();
             } else {
                 refuseAsBehind(call);
             }

@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
  * The broker epoch that last ended in order, in Kafka's file. It is never removed: after a crash it names an epoch
  * older than the controller's, which says "unclean" just as well.
  */
-public final class CleanShutdownFile {
+final class CleanShutdownFile {
     private static final Logger LOG = LoggerFactory.getLogger(CleanShutdownFile.class);
     private static final String FIELD = "brokerEpoch";
     private static final int MAX_BYTES = 1024;
@@ -25,7 +25,7 @@ public final class CleanShutdownFile {
     private final Path directory;
     private final Path path;
 
-    public CleanShutdownFile(Disk disk, Path directory) {
+    CleanShutdownFile(Disk disk, Path directory) {
         this.disk = disk;
         this.directory = directory;
         this.path = directory.resolve(".kafka_cleanshutdown");

@@ -20,9 +20,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Mounts handlers that answer from the cache, and keeps requests from them until the cache has loaded. */
-final class CachedRoutes {
+public final class CachedRoutes {
     /** Long enough for a usual start; after it the client is better off with another broker. */
     static final long LOAD_WAIT_MS = 5_000;
+
+    /** A larger request is not even parsed on the network thread, which also carries heartbeats and votes. */
+    static final int SMALL_REQUEST_BYTES = 1_024;
 
     private static final Logger LOG = LoggerFactory.getLogger(CachedRoutes.class);
 
@@ -31,15 +34,27 @@ final class CachedRoutes {
     private final Loop timers;
     private final Executor background;
 
-    CachedRoutes(Router router, Replica replica, Loop timers, Executor background) {
+    /** @param background takes the answers that are too large for a network thread */
+    public CachedRoutes(Router router, Replica replica, Loop timers, Executor background) {
         this.router = router;
         this.replica = replica;
         this.timers = timers;
         this.background = background;
     }
 
+    /** For a query whose work is in proportion to its request. */
+    <Q extends ApiMessage, R extends ApiMessage> void lookUp(Api<Q, R> api, Access access, Query<Q, R> query) {
+        serve(api, access, (image, call) -> {
+            if (call.sizeBytes() <= SMALL_REQUEST_BYTES) {
+                call.reply(query.answer(image, call));
+            } else {
+                inBackground(call, () -> call.reply(query.answer(image, call)));
+            }
+        });
+    }
+
     /** For a query whose work can grow with the cluster. */
-    <Q extends ApiMessage, R extends ApiMessage> void query(Api<Q, R> api, Access access, Query<Q, R> query) {
+    <Q extends ApiMessage, R extends ApiMessage> void search(Api<Q, R> api, Access access, Query<Q, R> query) {
         serve(api, access, (image, call) -> inBackground(call, () -> call.reply(query.answer(image, call))));
     }
 

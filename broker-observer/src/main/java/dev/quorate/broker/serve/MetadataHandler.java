@@ -22,7 +22,6 @@ import org.apache.kafka.common.resource.ResourceType;
 final class MetadataHandler {
     private static final int FIRST_BY_TOPIC_ID = 12;
 
-    /** A larger answer would hold up the network thread, which also carries heartbeats and votes. */
     private static final int MAX_PARTITIONS_ON_NETWORK_THREAD = 2_000;
 
     private final Identity self;

@@ -1,0 +1,97 @@
+package dev.quorate.broker;
+
+import dev.quorate.broker.forward.AutoCreation;
+import dev.quorate.broker.forward.CommitPoint;
+import dev.quorate.broker.forward.ControllerVersions;
+import dev.quorate.broker.forward.Envelopes;
+import dev.quorate.broker.forward.ForwardedApis;
+import dev.quorate.broker.forward.Forwarder;
+import dev.quorate.broker.lifecycle.Enrolment;
+import dev.quorate.broker.lifecycle.IsrKeeper;
+import dev.quorate.broker.lifecycle.PartitionData;
+import dev.quorate.broker.serve.CachedApis;
+import dev.quorate.broker.serve.CachedRoutes;
+import dev.quorate.broker.serve.Identity;
+import dev.quorate.image.record.Endpoint;
+import dev.quorate.node.Node;
+import dev.quorate.node.Platform;
+import dev.quorate.node.Role;
+import dev.quorate.node.leader.LeaderChannel;
+import dev.quorate.node.rpc.ApiVersionsHandler;
+import dev.quorate.node.rpc.Router;
+import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.settings.Listener;
+import dev.quorate.node.settings.NodeSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The {@code broker} and {@code observer} roles. Both serve clients from the cache; only a broker registers. */
+public final class Broker implements Role {
+    private static final Logger LOG = LoggerFactory.getLogger(Broker.class);
+
+    private final Node node;
+    private @Nullable Enrolment enrolment;
+
+    public Broker(Node node) {
+        this.node = node;
+    }
+
+    @Override
+    public void start() {
+        NodeSettings settings = node.settings();
+        PartitionData.refuseIfPresent(
+                node.platform().disk(), settings.directories().all());
+        List<Endpoint> endpoints = serveClients();
+        if (settings.roles().isBroker()) {
+            enrolment = new Enrolment(node, endpoints);
+            Platform platform = node.platform();
+            node.replica()
+                    .addListener(new IsrKeeper(
+                            enrolment.registration(), node.leaderChannel(), platform.raftLoop(), platform.queries()));
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> stop() {
+        return enrolment == null ? CompletableFuture.completedFuture(null) : enrolment.end();
+    }
+
+    private List<Endpoint> serveClients() {
+        NodeSettings settings = node.settings();
+        Map<String, Endpoint> byListener = new ConcurrentHashMap<>();
+        Router router = router(new Identity(
+                node.clusterId(), settings.nodeId(), settings.broker().rack().orElse(null), byListener));
+        var endpoints = new ArrayList<Endpoint>();
+        for (Listener listener : settings.listeners().forClients()) {
+            int boundPort = node.platform().network().listen(listener.name(), router);
+            HostPort advertised = listener.advertised();
+            int port = advertised.port() == 0 ? boundPort : advertised.port();
+            var endpoint = new Endpoint(listener.name(), advertised.host(), port, listener.protocol().id);
+            byListener.put(listener.name(), endpoint);
+            endpoints.add(endpoint);
+            LOG.info("Serving clients on {}://{}.", listener.name(), new HostPort(advertised.host(), port));
+        }
+        return endpoints;
+    }
+
+    private Router router(Identity self) {
+        Platform platform = node.platform();
+        LeaderChannel channel = node.leaderChannel();
+        int timeoutMs = node.settings().broker().requestTimeoutMs();
+        var router = new Router(node.authorization());
+        ApiVersionsHandler.mount(router, node::features, new ControllerVersions(channel)::latest);
+        var envelopes = new Envelopes(channel, platform.network());
+        var commitPoint = new CommitPoint(platform.raftLoop(), channel, timeoutMs);
+        var forwarder = new Forwarder(platform.raftLoop(), envelopes, commitPoint, node.replica(), timeoutMs);
+        ForwardedApis.mount(router, forwarder, node.replica(), self.nodeId());
+        var routes = new CachedRoutes(router, node.replica(), platform.raftLoop(), platform.queries());
+        CachedApis.mount(routes, node.settings(), self, new AutoCreation(node.settings(), envelopes));
+        return router;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.quorate.broker.serve;
+
+import dev.quorate.broker.forward.AutoCreation;
+import dev.quorate.image.MetadataImage;
+import dev.quorate.node.acl.DescribeAcls;
+import dev.quorate.node.config.DescribeClientQuotas;
+import dev.quorate.node.config.DescribeConfigs;
+import dev.quorate.node.config.ListConfigResources;
+import dev.quorate.node.credential.DescribeDelegationTokens;
+import dev.quorate.node.credential.DescribeScramCredentials;
+import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.rpc.Call;
+import dev.quorate.node.rpc.RequestHeader;
+import dev.quorate.node.settings.NodeSettings;
+import org.apache.kafka.common.message.MetadataRequestData;
+import org.apache.kafka.common.message.MetadataResponseData;
+
+/** The requests that a broker or an observer answers by itself, also while no controller is running. */
+public final class CachedApis {
+    private CachedApis() {}
+
+    public static void mount(CachedRoutes routes, NodeSettings settings, Identity self, AutoCreation autoCreation) {
+        var views = new ListenerViews(self);
+        var metadata = new MetadataHandler(self, views, autoCreation);
+        routes.serve(Apis.METADATA, Access.PER_RESOURCE, (image, call) -> answer(routes, metadata, image, call));
+        routes.search(
+                Apis.DESCRIBE_TOPIC_PARTITIONS,
+                Access.PER_RESOURCE,
+                new TopicPartitionsQuery(views, settings.broker().maxPartitionsPerResponse()));
+        routes.lookUp(Apis.DESCRIBE_CLUSTER, Access.ANYONE, new ClusterQuery(self, views));
+        routes.lookUp(Apis.DESCRIBE_CONFIGS, Access.PER_RESOURCE, new DescribeConfigs(settings));
+        routes.search(Apis.LIST_CONFIG_RESOURCES, ListConfigResources.ACCESS, new ListConfigResources());
+        routes.search(Apis.DESCRIBE_CLIENT_QUOTAS, DescribeClientQuotas.ACCESS, new DescribeClientQuotas());
+        routes.search(Apis.DESCRIBE_ACLS, DescribeAcls.ACCESS, new DescribeAcls(settings.authorizer()));
+        routes.search(
+                Apis.DESCRIBE_USER_SCRAM_CREDENTIALS, DescribeScramCredentials.ACCESS, new DescribeScramCredentials());
+        routes.search(
+                Apis.DESCRIBE_DELEGATION_TOKEN,
+                DescribeDelegationTokens.ACCESS,
+                new DescribeDelegationTokens(settings.controller().tokens()));
+        NoMessages.mount(routes);
+    }
+
+    private static void answer(
+            CachedRoutes routes,
+            MetadataHandler metadata,
+            MetadataImage image,
+            Call<MetadataRequestData, MetadataResponseData> call) {
+        Runnable answer = () -> call.replyEncoded(
+                metadata.answer(image, call, RequestHeader.of(call.frame()).correlationId()));
+        if (call.sizeBytes() <= CachedRoutes.SMALL_REQUEST_BYTES && MetadataHandler.isQuick(image, call)) {
+            answer.run();
+        } else {
+            routes.inBackground(call, answer);
+        }
+    }
+}

@@ -14,7 +14,7 @@ import dev.quorate.node.rpc.Caller;
 import dev.quorate.node.rpc.Handler;
 import dev.quorate.node.rpc.Permissions;
 import dev.quorate.node.rpc.Request;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.settings.TestSettings;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,18 +60,11 @@ public final class MountedOperations implements Operations, Clock {
 
     MountedOperations(
             String clusterId, Map<String, String> settings, BiConsumer<Operations, ControllerContext> subject) {
-        Map<String, String> all = new HashMap<>(Map.of(
-                "process.roles", "controller",
-                "node.id", "3000",
-                "listeners", "CONTROLLER://127.0.0.1:9093",
-                "controller.listener.names", "CONTROLLER",
-                "controller.quorum.voters", "3000@127.0.0.1:9093",
-                "metadata.log.dir", "unused"));
-        all.putAll(settings);
+        String[] overrides = settings.entrySet().stream().map(Object::toString).toArray(String[]::new);
         var membership = new Membership() {
             @Override
             public Set<Integer> voterIds() {
-                return Set.of(3000);
+                return Set.of(1);
             }
 
             @Override
@@ -82,7 +75,12 @@ public final class MountedOperations implements Operations, Clock {
         subject.accept(
                 this,
                 new ControllerContext(
-                        NodeSettings.of(all), clusterId, new SplittableRandom(1), this, List.of(), membership));
+                        TestSettings.controller(overrides),
+                        clusterId,
+                        new SplittableRandom(1),
+                        this,
+                        List.of(),
+                        membership));
     }
 
     public MetadataImage image() {

@@ -86,6 +86,7 @@ public final class Heartbeats {
                 var unfence = BrokerRegistrationChangeRecord.unfence(id, broker.brokerEpoch());
                 records.add(unfence);
                 records.addAll(failover.electWhereLeaderless(image.apply(unfence)));
+                session.resume();
                 reply.setIsFenced(false);
                 LOG.info("Unfencing broker {}", id);
             }

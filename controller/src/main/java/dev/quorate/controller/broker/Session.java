@@ -55,6 +55,11 @@ final class Session {
         ended = true;
     }
 
+    /** The broker went back into service after all. */
+    void resume() {
+        ended = false;
+    }
+
     boolean hasEnded() {
         return ended;
     }

@@ -1,11 +1,11 @@
 package dev.quorate.controller.partition;
 
+import dev.quorate.controller.config.ElrRules;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.node.config.EffectiveConfigs;
-import dev.quorate.node.feature.Feature;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -31,7 +31,7 @@ final class PartitionChanges {
     PartitionChanges(MetadataImage image, EffectiveConfigs configs) {
         this.image = image;
         this.configs = configs;
-        this.keepsElr = image.features().level(Feature.ELIGIBLE_LEADER_REPLICAS.featureName()) > 0;
+        this.keepsElr = ElrRules.isOn(image);
     }
 
     /** For a scan, which meets each partition once. */

@@ -70,6 +70,14 @@ class RegistrationsTest {
     }
 
     @Test
+    void aBrokerThatStaysAfterAllKeepsItsId() {
+        cluster.withBrokers(1).send(cluster.beat(1).setWantShutDown(true));
+        cluster.unfence(1);
+
+        assertThat(cluster.register(cluster.registration(1))).isEqualTo(Errors.DUPLICATE_BROKER_REGISTRATION);
+    }
+
+    @Test
     void aBrokerThatProvesACleanStopRegistersAgainAtOnce() {
         long epoch = cluster.withBrokers(1).broker(1).brokerEpoch();
 

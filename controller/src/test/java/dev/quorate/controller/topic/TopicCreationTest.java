@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.controller.ClusterFixture;
 import dev.quorate.image.MetadataVersion;
+import dev.quorate.image.record.ClientQuotaRecord;
+import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.settings.ControllerSettings;
@@ -110,6 +112,19 @@ public class TopicCreationTest {
         assertThat(results.get(1).errorCode()).isEqualTo(Errors.TOPIC_AUTHORIZATION_FAILED.code());
         cluster.controller().grantOnly(Grants.of("CREATE kafka-cluster"));
         assertThat(cluster.create(placed("any", 1, 1))).isEqualTo(Errors.NONE);
+    }
+
+    @Test
+    void aClientOverItsMutationQuotaIsRefusedOrIfOldToldToWait() {
+        var everyone = QuotaEntity.of(QuotaEntity.USER, null);
+        cluster.controller().append(List.of(new ClientQuotaRecord(everyone, "controller_mutation_rate", 1, false)));
+
+        assertThat(errors(creation(placed("burst", 20, 1), placed("next", 1, 1))))
+                .containsExactly(Errors.NONE, Errors.THROTTLING_QUOTA_EXCEEDED);
+        var old = cluster.controller().call(Apis.CREATE_TOPICS, creation(placed("next", 1, 1)), 5);
+
+        assertThat(old.topics().find("next").errorCode()).isZero();
+        assertThat(old.throttleTimeMs()).isEqualTo(10_000);
     }
 
     @Test

@@ -27,6 +27,8 @@ final class Catalog {
     private static List<Entry> entries() {
         List<Entry> all = new ArrayList<>();
         // Running a node
+        all.add(new Entry("demo", "demo.DemoCommand", "Run a throw-away cluster and watch it fail over."));
+        all.add(new Entry("server", "server.ServerCommand", "Run a controller, a broker or an observer."));
 
         // Its directory
         all.add(new Entry("storage", "storage.StorageCommand", "Format and inspect a node's directories."));
@@ -36,7 +38,8 @@ final class Catalog {
 
         // The metadata
 
-        // The shell
+        // The launcher
+        all.add(new Entry("prepare", "PrepareCommand", "Make the class archive that speeds up every start."));
         all.add(new Entry("completion", "CompletionCommand", "Print a completion script for bash or zsh."));
         return List.copyOf(all);
     }

@@ -86,6 +86,9 @@ public final class Cluster implements AutoCloseable {
     public ClusterNode add(Role role, Kind kind) {
         ClusterNode node = create(role, kind);
         configure(node);
+        if (role == Role.CONTROLLER) {
+            node.unset("controller.quorum.voters").set("controller.quorum.bootstrap.servers", bootstrapControllers());
+        }
         formatToJoin(node);
         return node;
     }
@@ -157,6 +160,13 @@ public final class Cluster implements AutoCloseable {
         return brokers;
     }
 
+    /** Starts writing metadata in the background. It is stopped with the cluster. */
+    public synchronized WriteLoad writeLoad(int writers) {
+        WriteLoad load = new WriteLoad(this, writers);
+        closers.push(load::close);
+        return load;
+    }
+
     /** Kafka's admin client, through the brokers if there are any. It is closed with the cluster. */
     public synchronized Admin admin() {
         Admin admin = Admin.create(
@@ -194,7 +204,7 @@ public final class Cluster implements AutoCloseable {
             case OBSERVER -> 2 * IDS_PER_ROLE + 1;
         };
         ClusterNode node = new ClusterNode(firstId + withRole(role).size(), role, kind, directory);
-        node.placeOn(plan.hosts.apply(node.id()));
+        node.moveTo(plan.hosts.apply(node.id()));
         nodes.add(node);
         return node;
     }

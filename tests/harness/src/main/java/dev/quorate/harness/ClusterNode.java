@@ -138,8 +138,10 @@ public final class ClusterNode {
         return this;
     }
 
-    void placeOn(String newHost) {
+    /** Tells the harness where the node is. Its settings stay as they are. */
+    public ClusterNode moveTo(String newHost) {
         host = newHost;
+        return this;
     }
 
     /** Writes the current settings and returns their file. */
@@ -172,13 +174,17 @@ public final class ClusterNode {
 
     /** Launches the process and returns at once. */
     public ClusterNode start() {
+        return startWith(settingsFile());
+    }
+
+    /** As {@link #start}, on a settings file of the caller's. */
+    public ClusterNode startWith(Path file) {
         if (isRunning()) {
             throw new IllegalStateException(this + " is already running");
         }
         List<String> options = new ArrayList<>(jvmOptions == null ? kind.cheapJvmOptions() : jvmOptions);
         options.addAll(extraJvmOptions);
-        ProcessBuilder builder =
-                kind.command(options, "server", List.of(settingsFile().toString()));
+        ProcessBuilder builder = kind.command(options, "server", List.of(file.toString()));
         builder.command().addAll(0, wrapper);
         builder.environment().putAll(environment);
         builder.directory(root.toFile())

@@ -40,6 +40,7 @@ public sealed interface Kind {
             builder.command().addAll(arguments);
             builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
             builder.environment().put("JAVA_OPTS", String.join(" ", jvmOptions));
+            builder.environment().putIfAbsent("QUORATE_CLASS_ARCHIVE", "manual");
             return builder;
         }
     }

@@ -38,9 +38,13 @@ public final class Requests {
     }
 
     public static IncrementalAlterConfigsRequestData setTopicConfig(String topic, String key, String value) {
-        AlterConfigsResource resource = new AlterConfigsResource()
-                .setResourceType(ConfigResource.Type.TOPIC.id())
-                .setResourceName(topic);
+        return setConfig(ConfigResource.Type.TOPIC, topic, key, value);
+    }
+
+    public static IncrementalAlterConfigsRequestData setConfig(
+            ConfigResource.Type type, String name, String key, String value) {
+        AlterConfigsResource resource =
+                new AlterConfigsResource().setResourceType(type.id()).setResourceName(name);
         resource.configs().add(new AlterableConfig().setName(key).setValue(value));
         IncrementalAlterConfigsRequestData request = new IncrementalAlterConfigsRequestData();
         request.resources().add(resource);
@@ -48,11 +52,16 @@ public final class Requests {
     }
 
     public static DescribeConfigsRequestData describeTopicConfig(Collection<String> topics, String key) {
+        return describeConfig(ConfigResource.Type.TOPIC, topics, key);
+    }
+
+    public static DescribeConfigsRequestData describeConfig(
+            ConfigResource.Type type, Collection<String> names, String key) {
         return new DescribeConfigsRequestData()
-                .setResources(topics.stream()
-                        .map(topic -> new DescribeConfigsResource()
-                                .setResourceType(ConfigResource.Type.TOPIC.id())
-                                .setResourceName(topic)
+                .setResources(names.stream()
+                        .map(name -> new DescribeConfigsResource()
+                                .setResourceType(type.id())
+                                .setResourceName(name)
                                 .setConfigurationKeys(List.of(key)))
                         .toList());
     }

@@ -1,5 +1,6 @@
 package dev.quorate.tools.client;
 
+import dev.quorate.node.settings.ConfigProviders;
 import dev.quorate.node.settings.HostPort;
 import dev.quorate.node.settings.SettingsException;
 import dev.quorate.node.settings.SettingsFile;
@@ -53,7 +54,7 @@ public final class ClusterOptions {
 
     /** The contents of {@code --command-config}. */
     public Map<String, String> settings() {
-        return settingsFile == null ? Map.of() : SettingsFile.read(settingsFile);
+        return settingsFile == null ? Map.of() : ConfigProviders.resolve(SettingsFile.read(settingsFile));
     }
 
     public Bootstrap bootstrap() {

@@ -3,11 +3,12 @@ package dev.quorate.tools.quorum;
 import dev.quorate.node.settings.HostPort;
 import dev.quorate.node.settings.Listener;
 import dev.quorate.node.settings.NodeSettings;
-import dev.quorate.node.settings.SettingsFile;
+import dev.quorate.storage.Disk;
+import dev.quorate.storage.MetaProperties;
+import dev.quorate.storage.Uuids;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.SettingsSources;
 import dev.quorate.tools.client.ClusterClient;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,17 +29,17 @@ record Newcomer(int id, Uuid directoryId, List<NamedAddress> endpoints) {
             throw new CommandException(file + " is not a controller's. Give the settings of the controller to add.");
         }
         Path directory = settings.directories().metadataDir();
-        Path meta = directory.resolve("meta.properties");
-        String directoryId = Files.exists(meta) ? SettingsFile.read(meta).get("directory.id") : null;
-        if (directoryId == null) {
+        MetaProperties meta = MetaProperties.read(Disk.real(), directory);
+        if (meta == null) {
             throw new CommandException(directory + " is not formatted. Format it with --no-initial-controllers and"
                     + " start the controller, then add it.");
         }
+        meta.requireNode(settings.nodeId(), directory);
         List<NamedAddress> endpoints = new ArrayList<>();
         for (Listener listener : settings.listeners().forController()) {
             endpoints.add(new NamedAddress(listener.name(), listener.advertised()));
         }
-        return new Newcomer(settings.nodeId(), Uuid.fromString(directoryId), endpoints);
+        return new Newcomer(settings.nodeId(), Uuids.toKafka(meta.directoryId()), endpoints);
     }
 
     /** From what the cluster knows of a controller that is observing. */

@@ -1,0 +1,51 @@
+package dev.quorate.tools.demo;
+
+import dev.quorate.node.Server;
+import dev.quorate.tools.Main;
+import dev.quorate.tools.cli.SettingsSources;
+import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.server.NodeProcess;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** The demo inside one JVM. The classes that it loads are the ones that go into the launcher's class archive. */
+public final class Rehearsal {
+    private Rehearsal() {}
+
+    public static void main(String[] arguments) throws IOException {
+        LocalCluster cluster = LocalCluster.create();
+        Map<Integer, Server> nodes = new TreeMap<>();
+        Terminal terminal = Terminal.system();
+        try (Tour tour = new Tour(cluster, terminal, () -> {})) {
+            for (int id : cluster.addresses().keySet()) {
+                nodes.put(id, NodeProcess.start(SettingsSources.load(cluster.settingsFile(id), Map.of())));
+            }
+            int leader = tour.awaitLeader();
+            tour.awaitBrokers();
+            tour.write(LocalCluster.BROKERS.get(0));
+            tour.showCache(LocalCluster.BROKERS.get(1));
+
+            List<Integer> survivors =
+                    LocalCluster.CONTROLLERS.stream().filter(id -> id != leader).toList();
+            tour.timeFailover(survivors, Objects.requireNonNull(nodes.get(leader))::close);
+            nodes.put(leader, NodeProcess.start(SettingsSources.load(cluster.settingsFile(leader), Map.of())));
+
+            String controllers = "--bootstrap-controller=" + cluster.addressList(LocalCluster.CONTROLLERS);
+            Main.run(terminal, "metadata-quorum", controllers, "describe", "--status");
+            Main.run(terminal, "metadata-quorum", controllers, "health", "--json");
+            Main.run(terminal, "server", "--help");
+            Main.run(terminal, "completion");
+        } finally {
+            // Brokers have the higher ids, and stop cleanly only while there is a quorum.
+            List<Server> started = new ArrayList<>(nodes.values());
+            Collections.reverse(started);
+            started.forEach(Server::close);
+            cluster.delete();
+        }
+    }
+}

@@ -3,6 +3,8 @@ package dev.quorate.controller;
 import dev.quorate.controller.config.AlterConfigs;
 import dev.quorate.controller.feature.Bootstrap;
 import dev.quorate.controller.feature.ControllerRegistrations;
+import dev.quorate.controller.feature.KraftUpgrade;
+import dev.quorate.controller.feature.UpdateFeatures;
 import dev.quorate.controller.quota.AlterClientQuotas;
 import dev.quorate.node.config.DescribeConfigs;
 import dev.quorate.node.rpc.Access;
@@ -22,6 +24,7 @@ final class SettingsOperations {
         operations.onActivation(
                 new Bootstrap(context.bootstrapRecords(), settings.controller().minInsyncReplicas()));
         mountConfigs(operations, context);
+        mountFeatures(operations, context);
         operations.command(
                 Apis.ALTER_CLIENT_QUOTAS, Access.onCluster(AclOperation.ALTER_CONFIGS), new AlterClientQuotas());
         var registrations = new ControllerRegistrations(settings.nodeId());
@@ -40,6 +43,17 @@ final class SettingsOperations {
                 call.reply(configs.alterLoggers(call));
             } else {
                 operations.submit(call, (head, request) -> configs.incremental(head.image(), request));
+            }
+        });
+    }
+
+    private static void mountFeatures(Operations operations, ControllerContext context) {
+        var update = new UpdateFeatures(context.settings(), context.membership());
+        operations.handler(Apis.UPDATE_FEATURES, Access.onCluster(AclOperation.ALTER), call -> {
+            if (UpdateFeatures.raisesKraftVersion(call)) {
+                new KraftUpgrade(operations, context.membership(), call).start(update);
+            } else {
+                operations.submit(call, update);
             }
         });
     }

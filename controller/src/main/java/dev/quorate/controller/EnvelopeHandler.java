@@ -101,6 +101,11 @@ final class EnvelopeHandler implements Handler<EnvelopeRequestData, EnvelopeResp
             this.envelope = envelope;
         }
 
+        @Override
+        public boolean isForwarded() {
+            return true;
+        }
+
         /** The broker, not its client, must hear that it asked the wrong node, so that it can try the right one. */
         @Override
         public void refuse(Errors error, @Nullable String message) {

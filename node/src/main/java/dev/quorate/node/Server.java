@@ -3,6 +3,7 @@ package dev.quorate.node;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.loop.ThreadLoop;
 import dev.quorate.node.net.NettyNetwork;
+import dev.quorate.node.security.Credentials;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.node.settings.SettingsAudit;
 import dev.quorate.storage.Disk;
@@ -30,7 +31,12 @@ public final class Server implements AutoCloseable {
     private boolean released;
 
     private Server(NodeSettings settings, Disk disk, Clock clock) {
-        network = NettyNetwork.forNode(settings, () -> node().replica().credentials(), this::fail);
+        network = NettyNetwork.forNode(
+                settings,
+                Credentials.of(
+                        () -> node().replica().credentials(),
+                        () -> node().replica().committed() != null),
+                this::fail);
         platform = new Platform(
                 clock,
                 network.loop(),

@@ -1,5 +1,6 @@
 package dev.quorate.node.net;
 
+import dev.quorate.node.security.DialSecurity;
 import dev.quorate.node.settings.HostPort;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -15,8 +16,12 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Opens sockets to peers. Each attempt resolves the name afresh, and tries its addresses in turn. */
 final class Dialer implements AutoCloseable {
@@ -27,12 +32,25 @@ final class Dialer implements AutoCloseable {
     private final long connectTimeoutMs;
     private final SocketBuffers buffers;
     private final String clientId;
+    private final @Nullable DialSecurity security;
 
-    /** Unbounded, so that a name whose look-up hangs does not delay the others. A connection has one look-up at most. */
-    private final ExecutorService resolvers =
-            Executors.newCachedThreadPool(new DefaultThreadFactory("quorate-resolver", /* daemon= */ true));
+    /** For look-ups and logins. Unbounded, so that one which hangs does not delay those of other peers. */
+    private final ExecutorService workers = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            TimeUnit.MINUTES,
+            new SynchronousQueue<>(),
+            new DefaultThreadFactory("quorate-dialer", /* daemon= */ true),
+            new ThreadPoolExecutor.DiscardPolicy());
 
-    Dialer(NettyLoop loop, long connectTimeoutMs, SocketBuffers buffers, String clientId) {
+    Dialer(
+            NettyLoop loop,
+            long connectTimeoutMs,
+            SocketBuffers buffers,
+            String clientId,
+            @Nullable DialSecurity security) {
+        this.security = security;
         this.loop = loop;
         this.connectTimeoutMs = connectTimeoutMs;
         this.buffers = buffers;
@@ -47,6 +65,16 @@ final class Dialer implements AutoCloseable {
         return clientId;
     }
 
+    Executor workers() {
+        return workers;
+    }
+
+    /** Null for plain text. */
+    @Nullable
+    DialSecurity security() {
+        return security;
+    }
+
     /** Completes on any thread. */
     CompletableFuture<List<InetAddress>> resolve(String host) {
         InetAddress literal = Names.literal(host);
@@ -54,7 +82,7 @@ final class Dialer implements AutoCloseable {
             return CompletableFuture.completedFuture(List.of(literal));
         }
         var addresses = new CompletableFuture<List<InetAddress>>();
-        resolvers.execute(() -> {
+        workers.execute(() -> {
             try {
                 addresses.complete(List.of(InetAddress.getAllByName(host)));
             } catch (UnknownHostException e) {
@@ -87,6 +115,9 @@ final class Dialer implements AutoCloseable {
 
     @Override
     public void close() {
-        resolvers.shutdownNow();
+        workers.shutdownNow();
+        if (security != null) {
+            security.close();
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.quorate.node.net;
 
 import dev.quorate.node.loop.Clock;
+import dev.quorate.node.settings.SettingsException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,6 +33,6 @@ final class DisconnectLog {
 
     /** A reason may quote what the peer sent. */
     static String printable(String reason) {
-        return reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)).replaceAll("\\p{Cc}", " ");
+        return SettingsException.oneLine(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)));
     }
 }

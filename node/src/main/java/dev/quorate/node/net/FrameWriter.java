@@ -10,6 +10,8 @@ import java.util.concurrent.TimeUnit;
 final class FrameWriter {
     /** Hears of a frame that the socket did not take at once. */
     interface Progress {
+        Progress IGNORED = new Progress() {};
+
         default void onPieceSent() {}
 
         default void onFrameSent() {}

@@ -46,7 +46,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
         this.channel = channel;
         address = ((InetSocketAddress) channel.remoteAddress()).getAddress();
         memory = server.requestMemory().open(this::retryForMemory);
-        session = new Session(this);
+        session = new Session(server, this, channel);
     }
 
     InetAddress address() {
@@ -90,7 +90,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
         if (!reader.isInsideFrame()) {
             frameStartMs = lastActiveMs;
         }
-        try {
+        guard(() -> {
             ByteBuffer frame = reader.read(input);
             if (frame != null) {
                 state = State.SERVING;
@@ -98,6 +98,13 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
             } else if (input.isReadable()) {
                 state = State.WAITING_FOR_MEMORY;
             }
+        });
+    }
+
+    /** Whatever goes wrong with a request costs its connection and no more. */
+    void guard(Runnable step) {
+        try {
+            step.run();
         } catch (MalformedRequestException e) {
             abandonNow(String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
@@ -146,10 +153,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
 
     @Override
     public void checkLength(int length) {
-        int max = server.limits().frameBytes();
-        if (length < 0 || length > max) {
-            throw new MalformedRequestException(Session.describeBadLength(length, max), null);
-        }
+        session.checkLength(length);
     }
 
     @Override
@@ -181,6 +185,14 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
     /** Ends the current request without a reply. Any thread may call. */
     void abandon(String reason) {
         server.loop().execute(() -> abandonNow(reason));
+    }
+
+    /** Sends a small last reply, if there is one, and reads nothing more. */
+    void abandonAfter(@Nullable ByteBuffer lastReply, String reason) {
+        if (lastReply != null && !closed) {
+            FrameWriter.write(channel, lastReply, FrameWriter.Progress.IGNORED);
+        }
+        abandonNow(reason);
     }
 
     private void abandonNow(String reason) {
@@ -226,6 +238,8 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
             if (quietMs > 2 * limits.stallMs()) {
                 endRequest();
             }
+        } else if (session.isLateToLogIn(now)) {
+            close("It did not log in within " + server.settings().setupTimeoutMs() + " ms.");
         } else if (state == State.WRITING && quietMs > limits.stallMs()) {
             close("It has not read its reply for " + limits.stallMs() + " ms.");
         } else if (state == State.READING && reader.isInsideFrame()) {
@@ -264,7 +278,10 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (cause instanceof IOException) {
+        String tlsFailure = listener.security() == null ? null : TlsHandler.describeFailure(cause);
+        if (tlsFailure != null) {
+            close(tlsFailure);
+        } else if (cause instanceof IOException) {
             closeQuietly();
         } else {
             close(cause.toString());

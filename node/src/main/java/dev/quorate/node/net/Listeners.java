@@ -1,11 +1,16 @@
 package dev.quorate.node.net;
 
 import dev.quorate.node.rpc.Router;
+import dev.quorate.node.security.Credentials;
+import dev.quorate.node.security.ListenerSecurity;
 import dev.quorate.node.settings.Listener;
 import dev.quorate.node.settings.ListenerSettings;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.node.settings.RawSettings;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.jspecify.annotations.Nullable;
 
 /** A node's listeners: those of the controller on the Raft loop, and those for clients on a loop of their own. */
@@ -13,6 +18,7 @@ final class Listeners implements AutoCloseable {
     private final NodeSettings settings;
     private final NettyLoop raftLoop;
     private final Limits limits;
+    private final Map<String, ListenerSecurity> security = new ConcurrentHashMap<>();
     private @Nullable SocketServer forController;
     private @Nullable SocketServer forClients;
     private boolean closed;
@@ -26,12 +32,27 @@ final class Listeners implements AutoCloseable {
         limits = Limits.of(settings.connections(), Runtime.getRuntime().maxMemory(), loops);
     }
 
+    /** Checks the security settings of every listener, so that a bad one stops the start before any port opens. */
+    void secure(Credentials credentials) {
+        for (Listener listener : settings.listeners().all()) {
+            if (listener.protocol() != SecurityProtocol.PLAINTEXT
+                    || settings.raw().forListener(listener.name()).containsKey("principal.builder.class")) {
+                security.put(listener.name(), new ListenerSecurity(listener, settings, credentials));
+            }
+        }
+    }
+
+    @Nullable
+    ListenerSecurity securityOf(String name) {
+        return security.get(name);
+    }
+
     int open(String name, Router router) {
         Listener listener = named(name);
         var own = new RawSettings(settings.raw().forListener(name));
         int maxConnections = settings.raw()
                 .intValue("listener.name." + name.toLowerCase(Locale.ROOT) + ".max.connections", Integer.MAX_VALUE, 0);
-        var open = new OpenListener(listener, router, maxConnections);
+        var open = new OpenListener(listener, securityOf(name), router, maxConnections);
         return serverOf(listener).listen(open, own.intValue("max.connection.creation.rate", Integer.MAX_VALUE, 0));
     }
 
@@ -73,6 +94,9 @@ final class Listeners implements AutoCloseable {
         if (forClients != null) {
             forClients.close();
             forClients.loop().close();
+        }
+        for (ListenerSecurity each : security.values()) {
+            each.close();
         }
     }
 }

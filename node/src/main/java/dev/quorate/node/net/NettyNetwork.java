@@ -1,20 +1,23 @@
 package dev.quorate.node.net;
 
-import dev.quorate.image.MetadataImage;
 import dev.quorate.node.loop.Loop;
 import dev.quorate.node.rpc.Connection;
+import dev.quorate.node.rpc.DefaultPrincipalSerde;
 import dev.quorate.node.rpc.Network;
 import dev.quorate.node.rpc.Router;
+import dev.quorate.node.security.Credentials;
+import dev.quorate.node.security.DialSecurity;
+import dev.quorate.node.security.ListenerSecurity;
+import dev.quorate.node.settings.ConnectionSettings;
 import dev.quorate.node.settings.HostPort;
-import dev.quorate.node.settings.Listener;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.node.settings.RawSettings;
-import dev.quorate.node.settings.SettingsException;
 import java.security.Security;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import org.apache.kafka.common.security.auth.KafkaPrincipalSerde;
+import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -36,29 +39,37 @@ public final class NettyNetwork implements Network, AutoCloseable {
     /**
      * The network of a node.
      *
-     * @param credentials the image that logins are checked against; not asked until someone logs in
+     * @param credentials not asked for anything before the first connection
      * @param onFault told of whatever a task or an outcome's consumer throws, and of any {@link Error} in a handler
      */
-    public static NettyNetwork forNode(
-            NodeSettings settings, Supplier<MetadataImage> credentials, Consumer<Throwable> onFault) {
-        requirePlaintext(settings.listeners().controllerProtocol().name);
-        for (Listener listener : settings.listeners().all()) {
-            requirePlaintext(listener.protocol().name);
-        }
+    public static NettyNetwork forNode(NodeSettings settings, Credentials credentials, Consumer<Throwable> onFault) {
+        boolean plain = settings.listeners().controllerProtocol() == SecurityProtocol.PLAINTEXT;
+        DialSecurity security = plain ? null : DialSecurity.ofNode(settings, credentials);
         var loop = new NettyLoop("quorate-raft", onFault);
+        ConnectionSettings connections = settings.connections();
         var dialer = new Dialer(
                 loop,
-                settings.connections().setupTimeoutMs(),
-                SocketBuffers.of(settings.connections()),
-                "quorate-" + settings.nodeId());
-        return new NettyNetwork(loop, dialer, new Listeners(settings, loop));
+                connections.setupTimeoutMs(),
+                SocketBuffers.of(connections),
+                "quorate-" + settings.nodeId(),
+                security);
+        var listeners = new Listeners(settings, loop);
+        var network = new NettyNetwork(loop, dialer, listeners);
+        try {
+            listeners.secure(credentials);
+        } catch (RuntimeException e) {
+            network.close();
+            throw e;
+        }
+        return network;
     }
 
     /** The network of a tool, which only connects. The settings are those of a Kafka client. */
     public static NettyNetwork forClient(Map<String, String> settings, String clientId) {
         var raw = new RawSettings(settings);
         long connectTimeoutMs = raw.longValue("socket.connection.setup.timeout.ms", 10_000, 1);
-        requirePlaintext(raw.text("security.protocol").orElse("PLAINTEXT"));
+        SecurityProtocol protocol = protocolOf(raw);
+        DialSecurity security = protocol == SecurityProtocol.PLAINTEXT ? null : DialSecurity.ofClient(protocol, raw);
         var loop = new NettyLoop(
                 "quorate-client",
                 fault -> LoggerFactory.getLogger(NettyNetwork.class).error("A network task failed.", fault));
@@ -68,13 +79,17 @@ public final class NettyNetwork implements Network, AutoCloseable {
                         loop,
                         connectTimeoutMs,
                         SocketBuffers.SYSTEM,
-                        raw.text("client.id").orElse(clientId)),
+                        raw.text("client.id").orElse(clientId),
+                        security),
                 null);
     }
 
-    private static void requirePlaintext(String protocol) {
-        if (!protocol.equalsIgnoreCase("PLAINTEXT")) {
-            throw new SettingsException("The security protocol " + protocol + " is not implemented. Use PLAINTEXT.");
+    private static SecurityProtocol protocolOf(RawSettings raw) {
+        String key = "security.protocol";
+        try {
+            return SecurityProtocol.forName(raw.text(key).orElse("PLAINTEXT"));
+        } catch (IllegalArgumentException e) {
+            throw raw.invalid(key, "Use PLAINTEXT, SSL, SASL_PLAINTEXT or SASL_SSL.");
         }
     }
 
@@ -100,6 +115,12 @@ public final class NettyNetwork implements Network, AutoCloseable {
     @Override
     public Connection connect(String host, int port) {
         return new OutboundConnection(dialer, new HostPort(host, port));
+    }
+
+    @Override
+    public KafkaPrincipalSerde principalSerde(String listenerName) {
+        ListenerSecurity security = listeners == null ? null : listeners.securityOf(listenerName);
+        return security == null ? DefaultPrincipalSerde.INSTANCE : security.principalSerde();
     }
 
     @Override

@@ -66,6 +66,9 @@ final class OutboundConnection implements Connection, PeerSocket.Owner {
     }
 
     private void advance() {
+        if (socket != null && !queue.isEmpty()) {
+            socket.renewLoginIfDue();
+        }
         while (inFlight == null && !queue.isEmpty() && socket != null && socket.isReady()) {
             transmit(socket, queue.remove());
         }

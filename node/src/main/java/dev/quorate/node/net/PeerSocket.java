@@ -1,10 +1,12 @@
 package dev.quorate.node.net;
 
+import dev.quorate.node.loop.Clock;
 import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Frames;
 import dev.quorate.node.rpc.MalformedRequestException;
 import dev.quorate.node.rpc.Outcome.Cause;
+import dev.quorate.node.security.DialSecurity;
 import dev.quorate.node.settings.HostPort;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -25,7 +27,7 @@ import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 
 /** One socket to a peer, from connecting to its first failure. It carries one exchange at a time. */
-final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameReader.Allowance, FrameWriter.Progress {
+final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameReader.Allowance {
     /** Hears of the socket on its loop. After a failure, or {@link #close}, it hears nothing more. */
     interface Owner {
         void onReady();
@@ -42,7 +44,14 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
     private static final long MAX_RESPONSE_BYTES =
             Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 2);
 
+    /** The share of a login's lifetime after which it is renewed. */
+    private static final double RENEWAL_POINT = 0.85;
+
+    /** Keeps a credential that is about to expire from causing one login after another with no request between. */
+    private static final long MIN_LOGIN_MS = 100;
+
     private final Dialer dialer;
+    private final InetAddress address;
     private final HostPort peer;
     private final Owner owner;
     private final FrameReader reader = new FrameReader(UNMETERED_BYTES, this);
@@ -50,12 +59,15 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
     private @Nullable ApiVersionsResponseData versions;
     private @Nullable Consumer<ByteBuffer> onResponse;
     private int correlationId;
+    private boolean loggingIn;
+    private long renewLoginAtMs = Long.MAX_VALUE;
     private boolean closed;
 
     /** The owner hears nothing within this call. */
     PeerSocket(Dialer dialer, HostPort peer, InetAddress address, Owner owner) {
         this.dialer = dialer;
         this.peer = peer;
+        this.address = address;
         this.owner = owner;
         ChannelFuture connected = dialer.connect(address, peer, this);
         channel = connected.channel();
@@ -77,12 +89,21 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
+        DialSecurity security = dialer.security();
+        if (security != null && security.usesTls()) {
+            TlsHandler.install(channel, () -> security.newTlsEngine(peer), dialer.workers(), this::negotiate);
+        } else {
+            negotiate();
+        }
+    }
+
+    private void negotiate() {
         var request =
                 new ApiVersionsRequestData().setClientSoftwareName("quorate").setClientSoftwareVersion("1");
         exchange(Apis.API_VERSIONS, FIRST_CONTACT_VERSION, request, response -> {
             if (response.errorCode() == Errors.NONE.code()) {
                 versions = response;
-                owner.onReady();
+                logIn();
             } else {
                 fail(
                         Cause.UNSUPPORTED_VERSION,
@@ -92,8 +113,39 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
         });
     }
 
+    private void logIn() {
+        DialSecurity security = dialer.security();
+        if (security == null || !security.usesSasl()) {
+            owner.onReady();
+            return;
+        }
+        loggingIn = true;
+        new PeerLogin(this, security.newLogin(address), dialer, this::onLoggedIn).start();
+    }
+
+    private void onLoggedIn(long lifetimeMs) {
+        loggingIn = false;
+        renewLoginAtMs = lifetimeMs <= 0
+                ? Long.MAX_VALUE
+                : Clock.SYSTEM.monotonicMs() + Math.max(MIN_LOGIN_MS, (long) (lifetimeMs * RENEWAL_POINT));
+        if (!closed) {
+            owner.onReady();
+        }
+    }
+
+    /** If the login is about to expire, renews it. The socket is then not ready until the owner is told so. */
+    void renewLoginIfDue() {
+        if (renewLoginAtMs != Long.MAX_VALUE && isReady() && Clock.SYSTEM.monotonicMs() >= renewLoginAtMs) {
+            logIn();
+        }
+    }
+
+    HostPort peer() {
+        return peer;
+    }
+
     boolean isReady() {
-        return versions != null && onResponse == null && !closed;
+        return versions != null && onResponse == null && !loggingIn && !closed;
     }
 
     /** The highest version that both ends speak, or -1. */
@@ -109,7 +161,7 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
             Api<Q, R> api, short version, Q request, Consumer<R> then) {
         ByteBuffer frame = Frames.request(api, version, ++correlationId, dialer.clientId(), request);
         onResponse = response -> then.accept(Frames.readResponse(api, version, response));
-        FrameWriter.write(channel, frame, this);
+        FrameWriter.write(channel, frame, FrameWriter.Progress.IGNORED);
     }
 
     @Override
@@ -166,7 +218,12 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
         if (cause instanceof Error) {
             dialer.loop().fail(cause);
         }
-        fail(Cause.RESET, "The connection to " + peer + " broke (" + cause.getMessage() + ").");
+        String tlsFailure = dialer.security() == null || versions != null ? null : TlsHandler.describeFailure(cause);
+        if (tlsFailure != null) {
+            fail(Cause.AUTHENTICATION_FAILED, "No secure connection to " + peer + ". " + tlsFailure);
+        } else {
+            fail(Cause.RESET, "The connection to " + peer + " broke (" + cause.getMessage() + ").");
+        }
     }
 
     void fail(Cause cause, String detail) {

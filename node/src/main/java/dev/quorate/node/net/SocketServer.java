@@ -1,6 +1,7 @@
 package dev.quorate.node.net;
 
 import dev.quorate.node.loop.Clock;
+import dev.quorate.node.security.ListenerSecurity;
 import dev.quorate.node.settings.ConnectionSettings;
 import dev.quorate.node.settings.HostPort;
 import dev.quorate.node.settings.SettingsException;
@@ -12,14 +13,28 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ServerChannel;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** The listeners of one event loop, and the limits that their connections share. */
 final class SocketServer implements AutoCloseable {
+    static final String TOO_MANY_LOGINS = "Too many logins are waiting. Try again shortly.";
+
     private static final long SWEEP_MS = 500;
     private static final int MIN_READ_BYTES = 1024;
+
+    /** Several, since a callback handler may wait for a directory server; few, so that they leave Raft a share of the CPU. */
+    private static final int LOGIN_THREADS = 4;
+
+    private static final int MAX_WAITING_LOGINS = 2048;
 
     private final NettyLoop loop;
     private final ConnectionSettings settings;
@@ -29,6 +44,13 @@ final class SocketServer implements AutoCloseable {
     private final UnreadReplies unreadReplies;
     private final DisconnectLog log = new DisconnectLog();
     private final List<Channel> listening = new CopyOnWriteArrayList<>();
+    private final ExecutorService loginWorkers = new ThreadPoolExecutor(
+            LOGIN_THREADS,
+            LOGIN_THREADS,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(MAX_WAITING_LOGINS),
+            new DefaultThreadFactory("quorate-login", /* daemon= */ true));
 
     SocketServer(NettyLoop loop, ConnectionSettings settings, Limits limits) {
         this.loop = loop;
@@ -82,6 +104,20 @@ final class SocketServer implements AutoCloseable {
                         new AdaptiveRecvByteBufAllocator(MIN_READ_BYTES, MIN_READ_BYTES, Limits.READ_BYTES));
         SocketBuffers.of(settings).applyTo(channel);
         channel.pipeline().addLast(connection);
+        ListenerSecurity security = listener.security();
+        if (security != null && security.usesTls()) {
+            var client = (InetSocketAddress) channel.remoteAddress();
+            channel.config().setAutoRead(false);
+            try {
+                TlsHandler.install(
+                        channel,
+                        () -> security.newTlsEngine(client),
+                        loginWorkers,
+                        () -> channel.config().setAutoRead(true));
+            } catch (RejectedExecutionException e) {
+                connection.close(TOO_MANY_LOGINS);
+            }
+        }
     }
 
     /** One timer for all connections, in place of one for each request. */
@@ -117,6 +153,10 @@ final class SocketServer implements AutoCloseable {
         return unreadReplies;
     }
 
+    Executor loginWorkers() {
+        return loginWorkers;
+    }
+
     DisconnectLog log() {
         return log;
     }
@@ -127,5 +167,6 @@ final class SocketServer implements AutoCloseable {
         for (Channel channel : listening) {
             channel.close();
         }
+        loginWorkers.shutdownNow();
     }
 }

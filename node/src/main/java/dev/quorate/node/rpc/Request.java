@@ -9,4 +9,9 @@ public interface Request<Q> {
     Caller caller();
 
     Permissions permissions();
+
+    /** Whether a broker passed it on in an Envelope. */
+    default boolean isForwarded() {
+        return false;
+    }
 }

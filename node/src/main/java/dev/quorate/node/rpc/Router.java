@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,16 @@ public final class Router {
     public record Route<Q extends ApiMessage, R extends ApiMessage>(
             Api<Q, R> api, Access access, Handler<Q, R> handler) {
 
+        /** An {@link ApiException}, such as an authorizer's that is not ready, becomes the call's refusal. */
         public void dispatch(Call<Q, R> call) {
+            try {
+                guardAndHandle(call);
+            } catch (ApiException e) {
+                call.refuse(Errors.forException(e), e.getMessage());
+            }
+        }
+
+        private void guardAndHandle(Call<Q, R> call) {
             if (access instanceof Access.OnCluster needed && !call.permissions().allowsOnCluster(needed.operation())) {
                 call.refuse(
                         Errors.CLUSTER_AUTHORIZATION_FAILED,

@@ -12,6 +12,7 @@ import dev.quorate.node.rpc.Connection;
 import dev.quorate.node.rpc.Features;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.node.rpc.Router;
+import dev.quorate.node.security.Credentials;
 import dev.quorate.node.settings.NodeSettings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -23,7 +24,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.apache.kafka.common.message.DescribeClusterRequestData;
 import org.apache.kafka.common.message.DescribeClusterResponseData;
 import org.apache.kafka.common.message.EnvelopeRequestData;
@@ -37,6 +37,7 @@ import org.apache.kafka.common.security.auth.KafkaPrincipal;
  */
 final class TestNode implements AutoCloseable {
     static final long PATIENCE_MS = 60_000;
+    static final Credentials NO_CREDENTIALS = Credentials.of(() -> MetadataImage.EMPTY, () -> true);
 
     final Router router = new Router(Authorization.NONE);
     final NettyNetwork network;
@@ -44,14 +45,18 @@ final class TestNode implements AutoCloseable {
     private final List<Throwable> faults = new CopyOnWriteArrayList<>();
 
     TestNode(String... settings) {
-        this(settingsOf(settings), () -> MetadataImage.EMPTY, router -> {});
+        this(settingsOf(settings), NO_CREDENTIALS, router -> {});
+    }
+
+    TestNode(Map<String, String> settings) {
+        this(settings, NO_CREDENTIALS, router -> {});
     }
 
     TestNode(Consumer<Router> routes, String... settings) {
-        this(settingsOf(settings), () -> MetadataImage.EMPTY, routes);
+        this(settingsOf(settings), NO_CREDENTIALS, routes);
     }
 
-    TestNode(Map<String, String> overrides, Supplier<MetadataImage> credentials, Consumer<Router> routes) {
+    TestNode(Map<String, String> overrides, Credentials credentials, Consumer<Router> routes) {
         var settings = settingsOf(
                 "process.roles=controller",
                 "node.id=1",
@@ -114,6 +119,12 @@ final class TestNode implements AutoCloseable {
         return outcome instanceof Outcome.Answered<DescribeClusterResponseData> answered
                 ? answered.response().clusterId()
                 : outcome.toString();
+    }
+
+    String whoIs(Map<String, String> clientSettings) {
+        try (var client = NettyNetwork.forClient(clientSettings, "test")) {
+            return whoAmI(client.connect("localhost", port));
+        }
     }
 
     RawClient raw() throws IOException {

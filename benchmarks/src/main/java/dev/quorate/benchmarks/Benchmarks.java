@@ -1,0 +1,78 @@
+package dev.quorate.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Runs scenarios against Quorate and stock Kafka in turn, and writes the table and the chart. */
+@Command(name = "benchmarks/run", mixinStandardHelpOptions = true)
+public final class Benchmarks implements Callable<Integer> {
+    private static final List<Scenario> SCENARIOS = List.of(
+            new LatencyScenario(),
+            new ThroughputScenario(),
+            new FailoverScenario(),
+            new StartScenario(),
+            new PartitionsScenario(),
+            new TopicsScenario());
+
+    @Parameters(
+            paramLabel = "SCENARIO",
+            description = "latency, throughput, failover, start, partitions or topics. Default: all.")
+    private List<String> chosen = List.of();
+
+    @Option(
+            names = "--runs",
+            description = "Of each scenario and contender; 0 only reports. Default: ${DEFAULT-VALUE}.")
+    private int runs = 3;
+
+    @Option(names = "--contenders", split = ",", description = "Of ${COMPLETION-CANDIDATES}. Default: all.")
+    private List<Contender> contenders = List.of(Contender.values());
+
+    @Option(
+            names = "--output",
+            description = "Figures that are already there are kept and counted. Default: ${DEFAULT-VALUE}.")
+    private Path output = Path.of("benchmarks/target/results");
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Benchmarks())
+                .registerConverter(Contender.class, Contender::labelled)
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        List<Scenario> scenarios = SCENARIOS.stream()
+                .filter(each -> chosen.isEmpty() || chosen.contains(each.name()))
+                .toList();
+        if (scenarios.size() < chosen.size()) {
+            System.err.println("Choose scenarios among "
+                    + SCENARIOS.stream().map(Scenario::name).toList() + ".");
+            return CommandLine.ExitCode.USAGE;
+        }
+        var results = new Results(Files.createDirectories(output).resolve("figures.tsv"));
+        for (Scenario scenario : scenarios) {
+            for (int run = 0; run < runs; run++) {
+                for (Contender contender : contenders) {
+                    scenario.run(contender, (row, figure) -> {
+                        System.out.printf("%-15s %-72s %s%n", contender, row.label(), row.format(figure));
+                        results.add(row, contender, figure);
+                    });
+                }
+            }
+        }
+        var comparisons = SCENARIOS.stream()
+                .flatMap(each -> each.rows().stream())
+                .flatMap(row -> results.compare(row).stream())
+                .toList();
+        Files.writeString(output.resolve("table.md"), Report.table(comparisons));
+        Files.writeString(output.resolve("chart.svg"), Report.chart(comparisons));
+        System.out.println("\n" + Report.table(comparisons));
+        return CommandLine.ExitCode.OK;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.quorate.benchmarks;
+
+import dev.quorate.harness.Cluster;
+import dev.quorate.harness.ClusterBuilder;
+import dev.quorate.harness.Kind;
+import java.util.Arrays;
+
+/** Whose controllers are measured, and on which settings. */
+enum Contender {
+    QUORATE("quorate"),
+    KAFKA_LINGER_0("kafka-linger-0"),
+    KAFKA_DEFAULTS("kafka-defaults");
+
+    private static final String HEAP = "-Xmx4g";
+
+    private final String label;
+
+    Contender(String label) {
+        this.label = label;
+    }
+
+    static Contender labelled(String label) {
+        return Arrays.stream(values())
+                .filter(each -> each.label.equals(label))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("Choose among " + Arrays.toString(values())));
+    }
+
+    Kind kind() {
+        return this == QUORATE ? Kind.QUORATE : Kind.KAFKA;
+    }
+
+    /** Three controllers in a static quorum. Kafka gets the collector that its own start script chooses. */
+    ClusterBuilder quorum() {
+        ClusterBuilder builder = Cluster.builder().controllers(3, kind());
+        if (this == QUORATE) {
+            return builder.jvmOptions(HEAP);
+        }
+        builder.jvmOptions(HEAP, "-XX:+UseG1GC");
+        return this == KAFKA_LINGER_0 ? builder.set("controller.quorum.append.linger.ms", 0) : builder;
+    }
+
+    @Override
+    public String toString() {
+        return label;
+    }
+}

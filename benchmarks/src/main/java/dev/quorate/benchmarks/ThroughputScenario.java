@@ -1,0 +1,61 @@
+package dev.quorate.benchmarks;
+
+import dev.quorate.harness.ClusterNode;
+import dev.quorate.harness.Requests;
+import dev.quorate.node.rpc.Apis;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Many clients, then many observers. */
+final class ThroughputScenario implements Scenario {
+    private static final int CLIENTS = 64;
+    private static final int TOPICS = 50_000;
+    private static final int PARTITIONS = 3;
+    private static final Row WRITES = new Row("64 clients, one write in flight each", Row.Unit.PER_SECOND, 2.5);
+    private static final Row CPU = new Row("64 clients, controllers' CPU time a write", Row.Unit.MICROSECONDS, 3);
+    private static final Row FAN_OUT = Row.millis("From a write until 100 observers know that it committed", 2);
+    private static final Row CREATION =
+            new Row("64 clients create 50,000 topics of 3 partitions", Row.Unit.PER_SECOND, 6);
+
+    @Override
+    public String name() {
+        return "throughput";
+    }
+
+    @Override
+    public List<Row> rows() {
+        return List.of(WRITES, CPU, FAN_OUT, CREATION);
+    }
+
+    @Override
+    public void run(Contender contender, Figures figures) {
+        try (var stage = new Stage(contender.quorum())) {
+            stage.warmUp();
+            double cpuBefore = Usage.cpuMicros(stage.cluster.controllers());
+            long start = System.nanoTime();
+            long writes = stage.writeConcurrently(CLIENTS, Duration.ofSeconds(5));
+            figures.record(WRITES, writes * 1e9 / (System.nanoTime() - start));
+            figures.record(CPU, (Usage.cpuMicros(stage.cluster.controllers()) - cpuBefore) / writes);
+            figures.record(FAN_OUT, FanOut.medianMillis(stage, 100));
+            figures.record(CREATION, topicsPerSecond(stage));
+        }
+    }
+
+    private static double topicsPerSecond(Stage stage) {
+        ClusterNode leader = stage.leader();
+        long firstOffset = stage.highWatermark();
+        var created = new AtomicInteger();
+        double millis = Stage.millisOf(() -> Crowd.call(
+                leader,
+                CLIENTS,
+                Apis.CREATE_TOPICS,
+                () -> created.get() < TOPICS
+                        ? Requests.createTopics(
+                                List.of("topic-" + created.getAndIncrement()), PARTITIONS, Stage.REPLICAS)
+                        : null,
+                response -> Stage.requireCreated(response, PARTITIONS)));
+        stage.requireAppended(firstOffset, TOPICS * (1L + PARTITIONS));
+        return TOPICS * 1000 / millis;
+    }
+}

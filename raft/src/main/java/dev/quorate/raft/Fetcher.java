@@ -197,7 +197,12 @@ final class Fetcher {
             onCorruptData(e);
             return;
         }
-        failures = 0;
+        if (!batches.hasRemaining() && highWatermark > core.ledger.log.endOffset()) {
+            // The leader cannot read its own copy, and will offer a snapshot in its place.
+            backOff();
+        } else {
+            failures = 0;
+        }
         logMatches = true;
         if (highWatermark >= 0) {
             core.ledger.commitUpTo(highWatermark);

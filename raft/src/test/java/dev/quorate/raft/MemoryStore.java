@@ -1,0 +1,46 @@
+package dev.quorate.raft;
+
+import org.jspecify.annotations.Nullable;
+
+final class MemoryStore implements RaftStore {
+    @Nullable
+    ElectionState election;
+
+    private @Nullable String repairReason;
+    private @Nullable History history;
+
+    @Override
+    public @Nullable ElectionState election() {
+        return election;
+    }
+
+    @Override
+    public void saveElection(ElectionState next, Membership membership) {
+        election = next;
+    }
+
+    @Override
+    public @Nullable String repairReason() {
+        return repairReason;
+    }
+
+    @Override
+    public void beginRepair(String reason) {
+        repairReason = reason;
+    }
+
+    @Override
+    public void endRepair() {
+        repairReason = null;
+    }
+
+    @Override
+    public @Nullable History history() {
+        return history;
+    }
+
+    @Override
+    public void saveHistory(@Nullable History next) {
+        history = next;
+    }
+}

@@ -1,0 +1,215 @@
+package dev.quorate.raft;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.quorate.raft.RaftConfig.Participation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One replica with its disk and its driver. */
+final class TestNode implements Outbox {
+    static final String LISTENER = "CONTROLLER";
+
+    final int id;
+    ReplicaKey key;
+    Endpoint endpoint;
+    Participation participation = Participation.CONTROLLER;
+    VersionRange versions = VersionRange.SUPPORTED;
+    MemoryLog log;
+    MemoryStore store = new MemoryStore();
+    int syncMs = 1;
+    int snapshotsInstalled;
+
+    @Nullable
+    String fatal;
+
+    private final Quorum quorum;
+    private final List<Runnable> backlog = new ArrayList<>();
+    private @Nullable RaftNode raft;
+    private boolean frozen;
+    private boolean syncing;
+    private long wakeAt;
+
+    TestNode(Quorum quorum, int id, VoterSet initialVoters) {
+        this.quorum = quorum;
+        this.id = id;
+        key = firstKeyOf(id);
+        endpoint = endpointOf(id);
+        log = new MemoryLog(quorum.entries, initialVoters);
+    }
+
+    static ReplicaKey firstKeyOf(int id) {
+        return new ReplicaKey(id, new UUID(1, id));
+    }
+
+    /** The network finds a node by the last three digits of the port. */
+    static Endpoint endpointOf(int id) {
+        return new Endpoint(LISTENER, "node", 9000 + id);
+    }
+
+    boolean listensAt(Endpoint address) {
+        return endpoint.equals(address);
+    }
+
+    RaftNode raft() {
+        return Objects.requireNonNull(raft, "node is not running");
+    }
+
+    RaftStatus status() {
+        return raft().status();
+    }
+
+    boolean isRunning() {
+        return raft != null;
+    }
+
+    boolean isAwake() {
+        return raft != null && !frozen;
+    }
+
+    boolean leads() {
+        return raft != null && status().state() == RaftStatus.State.LEADER;
+    }
+
+    /** Whether its disk holds all that it has promised. */
+    boolean isSound() {
+        return store.repairReason() == null && store.election() != null && log.syncedOffset() > 0;
+    }
+
+    List<String> values() {
+        return Entry.values(log.last());
+    }
+
+    void start() {
+        RaftConfig config = new RaftConfig(
+                key,
+                participation,
+                LISTENER,
+                participation == Participation.OBSERVER ? List.of() : List.of(endpoint),
+                quorum.staticVoters,
+                quorum.bootstrapServers,
+                quorum.timeouts,
+                3 * Entry.SIZE);
+        log.cutAt(log.endOffset());
+        raft = new RaftNode(config, log, store, this, quorum.random, quorum.agenda::now, quorum.agenda.now());
+        wakeAt = Long.MAX_VALUE;
+        input(now -> {});
+    }
+
+    /** The power fails: any part of what was not synced may be lost. */
+    void crash() {
+        raft = null;
+        frozen = false;
+        syncing = false;
+        backlog.clear();
+        log.cutAt(quorum.random.nextLong(log.syncedOffset(), log.endOffset() + 1));
+        quorum.wires.resetConnectionsTo(id);
+    }
+
+    void freeze() {
+        frozen = true;
+    }
+
+    /** A process that wakes sees its timers before its sockets. */
+    void thaw() {
+        frozen = false;
+        List<Runnable> missed = List.copyOf(backlog);
+        backlog.clear();
+        input(now -> {});
+        missed.forEach(Runnable::run);
+    }
+
+    void receive(RaftRequest request, Stamp stamp, Responder responder) {
+        if (request instanceof RaftRequest.Versions) {
+            input(now -> responder.respond(new RaftResponse.Versions(RaftError.NONE, versions), Stamp.ABSENT));
+        } else {
+            input(now -> raft().handle(request, stamp, responder, now));
+        }
+    }
+
+    void input(LongConsumer action) {
+        input(raft, action);
+    }
+
+    /** Dropped if the node has restarted since {@code incarnation}. */
+    void input(@Nullable RaftNode incarnation, LongConsumer action) {
+        if (incarnation == null || incarnation != raft) {
+            return;
+        }
+        if (frozen) {
+            backlog.add(() -> input(incarnation, action));
+            return;
+        }
+        long now = quorum.agenda.now();
+        action.accept(now);
+        long deadline = incarnation.poll(now);
+        if (deadline < wakeAt) {
+            wakeAt = deadline;
+            quorum.agenda.after(deadline - now, () -> wake(incarnation, deadline));
+        }
+        if (incarnation.needsSync() && !syncing) {
+            sync(incarnation);
+        }
+    }
+
+    private void wake(RaftNode incarnation, long deadline) {
+        if (incarnation == raft && wakeAt == deadline) {
+            wakeAt = Long.MAX_VALUE;
+            input(incarnation, now -> {});
+        }
+    }
+
+    private void sync(RaftNode incarnation) {
+        syncing = true;
+        long endOffset = log.endOffset();
+        long generation = log.generation();
+        quorum.agenda.after(
+                syncMs,
+                () -> input(incarnation, now -> {
+                    syncing = false;
+                    log.synced(endOffset, generation);
+                    incarnation.onSynced(endOffset, generation, now);
+                }));
+    }
+
+    @Override
+    public void send(Outbound outbound) {
+        quorum.wires.send(this, outbound);
+    }
+
+    @Override
+    public void leadershipChanged(Leadership leadership) {
+        quorum.referee.onLeadership(this, leadership);
+    }
+
+    @Override
+    public void elected(int epoch, long firstOffset) {
+        quorum.referee.onElected(this, epoch);
+    }
+
+    @Override
+    public void highWatermarkMoved(long highWatermark) {
+        quorum.referee.onCommit(this, highWatermark);
+    }
+
+    @Override
+    public void caughtUp(long highWatermark) {
+        assertThat(log.endOffset()).isGreaterThanOrEqualTo(highWatermark);
+    }
+
+    @Override
+    public void snapshotInstalled(LogPosition snapshot) {
+        snapshotsInstalled++;
+        quorum.referee.onCommit(this, snapshot.endOffset());
+    }
+
+    @Override
+    public void fatal(String message) {
+        fatal = message;
+        quorum.referee.onFatal(this, message);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.quorate.raft;
+
+import dev.quorate.raft.Outbound.Failure;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** The test network. A message on a cut link vanishes, and a node that is not running refuses connections. */
+final class Wires {
+    private final Quorum quorum;
+    private final Set<List<Integer>> cut = new HashSet<>();
+    private final List<Exchange> open = new ArrayList<>();
+
+    double lossRate;
+    double duplicationRate;
+    /** How often a message takes up to three seconds. */
+    double stragglerRate;
+
+    int maxDelayMs = 1;
+    /** Picks requests to drop, by their sender's id. */
+    BiPredicate<Integer, Outbound> drop = (from, outbound) -> false;
+    /** Picks requests that fail as an unsupported version. */
+    Predicate<Outbound> unsupported = outbound -> false;
+
+    UnaryOperator<RaftResponse> tamper = UnaryOperator.identity();
+    final List<RaftRequest> sent = new ArrayList<>();
+
+    Wires(Quorum quorum) {
+        this.quorum = quorum;
+    }
+
+    void cut(int from, int to) {
+        cut.add(List.of(from, to));
+    }
+
+    void heal() {
+        cut.clear();
+        drop = (from, outbound) -> false;
+    }
+
+    void send(TestNode from, Outbound outbound) {
+        sent.add(outbound.request());
+        Exchange exchange = new Exchange(from, outbound);
+        quorum.agenda.after(outbound.timeoutMs(), () -> exchange.fail(Failure.TIMED_OUT));
+        if (!drop.test(from.id, outbound)) {
+            carry(from.id, exchange.to, exchange::arrive);
+        }
+        if (quorum.random.nextDouble() < duplicationRate) {
+            carry(from.id, exchange.to, () -> exchange.deliver((response, stamp) -> {}));
+        }
+    }
+
+    void resetConnectionsTo(int id) {
+        for (Exchange exchange : List.copyOf(open)) {
+            if (exchange.to == id) {
+                carry(id, exchange.from.id, () -> exchange.fail(Failure.RESET));
+            }
+        }
+    }
+
+    private void carry(int from, int to, Runnable arrival) {
+        if (!cut.contains(List.of(from, to)) && quorum.random.nextDouble() >= lossRate) {
+            int limit = quorum.random.nextDouble() < stragglerRate ? 3000 : maxDelayMs;
+            quorum.agenda.after(1 + quorum.random.nextInt(limit), arrival);
+        }
+    }
+
+    private final class Exchange {
+        final TestNode from;
+        final int to;
+        private final RaftNode sender;
+        private final Outbound outbound;
+        private boolean ended;
+
+        Exchange(TestNode from, Outbound outbound) {
+            this.from = from;
+            this.outbound = outbound;
+            sender = from.raft();
+            to = outbound.endpoint().port() % 1000;
+            open.add(this);
+        }
+
+        void arrive() {
+            if (!quorum.isRunning(to) || !quorum.node(to).listensAt(outbound.endpoint())) {
+                carry(to, from.id, () -> fail(Failure.REFUSED));
+            } else if (unsupported.test(outbound)) {
+                carry(to, from.id, () -> fail(Failure.UNSUPPORTED_VERSION));
+            } else {
+                deliver((response, stamp) -> carry(
+                        to,
+                        from.id,
+                        () -> end(now -> sender.onResponse(outbound, tamper.apply(response), stamp, now))));
+            }
+        }
+
+        void deliver(Responder responder) {
+            if (quorum.isRunning(to)) {
+                quorum.node(to).receive(outbound.request(), outbound.stamp(), responder);
+            }
+        }
+
+        void fail(Failure failure) {
+            end(now -> sender.onFailure(outbound, failure, now));
+        }
+
+        private void end(LongConsumer report) {
+            if (!ended) {
+                ended = true;
+                open.remove(this);
+                from.input(sender, report);
+            }
+        }
+    }
+}

@@ -93,6 +93,7 @@ public final class Controller implements Role {
         // Settings come first: their activation work is the bootstrap.
         SettingsOperations.mount(operations, context);
         ClusterOperations.mount(operations, context);
+        SecurityOperations.mount(operations, context);
         int idleMs = node.settings().log().maxIdleIntervalMs();
         if (idleMs > 0) {
             operations.every(idleMs, new IdleMarker());

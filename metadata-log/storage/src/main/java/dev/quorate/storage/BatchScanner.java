@@ -126,18 +126,18 @@ final class BatchScanner {
         return new RecordBatch(Arrays.copyOfRange(buffer, at, at + size), 0, size);
     }
 
-    /** Whether a sound batch lies somewhere after the damage, which a write that was merely cut short cannot cause. */
+    /** Whether a sound batch lies at or after the damage, which a write that was merely cut short cannot cause. */
     static boolean soundBatchFollows(DiskFile file, Damage damage) {
         long wanted = Math.min(file.size() - damage.position(), 2L * RecordBatch.MAX_BYTES);
         byte[] rest = new byte[(int) Math.max(0, wanted)];
         file.read(ByteBuffer.wrap(rest), damage.position());
-        for (int at = 1; at + BatchFormat.HEADER_BYTES <= rest.length; at++) {
+        for (int at = 0; at + BatchFormat.HEADER_BYTES <= rest.length; at++) {
             int size = BatchFormat.size(rest, at);
             long skipped = BatchFormat.baseOffset(rest, at) - damage.offset();
             if (size > 0
                     && size <= rest.length - at
-                    && skipped > 0
-                    && skipped < at
+                    && skipped >= 0
+                    && skipped <= at
                     && BatchFormat.flaw(rest, at, size) == null) {
                 return true;
             }

@@ -128,7 +128,11 @@ final class LogScan {
                 }
                 Snapshots.collectMembership(batch.borrow(), membership);
             } catch (CorruptDataException e) {
-                return e.getMessage();
+                // The checksum holds, so this is what was written, and no repair would change it.
+                throw StorageException.refused(
+                        layout.folder,
+                        String.valueOf(e.getMessage()),
+                        "if a newer Kafka wrote this log, keep using that release");
             }
         }
         sawData |= !batch.isControl();

@@ -293,9 +293,8 @@ public final class MetadataLog implements RaftLog {
                         && segments.epochs.at(end - 1) != snapshot.id().epoch())) {
             throw new IllegalArgumentException("The log holds no prefix " + snapshot.id());
         }
-        snapshots.add(snapshot);
+        retention.add(snapshot);
         membership.removeIf(logged -> logged.offset() < end);
-        retention.dropSnapshotsBeforeLog();
     }
 
     @Override
@@ -321,8 +320,7 @@ public final class MetadataLog implements RaftLog {
                     "the snapshot " + snapshot.id() + " is older than ours, " + snapshots.covered());
         }
         writer.restartAt(snapshot.id(), draft::publish);
-        snapshots.add(snapshot);
-        retention.dropSnapshotsBeforeLog();
+        retention.add(snapshot);
         endOffset = snapshot.id().endOffset();
         tail.truncateTo(0);
         membership.clear();

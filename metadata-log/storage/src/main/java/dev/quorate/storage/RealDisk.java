@@ -62,6 +62,9 @@ final class RealDisk implements Disk {
         } catch (NoSuchFileException e) {
             return false;
         } catch (IOException e) {
+            if (path.getParent() != null && Files.isRegularFile(path.getParent())) {
+                return false;
+            }
             throw failure(path, "look for", e);
         }
     }

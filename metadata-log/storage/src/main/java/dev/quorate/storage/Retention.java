@@ -43,6 +43,13 @@ final class Retention {
         }
     }
 
+    /** Takes in a new snapshot, which may have replaced a damaged one of the same name. */
+    void add(Snapshot snapshot) {
+        snapshots.add(snapshot);
+        damaged.remove(layout.snapshot(snapshot.id()));
+        dropSnapshotsBeforeLog();
+    }
+
     boolean isDamaged(Path file) {
         return damaged.containsKey(file);
     }
@@ -53,7 +60,7 @@ final class Retention {
             return -1;
         }
         LogPosition covered = snapshots.covered();
-        long needed = isDamaged(layout.snapshot(covered)) ? covered.endOffset() + 1 : -1;
+        long needed = isDamaged(layout.snapshot(covered)) ? Math.max(covered.endOffset(), 1) : -1;
         for (Segment segment : segments.all()) {
             if (isDamaged(segment.file.path()) && segment.endOffset() > covered.endOffset()) {
                 needed = Math.max(needed, segment.endOffset());

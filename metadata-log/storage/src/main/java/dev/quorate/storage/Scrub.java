@@ -18,6 +18,7 @@ final class Scrub implements Runnable {
     private boolean done;
     private @Nullable Damage damage;
     private volatile boolean running;
+    private volatile boolean closed;
 
     /** Checks the bytes that the segment holds now. */
     Scrub(Disk disk, Segment segment, Epochs epochs) {
@@ -63,7 +64,7 @@ final class Scrub implements Runnable {
     public void run() {
         try {
             target += BYTES_PER_STEP;
-            done = !steps.advanceTo(target);
+            done = closed || !steps.advanceTo(target);
         } catch (StorageException e) {
             damage = new Damage(file.path(), target - BYTES_PER_STEP, -1, "it cannot be read");
             done = true;
@@ -86,6 +87,7 @@ final class Scrub implements Runnable {
     }
 
     void close() {
+        closed = true;
         file.close();
     }
 }

@@ -74,7 +74,7 @@ final class SimulatedContent {
 
     /** As Linux does after a failed sync: the pages stay readable, but count as clean and are never written. */
     void abandonUnsynced() {
-        unsynced.clear();
+        unsynced.removeIf(change -> change.bytes() != null);
     }
 
     void flipBit(int position, int bit) {

@@ -6,7 +6,7 @@ import org.awaitility.core.ConditionFactory;
 
 /** Waiting for conditions, with patience enough for a loaded machine. */
 public final class Await {
-    public static final Duration PATIENCE = Duration.ofSeconds(90);
+    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("quorate.patience.seconds", 90));
 
     private Await() {}
 

@@ -1,6 +1,7 @@
 package dev.quorate.harness;
 
 import dev.quorate.harness.ClusterNode.Role;
+import dev.quorate.node.rpc.Tags;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -116,12 +117,15 @@ public final class Cluster implements AutoCloseable {
         return this;
     }
 
-    /** Waits for a leader, and until every running broker lists all the running brokers. */
+    /** Waits for a leader and its followers, and until every running broker lists all the running brokers. */
     public Cluster awaitReady() {
         List<ClusterNode> running =
                 nodes.stream().filter(ClusterNode::isResponsive).toList();
         running.forEach(ClusterNode::awaitListening);
         awaitLeader();
+        if (running.containsAll(controllers())) {
+            awaitEveryVoter();
+        }
         List<ClusterNode> brokers =
                 running.stream().filter(node -> node.role() == Role.BROKER).toList();
         for (ClusterNode broker : brokers) {
@@ -137,6 +141,15 @@ public final class Cluster implements AutoCloseable {
                     });
         }
         return this;
+    }
+
+    /** A voter that starts after the first election cannot vote until it has caught up, so it cannot be relied on yet. */
+    private void awaitEveryVoter() {
+        try (ControllerClient client = new ControllerClient(this)) {
+            Await.that("every voter can vote")
+                    .until(() -> client.describeQuorum().currentVoters().stream()
+                            .allMatch(voter -> voter.logEndOffset() > 0 && Tags.IN_REPAIR.find(voter) == null));
+        }
     }
 
     /** The controller that says that it leads and has committed in its epoch. */

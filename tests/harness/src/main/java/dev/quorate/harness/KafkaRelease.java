@@ -10,7 +10,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The jars of one stock release, and the main class of each of its tools. */
 final class KafkaRelease {
@@ -33,6 +35,7 @@ final class KafkaRelease {
             Map.entry("delegation-tokens", List.of(TOOLS + "DelegationTokenCommand")));
 
     private final String classPath;
+    private @Nullable Path archive;
 
     private KafkaRelease(String version) {
         Path list = Checkout.home().resolve("tests/peers/kafka-" + version + "/target/classpath.txt");
@@ -45,6 +48,22 @@ final class KafkaRelease {
 
     static KafkaRelease of(String version) {
         return RELEASES.computeIfAbsent(version, KafkaRelease::new);
+    }
+
+    synchronized List<String> cheapJvmOptions() {
+        if (archive == null) {
+            int identity = Objects.hash(
+                    classPath,
+                    System.getProperty("java.home"),
+                    Runtime.version().toString());
+            archive = KafkaArchive.ensure(this, Checkout.scratch().resolve("kafka-" + Integer.toHexString(identity)));
+        }
+        return List.of(
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Xmx512m",
+                "-XX:-UsePerfData",
+                "-XX:SharedArchiveFile=" + archive);
     }
 
     ProcessBuilder command(List<String> jvmOptions, String tool, List<String> arguments) {

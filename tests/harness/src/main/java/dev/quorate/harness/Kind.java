@@ -54,7 +54,7 @@ public sealed interface Kind {
 
         @Override
         public List<String> cheapJvmOptions() {
-            return List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m", "-XX:-UsePerfData");
+            return KafkaRelease.of(version).cheapJvmOptions();
         }
 
         @Override

@@ -4,6 +4,7 @@ import dev.quorate.node.loop.Clock;
 import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Outcome;
+import dev.quorate.node.rpc.Tags;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.Bootstrap;
@@ -26,6 +27,7 @@ import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopic;
 import org.apache.kafka.common.message.DescribeAclsRequestData;
 import org.apache.kafka.common.message.DescribeConfigsRequestData;
 import org.apache.kafka.common.message.DescribeConfigsRequestData.DescribeConfigsResource;
+import org.apache.kafka.common.message.DescribeQuorumResponseData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterConfigsResource;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterableConfig;
@@ -58,7 +60,16 @@ final class Tour implements AutoCloseable {
 
     int awaitLeader() {
         await("A leader's election", START_POLL_MS, () -> client.survey(0) instanceof Survey.Led);
-        return client.describeQuorum().topics().get(0).partitions().get(0).leaderId();
+        return quorum().leaderId();
+    }
+
+    /** A voter that starts after the first election cannot vote until it has caught up. */
+    private void awaitFollowers() {
+        await(
+                "The followers' catching up",
+                START_POLL_MS,
+                () -> quorum().currentVoters().stream()
+                        .allMatch(voter -> voter.logEndOffset() > 0 && Tags.IN_REPAIR.find(voter) == null));
     }
 
     void awaitBrokers() {
@@ -145,6 +156,7 @@ final class Tour implements AutoCloseable {
 
     /** Returns the time from just before {@code killLeader} until a survivor has committed a write. */
     Duration timeFailover(List<Integer> survivors, Runnable killLeader) {
+        awaitFollowers();
         IncrementalAlterConfigsRequestData write = setRetention(Duration.ofDays(2));
         BooleanSupplier committed = () -> survivors.stream()
                 .anyMatch(id -> answers(
@@ -163,6 +175,10 @@ final class Tour implements AutoCloseable {
     @Override
     public void close() {
         client.close();
+    }
+
+    private DescribeQuorumResponseData.PartitionData quorum() {
+        return client.describeQuorum().topics().get(0).partitions().get(0);
     }
 
     private static IncrementalAlterConfigsRequestData setRetention(Duration retention) {

@@ -148,7 +148,9 @@ class KafkaCompatibilityTest {
                             cut, 5, 5, ByteBuffer.allocate(200), new LeaderChangeMessage().setLeaderId(2)),
                     5);
             kafka.appendAsLeader(
-                    MemoryRecords.withRecords(Compression.NONE, 5, new SimpleRecord(5, TestLog.value(cut + 1, 5))), 5);
+                    MemoryRecords.withRecords(
+                            cut + 1, Compression.NONE, 5, new SimpleRecord(5, TestLog.value(cut + 1, 5))),
+                    5);
             kafka.flush(true);
         }
 

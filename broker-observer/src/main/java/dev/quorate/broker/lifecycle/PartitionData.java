@@ -17,7 +17,7 @@ public final class PartitionData {
     public static void refuseIfPresent(Disk disk, List<Path> directories) {
         for (Path directory : directories) {
             for (String name : disk.list(directory)) {
-                if (!name.startsWith(METADATA_LOG_PREFIX) && isPartition(disk, directory.resolve(name))) {
+                if (isNamedAsPartition(name) && isPartition(disk, directory.resolve(name))) {
                     throw StorageException.refused(
                             directory,
                             "holds the Kafka partition " + name + ", and Quorate stores no messages",
@@ -26,6 +26,15 @@ public final class PartitionData {
                 }
             }
         }
+    }
+
+    /** Only such entries are entered: others, such as {@code lost+found}, may be closed to this user. */
+    private static boolean isNamedAsPartition(String name) {
+        int dash = name.lastIndexOf('-');
+        return dash > 0
+                && dash + 1 < name.length()
+                && Character.isDigit(name.charAt(dash + 1))
+                && !name.startsWith(METADATA_LOG_PREFIX);
     }
 
     private static boolean isPartition(Disk disk, Path candidate) {

@@ -79,7 +79,11 @@ final class KafkaRelease {
         return builder;
     }
 
-    private String mainClass(String tool) {
+    String classPath() {
+        return classPath;
+    }
+
+    String mainClass(String tool) {
         List<String> homes = MAIN_CLASSES.getOrDefault(tool, List.of(tool));
         return homes.size() == 1 || has(homes.get(0)) ? homes.get(0) : homes.get(1);
     }

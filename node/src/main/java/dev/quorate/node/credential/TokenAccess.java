@@ -22,6 +22,6 @@ public final class TokenAccess {
         boolean unauthenticated = caller.securityProtocol() == SecurityProtocol.PLAINTEXT
                 || (caller.securityProtocol() == SecurityProtocol.SSL
                         && AclRules.nameOf(caller.principal()).equals(AclRules.nameOf(KafkaPrincipal.ANONYMOUS)));
-        return !caller.principal().tokenAuthenticated() && !unauthenticated;
+        return !caller.principal().tokenAuthenticated() && (request.isForwarded() || !unauthenticated);
     }
 }

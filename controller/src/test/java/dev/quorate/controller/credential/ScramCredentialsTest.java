@@ -8,7 +8,7 @@ import dev.quorate.image.record.UserScramCredentialRecord;
 import dev.quorate.node.acl.TestCall;
 import dev.quorate.node.credential.DescribeScramCredentials;
 import dev.quorate.node.rpc.Apis;
-import java.security.NoSuchAlgorithmException;
+import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.common.message.AlterUserScramCredentialsRequestData;
@@ -28,7 +28,7 @@ class ScramCredentialsTest {
     private SecurityFixture state = new SecurityFixture(MetadataVersion.LATEST);
 
     @Test
-    void storesTheKeysOfThePassword() throws NoSuchAlgorithmException, java.security.InvalidKeyException {
+    void storesTheKeysOfThePassword() throws GeneralSecurityException {
         ScramFormatter formatter = new ScramFormatter(ScramMechanism.SCRAM_SHA_256);
         ScramCredential expected = formatter.generateCredential("secret", 4096);
 

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.statistics.Statistics;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.metrics.Metrics;
@@ -112,7 +113,7 @@ class AuthorizerAgainstKafkaTest {
                         "test");
                 Action action = new Action(
                         pick(OPERATIONS),
-                        new ResourcePattern(pick(TYPES), name(), PatternType.LITERAL),
+                        new ResourcePattern(pick(TYPES), resourceName(), PatternType.LITERAL),
                         1,
                         false,
                         false);
@@ -130,9 +131,8 @@ class AuthorizerAgainstKafkaTest {
                         .isEqualTo(kafka.authorize(context, List.of(action)).get(0) == AuthorizationResult.ALLOWED);
                 allowed += ourAnswer ? 1 : 0;
             }
-            net.jqwik.api.statistics.Statistics.collect(allowed > 25 && allowed < 75);
-            net.jqwik.api.statistics.Statistics.coverage(
-                    mixed -> mixed.check(true).percentage(share -> share > 30));
+            Statistics.collect(allowed > 25 && allowed < 75);
+            Statistics.coverage(mixed -> mixed.check(true).percentage(share -> share > 30));
         }
     }
 
@@ -181,6 +181,12 @@ class AuthorizerAgainstKafkaTest {
             }
         }
         return image;
+    }
+
+    /** Kafka overlooks wildcard ACLs, denials too, for a longer name that begins with a star. We do not, on purpose. */
+    private String resourceName() {
+        String name = name();
+        return name.startsWith("*") ? "*" : name;
     }
 
     private String name() {

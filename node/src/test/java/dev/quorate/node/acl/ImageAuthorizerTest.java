@@ -57,6 +57,16 @@ class ImageAuthorizerTest {
     }
 
     @Test
+    void aNameThatBeginsWithAStarDoesNotEscapeTheWildcard() {
+        guard(ResourceType.GROUP);
+
+        assertThat(of("eve").allows(AclOperation.READ, ResourceType.GROUP, "*sly"))
+                .isFalse();
+        assertThat(of("other").allows(AclOperation.READ, ResourceType.GROUP, "*sly"))
+                .isTrue();
+    }
+
+    @Test
     void namesCannotForgeALine() {
         guard(ResourceType.TOPIC);
 

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.protocol.MessageUtil;
 import org.apache.kafka.common.security.auth.KafkaPrincipal;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 
@@ -77,8 +78,7 @@ public final class TestCall<Q extends ApiMessage, R extends ApiMessage> implemen
 
     @Override
     public void reply(R response) {
-        reply = api.readResponse(
-                org.apache.kafka.common.protocol.MessageUtil.toByteBufferAccessor(response, version), version);
+        reply = api.readResponse(MessageUtil.toByteBufferAccessor(response, version), version);
     }
 
     @Override

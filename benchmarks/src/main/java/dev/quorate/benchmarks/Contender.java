@@ -13,6 +13,9 @@ enum Contender {
 
     private static final String HEAP = "-Xmx4g";
 
+    /** A system property with one more JVM option for every node, such as a profiler's agent. */
+    private static final String EXTRA_OPTIONS = "benchmark.agent";
+
     private final String label;
 
     Contender(String label) {
@@ -33,10 +36,11 @@ enum Contender {
     /** Three controllers in a static quorum. Kafka gets the collector that its own start script chooses. */
     ClusterBuilder quorum() {
         ClusterBuilder builder = Cluster.builder().controllers(3, kind());
-        if (this == QUORATE) {
-            return builder.jvmOptions(HEAP);
+        builder.jvmOptions(this == QUORATE ? new String[] {HEAP} : new String[] {HEAP, "-XX:+UseG1GC"});
+        String extra = System.getProperty(EXTRA_OPTIONS);
+        if (extra != null) {
+            builder.eachNode(node -> node.addJvmOptions(extra));
         }
-        builder.jvmOptions(HEAP, "-XX:+UseG1GC");
         return this == KAFKA_LINGER_0 ? builder.set("controller.quorum.append.linger.ms", 0) : builder;
     }
 

@@ -31,7 +31,7 @@ final class Dispatcher implements Operations {
             Apis.ALTER_CLIENT_QUOTAS,
             Apis.CREATE_ACLS);
 
-    private static final int SHORT_REQUEST_BYTES = 1024;
+    private static final int SHORT_REQUEST_BYTES = 512;
 
     private final Router router;
     private final Replica replica;

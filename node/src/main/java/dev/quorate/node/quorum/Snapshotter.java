@@ -23,6 +23,8 @@ import org.slf4j.LoggerFactory;
 final class Snapshotter {
     private static final String BYTES_SETTING = "metadata.log.max.record.bytes.between.snapshots";
     private static final long RETRY_MS = 10_000;
+    private static final long BURST_BYTES_PER_LOOK = 1 << 20;
+    private static final int BURST_PATIENCE = 8;
     private static final Logger LOG = LoggerFactory.getLogger(Snapshotter.class);
 
     private final MetadataLog log;
@@ -34,6 +36,7 @@ final class Snapshotter {
     private volatile boolean stopped;
     private boolean writing;
     private long logBytesAtLast;
+    private long logBytesAtLastLook;
     private long lastSizeBytes;
     private long lastMs;
     private long notBeforeMs;
@@ -63,6 +66,8 @@ final class Snapshotter {
 
     /** {@code logBytes} counts the committed bytes since the start. */
     void startIfDue(Raft raft, long logBytes, long nowMs) {
+        boolean inBurst = logBytes - logBytesAtLastLook >= BURST_BYTES_PER_LOOK;
+        logBytesAtLastLook = logBytes;
         Committed state = latest;
         LogPosition newest = log.newestSnapshot();
         boolean isNews = state.endOffset() > (newest == null ? 0 : newest.endOffset());
@@ -72,7 +77,7 @@ final class Snapshotter {
                 || !state.image().features().hasMetadataVersion()) {
             return;
         }
-        if ((isNews && isDue(logBytes, nowMs)) || log.needsSnapshot(state.endOffset())) {
+        if ((isNews && isDue(logBytes, inBurst, nowMs)) || log.needsSnapshot(state.endOffset())) {
             writing = true;
             Membership membership = raft.membershipAt(state.endOffset());
             platform.background().execute(() -> {
@@ -82,9 +87,15 @@ final class Snapshotter {
         }
     }
 
-    /** By default snapshots lie at least their own size apart, so that writing them never costs more than the log. */
-    private boolean isDue(long logBytes, long nowMs) {
-        long spacing = Math.max(settings.bytesBetweenSnapshots(), spacingIsOurs ? lastSizeBytes : 0);
+    /**
+     * By default snapshots lie at least their own size apart, so that writing them never costs more than the log, and
+     * wait a while for a burst to end, in which they would be outdated at once.
+     */
+    private boolean isDue(long logBytes, boolean inBurst, long nowMs) {
+        long spacing = settings.bytesBetweenSnapshots();
+        if (spacingIsOurs) {
+            spacing = Math.max(inBurst ? BURST_PATIENCE * spacing : spacing, lastSizeBytes);
+        }
         return logBytes - logBytesAtLast >= spacing
                 || (settings.snapshotIntervalMs() > 0 && nowMs - lastMs >= settings.snapshotIntervalMs());
     }

@@ -1,0 +1,314 @@
+package dev.quorate.node.replica;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.quorate.image.MetadataImage;
+import dev.quorate.image.MetadataVersion;
+import dev.quorate.image.record.ConfigRecord;
+import dev.quorate.image.record.FeatureLevelRecord;
+import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.image.record.RemoveTopicRecord;
+import dev.quorate.image.record.TopicRecord;
+import dev.quorate.node.loop.Clock;
+import dev.quorate.node.loop.Loop;
+import dev.quorate.storage.BatchBuilder;
+import dev.quorate.storage.RecordBatch;
+import dev.quorate.storage.RecordCursor;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.protocol.Errors;
+import org.junit.jupiter.api.Test;
+
+/** The state loop against a scripted Raft loop, with every task run by hand. */
+class StateMachineTest {
+    private static final int SMALL_BATCH_BYTES = 200;
+    private static final List<MetadataRecord> BOOTSTRAP =
+            List.of(new FeatureLevelRecord(MetadataVersion.FEATURE_NAME, MetadataVersion.LATEST.level()));
+
+    private final Deque<Runnable> tasks = new ArrayDeque<>();
+    private final Deque<RecordBatch> appended = new ArrayDeque<>();
+    private final Deque<Runnable> probes = new ArrayDeque<>();
+    private final List<String> outcomes = new ArrayList<>();
+    private final StateMachine state =
+            new StateMachine(new ManualLoop(), Clock.SYSTEM, new ScriptedRaft(), SMALL_BATCH_BYTES);
+    private long endOffset;
+    private int epoch = 1;
+
+    @Test
+    void aWriteIsInvisibleAndUnansweredUntilItCommits() {
+        lead();
+
+        write("a", topics("a"));
+        assertThat(outcomes).isEmpty();
+        assertThat(visibleTopics()).isZero();
+
+        commitAppended(1);
+        assertThat(outcomes).containsExactly("a saw 0");
+        assertThat(visibleTopics()).isOne();
+    }
+
+    @Test
+    void aDecisionSeesTheUncommittedOnesBeforeIt() {
+        lead();
+
+        write("a", topics("a"));
+        write("b", topics("b"));
+        commitAppended(2);
+
+        assertThat(outcomes).containsExactly("a saw 0", "b saw 1");
+    }
+
+    @Test
+    void aReadWaitsBothForWhatItSawAndForProofOfLeadership() {
+        lead();
+        write("a", topics("a"));
+        write("read", List.of());
+
+        confirmProbes();
+        assertThat(outcomes).isEmpty();
+
+        commitAppended(1);
+        assertThat(outcomes).containsExactlyInAnyOrder("a saw 0", "read saw 1");
+    }
+
+    @Test
+    void onlyALaterWriteStandsInForTheProbe() {
+        lead();
+        write("earlier", topics("a"));
+        write("read", List.of());
+        write("later", topics("b"));
+
+        commitAppended(1);
+        assertThat(outcomes).containsExactly("earlier saw 0");
+
+        commitAppended(1);
+        assertThat(outcomes).contains("read saw 1");
+    }
+
+    @Test
+    void aProbeOfAnEndedEpochConfirmsNothingInTheNext() {
+        lead();
+        write("old", List.of());
+        Runnable lateProof = probes.remove();
+        state.onDeposed();
+        state.onElected(++epoch, endOffset);
+        write("new", List.of());
+
+        lateProof.run();
+        settle();
+
+        assertThat(outcomes).containsExactly("old failed with NOT_CONTROLLER");
+    }
+
+    @Test
+    void losingLeadershipDropsTheHeadButKeepsWhatCommitted() {
+        lead();
+        write("lost", topics("a"));
+        appended.clear();
+
+        state.onDeposed();
+        commit(topics("b"));
+
+        assertThat(outcomes).containsExactly("lost failed with NOT_CONTROLLER");
+        assertThat(image().topics().byName("a")).isNull();
+        assertThat(image().topics().byName("b")).isNotNull();
+    }
+
+    @Test
+    void aLargeChangeIsATransactionThatTheNextLeaderAborts() {
+        lead();
+        write("large", manyTopics());
+        assertThat(appended).hasSizeGreaterThan(3);
+        commitAppended(2);
+        appended.clear();
+
+        state.onDeposed();
+        state.onElected(++epoch, endOffset);
+        write("next", topics("z"));
+        assertThat(visibleTopics()).isZero();
+        commitAppended(appended.size());
+
+        assertThat(outcomes).containsExactly("large failed with NOT_CONTROLLER", "next saw 0");
+        assertThat(visibleTopics()).isOne();
+    }
+
+    @Test
+    void aChangeThatCommitsAcrossALossOfLeadershipIsReplayedWhole() {
+        lead();
+        write("large", manyTopics());
+        commitAppended(2);
+
+        state.onDeposed();
+        commitAppended(appended.size());
+
+        assertThat(visibleTopics()).isEqualTo(manyTopics().size());
+    }
+
+    @Test
+    void aRecordThatCannotBeReplayedNeverEntersTheLog() {
+        lead();
+
+        write("bad", List.of(new RemoveTopicRecord(new UUID(7, 7))));
+
+        assertThat(appended).isEmpty();
+        assertThat(outcomes).containsExactly("bad failed with UNKNOWN_SERVER_ERROR");
+    }
+
+    @Test
+    void aNewLeaderDecidesNothingBeforeItHasReplayedItsPredecessors() {
+        commit(BOOTSTRAP);
+        state.onElected(epoch, endOffset + 1);
+        write("early", topics("b"));
+        assertThat(appended).isEmpty();
+
+        commit(topics("a"));
+        commitAppended(1);
+
+        assertThat(outcomes).containsExactly("early saw 1");
+    }
+
+    @Test
+    void nothingIsPublishedBeforeTheNodeHasCaughtUp() {
+        commit(BOOTSTRAP);
+        CompletableFuture<Committed> loaded = state.reach(0);
+        state.onCaughtUp(endOffset + 1);
+        settle();
+        assertThat(state.committed()).isNull();
+        assertThat(loaded).isNotDone();
+
+        commit(topics("a"));
+
+        assertThat(loaded).isCompletedWithValue(state.committed());
+    }
+
+    @Test
+    void proposalsWaitWhileTooMuchIsUncommitted() {
+        lead();
+        String value = "x".repeat(32_000);
+        int writes = (int) (2 * Speculation.MAX_UNCOMMITTED_BYTES / value.length());
+        for (int i = 0; i < writes; i++) {
+            write("w", List.of(new ConfigRecord(ConfigRecord.TOPIC, "t", "k", value)));
+        }
+        assertThat(appended).hasSizeLessThanOrEqualTo(writes / 2 + 1);
+
+        commitAppended(writes);
+
+        assertThat(outcomes).hasSize(writes).containsOnly("w saw 0");
+    }
+
+    private void lead() {
+        commit(BOOTSTRAP);
+        state.onCaughtUp(endOffset);
+        state.onElected(epoch, endOffset);
+        settle();
+    }
+
+    private void write(String name, List<? extends MetadataRecord> records) {
+        state.propose(new Proposal<String>() {
+            @Override
+            public Decision<String> decide(Head head) {
+                return Decision.of(
+                        records, name + " saw " + head.image().topics().count());
+            }
+
+            @Override
+            public void complete(String reply, long offset) {
+                outcomes.add(reply);
+            }
+
+            @Override
+            public void fail(Errors error, String message) {
+                outcomes.add(name + " failed with " + error);
+            }
+        });
+        settle();
+    }
+
+    /** Commits records that another leader appended. */
+    private void commit(List<? extends MetadataRecord> records) {
+        new BatchEncoder(SMALL_BATCH_BYTES)
+                .encode(Decision.of(records, ""), MetadataVersion.LATEST, null, 0)
+                .forEach(this::commit);
+    }
+
+    private void commitAppended(int batches) {
+        for (int i = 0; i < batches; i++) {
+            commit(appended.remove());
+        }
+    }
+
+    private void commit(RecordBatch unstamped) {
+        var builder = new BatchBuilder();
+        for (RecordCursor records = unstamped.records(); records.next(); ) {
+            builder.add(records.value().remaining()).put(records.value());
+        }
+        RecordBatch batch = builder.build(endOffset, epoch, 0);
+        endOffset = batch.endOffset();
+        state.onCommitted(List.of(batch), batch.sizeInBytes());
+        settle();
+    }
+
+    private void confirmProbes() {
+        probes.forEach(Runnable::run);
+        settle();
+    }
+
+    private void settle() {
+        while (!tasks.isEmpty()) {
+            tasks.remove().run();
+        }
+    }
+
+    private MetadataImage image() {
+        return state.committed().image();
+    }
+
+    private int visibleTopics() {
+        return image().topics().count();
+    }
+
+    private static List<TopicRecord> manyTopics() {
+        return topics("a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l");
+    }
+
+    private static List<TopicRecord> topics(String... names) {
+        return Arrays.stream(names)
+                .map(name -> new TopicRecord(name, new UUID(1, name.hashCode())))
+                .toList();
+    }
+
+    private final class ManualLoop implements Loop {
+        @Override
+        public void execute(Runnable task) {
+            tasks.add(task);
+        }
+
+        @Override
+        public Timer schedule(long delayMs, Runnable task) {
+            throw new UnsupportedOperationException("The state machine keeps no timers");
+        }
+    }
+
+    private final class ScriptedRaft implements RaftPort {
+        @Override
+        public void append(int inEpoch, List<RecordBatch> batches) {
+            appended.addAll(batches);
+        }
+
+        @Override
+        public void confirmLeadership(int inEpoch, Runnable whenConfirmed) {
+            probes.add(whenConfirmed);
+        }
+
+        @Override
+        public void consumed(int bytes) {}
+
+        @Override
+        public void offerForSnapshot(Committed committed) {}
+    }
+}

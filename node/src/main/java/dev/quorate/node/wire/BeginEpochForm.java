@@ -76,7 +76,7 @@ public final class BeginEpochForm
                 .setTopics(List.of(new BeginQuorumEpochResponseData.TopicData()
                         .setTopicName(Wire.TOPIC)
                         .setPartitions(List.of(partition))));
-        if (leader != null) {
+        if (leader != null && version >= 1) {
             data.nodeEndpoints()
                     .add(new NodeEndpoint()
                             .setNodeId(leaderId)

@@ -93,7 +93,7 @@ public final class EndEpochForm
                 .setTopics(List.of(new EndQuorumEpochResponseData.TopicData()
                         .setTopicName(Wire.TOPIC)
                         .setPartitions(List.of(partition))));
-        if (leader != null) {
+        if (leader != null && version >= 1) {
             data.nodeEndpoints()
                     .add(new NodeEndpoint()
                             .setNodeId(leaderId)

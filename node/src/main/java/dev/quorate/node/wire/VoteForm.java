@@ -74,7 +74,7 @@ public final class VoteForm
                 .setTopics(List.of(new VoteResponseData.TopicData()
                         .setTopicName(Wire.TOPIC)
                         .setPartitions(List.of(partition))));
-        if (leader != null) {
+        if (leader != null && version >= 1) {
             data.nodeEndpoints()
                     .add(new NodeEndpoint()
                             .setNodeId(leaderId)

@@ -152,15 +152,17 @@ class ClientsIT {
 
     @Test
     void kcatCanNeitherProduceNorConsume() {
-        String anyFile = cluster.node(101).settingsFile().toString();
-        for (Result result : List.of(
-                kcat("-P", "-t", TOPIC, anyFile),
-                kcat("-C", "-t", TOPIC),
-                kcat("-C", "-t", TOPIC, "-o", "0"),
-                kcat("-G", "readers", TOPIC))) {
-            assertThat(result.exitCode()).as(result.err()).isNotZero();
-            assertThat(result.err()).contains("Policy violation");
-        }
+        Result produced =
+                kcat("-P", "-t", TOPIC, cluster.node(101).settingsFile().toString());
+        assertFailsWith(produced, "Policy violation");
+        assertFailsWith(kcat("-C", "-t", TOPIC), "not supported by broker");
+        assertFailsWith(kcat("-C", "-t", TOPIC, "-o", "0"), "Policy violation");
+        assertFailsWith(kcat("-G", "readers", TOPIC), "stores no messages");
+    }
+
+    private static void assertFailsWith(Result result, String text) {
+        assertThat(result.exitCode()).isNotZero();
+        assertThat(result.err()).contains(text);
     }
 
     private static KafkaConsumer<String, String> consumer(Map<String, Object> more) {

@@ -31,7 +31,7 @@ public record Verification(
         boolean electionLost = survey.end().endOffset() > 0
                 && (state.election() == null
                         || state.election().epoch() < survey.end().epoch());
-        if (electionLost) {
+        if (electionLost && state.repairReason() == null) {
             note(found, new Damage(layout.quorumState(), 0, -1, "it is missing, or older than the log"));
         }
         int files = 0;

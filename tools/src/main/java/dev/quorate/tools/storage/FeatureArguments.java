@@ -6,19 +6,19 @@ import dev.quorate.tools.cli.CommandException;
 import java.util.Optional;
 
 /** Reads the releases and feature levels that several commands take. */
-final class FeatureArguments {
+public final class FeatureArguments {
     /** One {@code NAME=LEVEL}. */
-    record Level(Feature feature, short level) {}
+    public record Level(Feature feature, short level) {}
 
     private FeatureArguments() {}
 
-    static MetadataVersion release(String name) {
+    public static MetadataVersion release(String name) {
         return MetadataVersion.ofRelease(name)
                 .orElseThrow(() -> new CommandException("There is no release version '" + name + "'. Choose one from "
                         + MetadataVersion.OLDEST + " to " + MetadataVersion.LATEST + ", such as 4.1 or 3.9-IV0."));
     }
 
-    static Level level(String argument) {
+    public static Level level(String argument) {
         int equals = argument.indexOf('=');
         String name = argument.substring(0, Math.max(equals, 0)).strip();
         short level;

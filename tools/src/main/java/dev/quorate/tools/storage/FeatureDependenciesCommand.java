@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
         name = "feature-dependencies",
         description = "Print what a feature level needs before it can be turned on.",
         footer = "%nExample:%n  quorate storage feature-dependencies -f eligible.leader.replicas.version=1")
-final class FeatureDependenciesCommand extends Subcommand {
+public final class FeatureDependenciesCommand extends Subcommand {
     @Option(
             names = {"-f", "--feature"},
             required = true,

@@ -24,10 +24,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Stack;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -45,6 +49,7 @@ final class FormatCommand extends Subcommand {
             names = {"-t", "--cluster-id"},
             required = true,
             paramLabel = "ID",
+            parameterConsumer = AnyWord.class,
             description = "The same on every node; random-uuid makes one.")
     private String clusterId = "";
 
@@ -70,6 +75,14 @@ final class FormatCommand extends Subcommand {
             paramLabel = "CREDENTIAL",
             description = "Start with this login, as in 'SCRAM-SHA-256=[name=alice,password=secret]'. May be repeated.")
     private List<String> credentials = new ArrayList<>();
+
+    /** A cluster id may begin with a dash, and so look like a flag. */
+    static final class AnyWord implements IParameterConsumer {
+        @Override
+        public void consumeParameters(Stack<String> words, ArgSpec option, CommandSpec command) {
+            option.setValue(words.isEmpty() ? "" : words.pop());
+        }
+    }
 
     @Override
     protected int run(Terminal terminal) throws GeneralSecurityException {

@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
             FormatCommand.class,
             InfoCommand.class,
             VerifyCommand.class,
+            CheckCommand.class,
             VersionMappingCommand.class,
             FeatureDependenciesCommand.class
         })

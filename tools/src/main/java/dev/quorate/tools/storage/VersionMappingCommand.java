@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
         name = "version-mapping",
         description = "Print the feature levels that a cluster formatted at a release version gets.",
         footer = "%nExample:%n  quorate storage version-mapping --release-version 4.1")
-final class VersionMappingCommand extends Subcommand {
+public final class VersionMappingCommand extends Subcommand {
     /** The order of Kafka's tool, which scripts may rely on. */
     private static final List<Feature> ORDER = List.of(
             Feature.KRAFT,

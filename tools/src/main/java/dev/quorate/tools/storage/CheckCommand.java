@@ -1,0 +1,75 @@
+package dev.quorate.tools.storage;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.quorate.node.settings.SettingsAudit;
+import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.JsonOption;
+import dev.quorate.tools.cli.Subcommand;
+import dev.quorate.tools.cli.Terminal;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "check",
+        description = "Say whether Quorate can take over a Kafka node's settings and directory, and which settings it"
+                + " would not act on. Changes nothing, so Kafka may be running. Exits with 1 if it cannot.",
+        footer = "%nExample:%n  quorate storage check -c /etc/kafka/controller.properties")
+final class CheckCommand extends Subcommand {
+    @Mixin
+    private ConfigOption config = new ConfigOption();
+
+    @Mixin
+    private JsonOption json = new JsonOption();
+
+    @Override
+    protected int run(Terminal terminal) {
+        Takeover.Verdict verdict = Takeover.check(config);
+        if (json.isWanted()) {
+            terminal.printJson(out -> write(out, verdict));
+        } else {
+            print(terminal, verdict);
+        }
+        return verdict.obstacles().isEmpty() ? ExitCode.OK : ExitCode.FAILED;
+    }
+
+    private static void print(Terminal terminal, Takeover.Verdict verdict) {
+        verdict.facts().forEach(terminal::println);
+        List<String> brokerOnly = new ArrayList<>();
+        for (SettingsAudit.Ignored ignored : verdict.ignored()) {
+            if (ignored.kind() == SettingsAudit.Kind.BROKER_ONLY) {
+                brokerOnly.add(ignored.key());
+            } else {
+                terminal.println("Not honoured: " + ignored.key() + ". " + ignored.reason());
+            }
+        }
+        if (!brokerOnly.isEmpty()) {
+            terminal.println("No effect, as on a Kafka controller: " + String.join(", ", brokerOnly) + ".");
+        }
+        if (verdict.obstacles().isEmpty()) {
+            terminal.println("Quorate can take over. Stop Kafka, then run `quorate server` on the same settings file.");
+        } else {
+            terminal.println("Quorate cannot take over:");
+            verdict.obstacles().forEach(obstacle -> terminal.println("  " + obstacle));
+        }
+    }
+
+    private static void write(JsonGenerator out, Takeover.Verdict verdict) throws IOException {
+        out.writeStartObject();
+        out.writeBooleanField("canTakeOver", verdict.obstacles().isEmpty());
+        JsonLists.write(out, "facts", verdict.facts());
+        JsonLists.write(out, "obstacles", verdict.obstacles());
+        out.writeArrayFieldStart("ignoredSettings");
+        for (SettingsAudit.Ignored ignored : verdict.ignored()) {
+            out.writeStartObject();
+            out.writeStringField("key", ignored.key());
+            out.writeStringField("kind", ignored.kind().name());
+            out.writeStringField("reason", ignored.reason());
+            out.writeEndObject();
+        }
+        out.writeEndArray();
+        out.writeEndObject();
+    }
+}

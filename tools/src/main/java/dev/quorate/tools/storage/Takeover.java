@@ -1,0 +1,167 @@
+package dev.quorate.tools.storage;
+
+import dev.quorate.broker.lifecycle.PartitionData;
+import dev.quorate.image.MetadataImage;
+import dev.quorate.image.codec.RecordCodec;
+import dev.quorate.image.record.ZkMigrationStateRecord;
+import dev.quorate.node.net.NettyNetwork;
+import dev.quorate.node.security.Credentials;
+import dev.quorate.node.settings.AuthorizerSettings;
+import dev.quorate.node.settings.ControllerSettings;
+import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.settings.Plugins;
+import dev.quorate.node.settings.Roles;
+import dev.quorate.node.settings.SettingsAudit;
+import dev.quorate.node.settings.SettingsException;
+import dev.quorate.raft.ControlRecord;
+import dev.quorate.raft.LoggedControl;
+import dev.quorate.raft.ReplicaKey;
+import dev.quorate.raft.VoterSet;
+import dev.quorate.storage.Damage;
+import dev.quorate.storage.Disk;
+import dev.quorate.storage.ReadOnlyDirectory;
+import dev.quorate.storage.Verification;
+import dev.quorate.tools.cli.Runner;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.server.authorizer.Authorizer;
+import org.apache.kafka.server.policy.AlterConfigPolicy;
+import org.apache.kafka.server.policy.CreateTopicPolicy;
+
+/** Makes the checks that a start would make, and some that would show only later, with nothing written or bound. */
+final class Takeover {
+    private final NodeSettings settings;
+    private final Disk disk = Disk.real();
+    private final List<String> facts = new ArrayList<>();
+    private final List<String> obstacles = new ArrayList<>();
+
+    /**
+     * @param facts what was found, for the operator to recognise
+     * @param obstacles each with its remedy; none if Quorate can start here
+     */
+    record Verdict(List<String> facts, List<String> obstacles, List<SettingsAudit.Ignored> ignored) {}
+
+    private Takeover(NodeSettings settings) {
+        this.settings = settings;
+    }
+
+    static Verdict check(ConfigOption config) {
+        NodeSettings settings;
+        try {
+            settings = config.load();
+        } catch (SettingsException e) {
+            return new Verdict(List.of(), List.of(Runner.explain(e)), List.of());
+        }
+        Takeover takeover = new Takeover(settings);
+        takeover.attempt(takeover::checkDirectories);
+        takeover.attempt(takeover::checkSecurity);
+        takeover.checkPlugins();
+        return new Verdict(takeover.facts, takeover.obstacles, SettingsAudit.ignored(settings.raw()));
+    }
+
+    /** One failure does not hide the next. */
+    private void attempt(Runnable check) {
+        try {
+            check.run();
+        } catch (RuntimeException e) {
+            obstacles.add(Runner.explain(e));
+        }
+    }
+
+    private void checkDirectories() {
+        Directories directories = Directories.inspect(disk, settings);
+        obstacles.addAll(directories.problems());
+        for (Path directory : directories.found()) {
+            if (!Files.isWritable(directory)) {
+                obstacles.add(directory + " is not writable. Run this check, and the node, as the directory's owner.");
+            }
+        }
+        if (settings.roles() != Roles.CONTROLLER) {
+            attempt(() -> PartitionData.refuseIfPresent(disk, directories.found()));
+        }
+        if (directories.problems().isEmpty()) {
+            try (ReadOnlyDirectory directory =
+                    ReadOnlyDirectory.open(disk, settings.directories().metadataDir())) {
+                facts.add("Node " + directory.meta().nodeId() + " of cluster "
+                        + directory.meta().clusterId() + ", in " + directory.path() + ".");
+                checkLog(directory);
+                checkQuorum(directory);
+                checkMetadata(directory);
+            }
+        }
+    }
+
+    private void checkLog(ReadOnlyDirectory directory) {
+        Verification verification = directory.verify();
+        facts.add("The log runs from offset " + directory.startOffset() + " to "
+                + directory.end().endOffset() + ", in epoch " + directory.end().epoch() + ".");
+        for (Damage damage : verification.damage()) {
+            facts.add(damage.describe() + ".");
+        }
+        if (verification.needsRepair() && settings.roles().isController()) {
+            obstacles.add("The directory needs repair, so this node would count as down until it had caught up with a"
+                    + " leader. Make sure that the other voters are healthy, then start Quorate here to repair it.");
+        }
+    }
+
+    private void checkQuorum(ReadOnlyDirectory directory) {
+        VoterSet voters = null;
+        for (LoggedControl logged : directory.membershipRecords()) {
+            if (logged.record() instanceof ControlRecord.Voters change) {
+                voters = change.voters();
+            }
+        }
+        if (voters != null) {
+            boolean isVoter = voters.contains(
+                    new ReplicaKey(settings.nodeId(), directory.meta().directoryId()));
+            facts.add("The quorum is dynamic, with voters " + voters.ids() + ". This node is "
+                    + (isVoter ? "one." : "not one."));
+        } else if (!settings.quorum().voters().isEmpty()) {
+            facts.add("The quorum is static, with voters "
+                    + settings.quorum().voters().keySet() + ".");
+        } else if (settings.roles().isController() && directory.end().endOffset() > 0) {
+            obstacles.add(
+                    "The log is that of a static quorum, and the settings name no voters. Set controller.quorum.voters.");
+        }
+    }
+
+    private void checkMetadata(ReadOnlyDirectory directory) {
+        MetadataImage image = LocalImage.load(directory);
+        if (!image.features().hasMetadataVersion()) {
+            image = MetadataImage.EMPTY.apply(
+                    directory.bootstrapRecords().stream().map(RecordCodec::read).toList());
+        }
+        if (image.features().hasMetadataVersion()) {
+            facts.add("Every record replays: metadata.version " + image.metadataVersion() + ", "
+                    + image.topics().count() + " topics, " + image.topics().partitionCount() + " partitions.");
+        }
+        if (image.zkMigrationState() == ZkMigrationStateRecord.MIGRATION
+                || image.zkMigrationState() == ZkMigrationStateRecord.PRE_MIGRATION) {
+            obstacles.add(
+                    "The cluster is in the middle of a migration from ZooKeeper. Finalize it with Kafka 3.9 first.");
+        }
+    }
+
+    /** Loads key stores and logins as a start does. No port is bound. */
+    private void checkSecurity() {
+        NettyNetwork.forNode(settings, Credentials.of(() -> MetadataImage.EMPTY, () -> false), fault -> {})
+                .close();
+    }
+
+    private void checkPlugins() {
+        if (!settings.authorizer().isStandard()) {
+            attempt(() -> tryPlugin(AuthorizerSettings.CLASS_NAME, Authorizer.class));
+        }
+        if (settings.roles().isController()) {
+            attempt(() -> tryPlugin(ControllerSettings.CREATE_TOPIC_POLICY, CreateTopicPolicy.class));
+            attempt(() -> tryPlugin(ControllerSettings.ALTER_CONFIG_POLICY, AlterConfigPolicy.class));
+        }
+    }
+
+    private void tryPlugin(String key, Class<? extends AutoCloseable> type) {
+        Plugins.load(settings.raw(), key, type).ifPresent(plugin -> Utils.closeQuietly(plugin, key));
+    }
+}

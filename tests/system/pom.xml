@@ -24,6 +24,12 @@
     </dependency>
     <dependency>
       <groupId>dev.quorate</groupId>
+      <artifactId>quorate-node</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quorate</groupId>
       <artifactId>quorate-simulation</artifactId>
       <type>test-jar</type>
       <scope>test</scope>

@@ -93,7 +93,7 @@ final class Dialer implements AutoCloseable {
     }
 
     ChannelFuture connect(InetAddress address, HostPort peer, ChannelHandler handler) {
-        ChannelFactory<Channel> channels = Transport::newChannel;
+        ChannelFactory<Channel> channels = loop.transport()::newChannel;
         return new Bootstrap()
                 .group(loop.eventLoop())
                 .channelFactory(channels)

@@ -76,8 +76,10 @@ final class Listeners implements AutoCloseable {
             return forController;
         }
         if (forClients == null) {
-            forClients =
-                    new SocketServer(new NettyLoop("quorate-clients", raftLoop::fail), settings.connections(), limits);
+            forClients = new SocketServer(
+                    new NettyLoop("quorate-clients", raftLoop.transport(), raftLoop::fail),
+                    settings.connections(),
+                    limits);
         }
         return forClients;
     }

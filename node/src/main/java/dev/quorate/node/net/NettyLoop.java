@@ -19,19 +19,25 @@ final class NettyLoop implements Loop, AutoCloseable {
 
     private static final long CLOSE_WAIT_SECONDS = 10;
 
+    private final Transport transport;
     private final EventLoop eventLoop;
     private final Consumer<Throwable> onFault;
 
-    NettyLoop(String name, Consumer<Throwable> onFault) {
+    NettyLoop(String name, Transport transport, Consumer<Throwable> onFault) {
+        this.transport = transport;
         this.onFault = onFault;
         ThreadFactory threads = new DefaultThreadFactory(name, /* daemon= */ true);
         eventLoop = new SingleThreadIoEventLoop(
                 null,
                 threads,
-                Transport.ioHandlers(),
+                transport.ioHandlers(),
                 Integer.MAX_VALUE,
                 RejectedExecutionHandlers.reject(),
                 TASK_QUANTUM_MS);
+    }
+
+    Transport transport() {
+        return transport;
     }
 
     EventLoop eventLoop() {

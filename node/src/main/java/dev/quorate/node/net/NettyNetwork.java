@@ -45,7 +45,7 @@ public final class NettyNetwork implements Network, AutoCloseable {
     public static NettyNetwork forNode(NodeSettings settings, Credentials credentials, Consumer<Throwable> onFault) {
         boolean plain = settings.listeners().controllerProtocol() == SecurityProtocol.PLAINTEXT;
         DialSecurity security = plain ? null : DialSecurity.ofNode(settings, credentials);
-        var loop = new NettyLoop("quorate-raft", onFault);
+        var loop = new NettyLoop("quorate-raft", Transport.fastest(), onFault);
         ConnectionSettings connections = settings.connections();
         var dialer = new Dialer(
                 loop,
@@ -72,6 +72,7 @@ public final class NettyNetwork implements Network, AutoCloseable {
         DialSecurity security = protocol == SecurityProtocol.PLAINTEXT ? null : DialSecurity.ofClient(protocol, raw);
         var loop = new NettyLoop(
                 "quorate-client",
+                Transport.NIO,
                 fault -> LoggerFactory.getLogger(NettyNetwork.class).error("A network task failed.", fault));
         return new NettyNetwork(
                 loop,

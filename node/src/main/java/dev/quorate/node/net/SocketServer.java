@@ -65,7 +65,7 @@ final class SocketServer implements AutoCloseable {
     /** Returns the port. Not for the loop's own thread, since it waits. */
     int listen(OpenListener listener, int maxCreationRate) {
         HostPort address = listener.settings().bind();
-        ChannelFactory<ServerChannel> channels = Transport::newServerChannel;
+        ChannelFactory<ServerChannel> channels = loop.transport()::newServerChannel;
         ChannelFuture bound = new ServerBootstrap()
                 .group(loop.eventLoop())
                 .channelFactory(channels)

@@ -11,21 +11,25 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 
-/** Epoll where there is one, and the JDK's selectors elsewhere. */
-final class Transport {
-    private static final boolean EPOLL = Epoll.isAvailable();
+/** How sockets are watched. */
+enum Transport {
+    /** The JDK's selectors, which start sooner because there is no native library to unpack. */
+    NIO,
+    EPOLL;
 
-    private Transport() {}
-
-    static IoHandlerFactory ioHandlers() {
-        return EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory();
+    static Transport fastest() {
+        return Epoll.isAvailable() ? EPOLL : NIO;
     }
 
-    static ServerChannel newServerChannel() {
-        return EPOLL ? new EpollServerSocketChannel() : new NioServerSocketChannel();
+    IoHandlerFactory ioHandlers() {
+        return this == EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory();
     }
 
-    static Channel newChannel() {
-        return EPOLL ? new EpollSocketChannel() : new NioSocketChannel();
+    ServerChannel newServerChannel() {
+        return this == EPOLL ? new EpollServerSocketChannel() : new NioServerSocketChannel();
+    }
+
+    Channel newChannel() {
+        return this == EPOLL ? new EpollSocketChannel() : new NioSocketChannel();
     }
 }

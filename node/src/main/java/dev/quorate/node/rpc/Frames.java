@@ -35,7 +35,12 @@ public final class Frames {
     /** Leaves zeros for the header. The last of them is right as it is for a header without tagged fields. */
     private static ByteBuffer withBody(int headerBytes, ApiMessage body, short version) {
         var cache = new ObjectSerializationCache();
-        ByteBuffer frame = ByteBuffer.allocate(headerBytes + body.size(cache, version));
+        int size = headerBytes + body.size(cache, version);
+        if (size < 0 || size > AnswerBudget.MAX_BYTES) {
+            throw new IllegalArgumentException(
+                    "it is larger than " + AnswerBudget.MAX_BYTES + " bytes, a quarter of the heap");
+        }
+        ByteBuffer frame = ByteBuffer.allocate(size);
         body.write(new ByteBufferAccessor(frame.position(headerBytes)), cache, version);
         return frame.flip();
     }

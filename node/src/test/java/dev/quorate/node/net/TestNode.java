@@ -57,15 +57,7 @@ final class TestNode implements AutoCloseable {
     }
 
     TestNode(Map<String, String> overrides, Credentials credentials, Consumer<Router> routes) {
-        var settings = settingsOf(
-                "process.roles=controller",
-                "node.id=1",
-                "listeners=CONTROLLER://127.0.0.1:0",
-                "controller.listener.names=CONTROLLER",
-                "controller.quorum.voters=1@127.0.0.1:1",
-                "metadata.log.dir=unused");
-        settings.putAll(overrides);
-        network = NettyNetwork.forNode(NodeSettings.of(settings), credentials, faults::add);
+        network = NettyNetwork.forNode(nodeSettings(overrides), credentials, faults::add);
         ApiVersionsHandler.mount(
                 router,
                 () -> new Features(
@@ -89,6 +81,18 @@ final class TestNode implements AutoCloseable {
             network.close();
             throw e;
         }
+    }
+
+    static NodeSettings nodeSettings(Map<String, String> overrides) {
+        var settings = settingsOf(
+                "process.roles=controller",
+                "node.id=1",
+                "listeners=CONTROLLER://127.0.0.1:0",
+                "controller.listener.names=CONTROLLER",
+                "controller.quorum.voters=1@127.0.0.1:1",
+                "metadata.log.dir=unused");
+        settings.putAll(overrides);
+        return NodeSettings.of(settings);
     }
 
     static Map<String, String> settingsOf(String... lines) {

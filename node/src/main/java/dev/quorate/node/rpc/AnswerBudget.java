@@ -1,0 +1,22 @@
+package dev.quorate.node.rpc;
+
+import org.apache.kafka.common.errors.InvalidRequestException;
+
+/** Stops the building of an answer that would not fit the heap, as when a request names one large thing many times. */
+public final class AnswerBudget {
+    static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 4;
+
+    /** A small generated structure, with its list and its share of the encoded reply. */
+    private static final int ITEM_BYTES = 128;
+
+    private long items;
+
+    /** Throws {@link InvalidRequestException}, which is meant to refuse the whole request. */
+    public void spend(int moreItems) {
+        items += moreItems;
+        if (items > MAX_BYTES / ITEM_BYTES) {
+            throw new InvalidRequestException("The answer would have more than " + MAX_BYTES / ITEM_BYTES
+                    + " items. Ask for less in each request, or give this node a larger heap.");
+        }
+    }
+}

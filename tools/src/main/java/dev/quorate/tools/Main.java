@@ -1,5 +1,6 @@
 package dev.quorate.tools;
 
+import dev.quorate.tools.cli.ClientWarmUp;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Runner;
 import dev.quorate.tools.cli.Terminal;
@@ -11,6 +12,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        ClientWarmUp.beginIfNeeded(arguments);
         System.exit(run(Terminal.system(), arguments));
     }
 

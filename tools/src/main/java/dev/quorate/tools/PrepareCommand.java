@@ -2,7 +2,6 @@ package dev.quorate.tools;
 
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.ExitCode;
-import dev.quorate.tools.cli.SettingsSources;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.demo.Rehearsal;
@@ -76,7 +75,6 @@ public final class PrepareCommand extends Subcommand {
                 "-cp",
                 System.getProperty("quorate.archive.classpath"));
         builder.command().addAll(List.of(arguments));
-        builder.environment().keySet().removeIf(SettingsSources::isSetting);
         Process process =
                 builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
         try {

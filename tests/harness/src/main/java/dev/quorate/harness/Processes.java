@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Starts processes that cannot outlive this JVM, even if it is killed. */
 public final class Processes {
-    private static final Duration COMMAND_LIMIT = Duration.ofMinutes(2);
+    private static final Duration COMMAND_LIMIT = Await.PATIENCE.multipliedBy(2);
 
     /** Reads the ids of our live children, a line each time that they change, and ends the last set when we are gone. */
     private static final String WATCHDOG =

@@ -15,6 +15,9 @@ public final class Runner {
     /** Returns the exit code. The name is what the user typed to reach this command, as in "quorate storage". */
     public static int run(String name, Subcommand command, Terminal terminal, String... arguments) {
         try {
+            if (command.takeWithoutParser(arguments)) {
+                return command.run(terminal);
+            }
             CommandLine line = new CommandLine(command)
                     .setCommandName(name)
                     .setExpandAtFiles(false)
@@ -25,6 +28,7 @@ public final class Runner {
             if (CommandLine.printHelpIfRequested(parsed)) {
                 return ExitCode.OK;
             }
+            ClientWarmUp.await();
             List<CommandLine> path = parsed.asCommandLineList();
             return path.get(path.size() - 1).<Subcommand>getCommand().run(terminal);
         } catch (ParameterException e) {

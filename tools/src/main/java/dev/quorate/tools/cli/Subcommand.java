@@ -24,6 +24,11 @@ public abstract class Subcommand {
                 "Name a command: " + String.join(", ", spec.subcommands().keySet()) + ".");
     }
 
+    /** Lets a command take its plainest command line itself, which saves the parser's start-up. True if it did. */
+    protected boolean takeWithoutParser(String... arguments) {
+        return false;
+    }
+
     /** For a wrong command line that picocli's annotations cannot catch. */
     protected final ParameterException usageError(String message) {
         return new ParameterException(spec.commandLine(), message);

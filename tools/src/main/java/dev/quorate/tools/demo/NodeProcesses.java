@@ -1,7 +1,6 @@
 package dev.quorate.tools.demo;
 
 import dev.quorate.tools.cli.CommandException;
-import dev.quorate.tools.cli.SettingsSources;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,8 +34,6 @@ final class NodeProcesses implements AutoCloseable {
                 .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true)
                 .redirectOutput(Redirect.appendTo(cluster.logFile(id).toFile()));
-        // Settings meant for a real node, its data directory above all, must not reach these.
-        builder.environment().keySet().removeIf(SettingsSources::isSetting);
         processes.put(id, builder.start());
     }
 

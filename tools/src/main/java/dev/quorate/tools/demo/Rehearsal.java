@@ -2,6 +2,7 @@ package dev.quorate.tools.demo;
 
 import dev.quorate.node.Server;
 import dev.quorate.tools.Main;
+import dev.quorate.tools.cli.ClientWarmUp;
 import dev.quorate.tools.cli.SettingsSources;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.server.NodeProcess;
@@ -18,6 +19,8 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] arguments) throws IOException {
+        ClientWarmUp.beginIfNeeded("--bootstrap-controller");
+        ClientWarmUp.await();
         LocalCluster cluster = LocalCluster.create();
         Map<Integer, Server> nodes = new TreeMap<>();
         Terminal terminal = Terminal.system();

@@ -29,8 +29,18 @@ public final class ServerCommand extends Subcommand {
     private Map<String, String> overrides = new TreeMap<>();
 
     @Override
+    protected boolean takeWithoutParser(String... arguments) {
+        if (arguments.length == 1 && !arguments[0].startsWith("-")) {
+            file = Path.of(arguments[0]);
+        }
+        return file != null;
+    }
+
+    @Override
     protected int run(Terminal terminal) {
-        if (file == null && !overrides.containsKey("process.roles") && System.getenv("QUORATE_PROCESS_ROLES") == null) {
+        if (file == null
+                && overrides.isEmpty()
+                && System.getenv().keySet().stream().noneMatch(SettingsSources::isSetting)) {
             throw usageError("Name a settings file.");
         }
         new NodeProcess(SettingsSources.load(file, overrides)).run();

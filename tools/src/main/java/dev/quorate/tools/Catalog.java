@@ -37,6 +37,11 @@ final class Catalog {
         all.add(new Entry("metadata-quorum", "quorum.MetadataQuorumCommand", "Describe, check and change the quorum."));
 
         // The metadata
+        all.add(new Entry("topics", "admin.topic.TopicsCommand", "List, describe, create and delete topics."));
+        all.add(new Entry("configs", "admin.config.ConfigsCommand", "Describe and change configs, quotas and logins."));
+        all.add(new Entry("acls", "admin.acl.AclsCommand", "List, add and remove ACLs."));
+        all.add(new Entry("features", "admin.feature.FeaturesCommand", "Describe, upgrade and downgrade features."));
+        all.add(new Entry("cluster", "admin.cluster.ClusterCommand", "List nodes, and forget those that are gone."));
 
         // The launcher
         all.add(new Entry("prepare", "PrepareCommand", "Make the class archive that speeds up every start."));

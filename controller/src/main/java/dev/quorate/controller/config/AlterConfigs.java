@@ -38,7 +38,18 @@ public final class AlterConfigs {
     private final Membership membership;
     private final Loggers loggers;
 
-    private record Resource(byte type, String name) {}
+    /** Written out, because a record's generated methods would cost the first write tens of milliseconds to link. */
+    private record Resource(byte type, String name) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Resource that && type == that.type && name.equals(that.name);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * name.hashCode() + type;
+        }
+    }
 
     private record Result(
             Resource resource, short errorCode, @Nullable String message) {}

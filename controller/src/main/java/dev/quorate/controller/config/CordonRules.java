@@ -2,8 +2,11 @@ package dev.quorate.controller.config;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
+import dev.quorate.node.config.key.ValueType;
 import dev.quorate.node.rpc.Request;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,12 @@ final class CordonRules {
         if (!image.metadataVersion().hasCordonedDirectories()) {
             throw new InvalidConfigurationException(
                     KEY + " needs metadata.version " + MetadataVersion.V4_3_IV0 + " or later. Upgrade that first.");
+        }
+        List<String> wanted = ValueType.items(Objects.requireNonNullElse(changes.get(KEY), ""));
+        if (!request.isForwarded()
+                && !ValueType.items(before.getOrDefault(KEY, "")).containsAll(wanted)) {
+            throw new InvalidConfigurationException(
+                    "A controller cannot check a directory that is added to " + KEY + ". Send this to the broker.");
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.quorate.node.settings;
 
 import java.net.InetSocketAddress;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** An address that is resolved only when it is used. An IPv6 host is held without brackets and printed with them. */
 public record HostPort(String host, int port) {
@@ -51,6 +52,17 @@ public record HostPort(String host, int port) {
             }
         }
         return true;
+    }
+
+    // Written out, because the generated methods cost a cold JVM tens of milliseconds to link.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof HostPort that && port == that.port && host.equals(that.host);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * host.hashCode() + port;
     }
 
     @Override

@@ -1,0 +1,79 @@
+package dev.quorate.tools.admin;
+
+import dev.quorate.image.MetadataImage;
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.settings.HostPort;
+import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.client.ClusterClient;
+import dev.quorate.tools.client.ClusterOptions;
+import dev.quorate.tools.source.QuorumImage;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** One command's session with a cluster, whether it was given brokers or controllers. */
+public final class Admin implements AutoCloseable {
+    private final ClusterClient client;
+    private final Terminal terminal;
+    private @Nullable MetadataImage image;
+
+    public Admin(ClusterOptions cluster, Terminal terminal) {
+        this.client = cluster.connect();
+        this.terminal = terminal;
+    }
+
+    public ClusterClient client() {
+        return client;
+    }
+
+    public Terminal terminal() {
+        return terminal;
+    }
+
+    public boolean isAtControllers() {
+        return client.bootstrap().isControllers();
+    }
+
+    /** Read from the controllers' log, once. */
+    public MetadataImage image() {
+        if (image == null) {
+            image = QuorumImage.read(client, terminal).image();
+        }
+        return image;
+    }
+
+    /** Follows the active controller for as long as the reply's first error says that it has moved. */
+    public <Q extends ApiMessage, R extends ApiMessage> R write(Api<Q, R> api, Q request, ToIntFunction<R> firstError) {
+        return client.call(api, request, response -> firstError.applyAsInt(response) == Errors.NOT_CONTROLLER.code());
+    }
+
+    /** The nodes of the kind that the command was given, by id. */
+    public Map<Integer, HostPort> nodes() {
+        var nodes = new TreeMap<Integer, HostPort>();
+        client.describeCluster()
+                .brokers()
+                .forEach(node -> nodes.put(node.brokerId(), new HostPort(node.host(), node.port())));
+        return nodes;
+    }
+
+    /** For what only that node can answer. */
+    public HostPort address(int nodeId) {
+        Map<Integer, HostPort> nodes = nodes();
+        HostPort address = nodes.get(nodeId);
+        if (address == null) {
+            throw new CommandException(
+                    "Only node " + nodeId + " itself can answer this, and it is not among " + nodes.keySet()
+                            + ". Reach brokers with --bootstrap-server, controllers with --bootstrap-controller.");
+        }
+        return address;
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

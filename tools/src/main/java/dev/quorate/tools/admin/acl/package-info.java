@@ -1,0 +1,5 @@
+/** The {@code acls} command. */
+@NullMarked
+package dev.quorate.tools.admin.acl;
+
+import org.jspecify.annotations.NullMarked;

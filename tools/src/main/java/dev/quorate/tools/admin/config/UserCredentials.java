@@ -1,0 +1,112 @@
+package dev.quorate.tools.admin.config;
+
+import dev.quorate.node.rpc.Apis;
+import dev.quorate.tools.admin.Admin;
+import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.client.Refusals;
+import java.security.GeneralSecurityException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.message.AlterUserScramCredentialsRequestData;
+import org.apache.kafka.common.message.AlterUserScramCredentialsRequestData.ScramCredentialDeletion;
+import org.apache.kafka.common.message.AlterUserScramCredentialsRequestData.ScramCredentialUpsertion;
+import org.apache.kafka.common.message.DescribeUserScramCredentialsRequestData;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.security.scram.internals.ScramFormatter;
+import org.apache.kafka.common.security.scram.internals.ScramMechanism;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and changes SCRAM credentials. A password is hashed here, and never sent or shown. */
+record UserCredentials(Admin admin) {
+    private static final Pattern CREDENTIAL =
+            Pattern.compile("(?:iterations=(\\d{1,9}),)?password=(.+)", Pattern.DOTALL);
+
+    static boolean isMechanism(String key) {
+        return ScramMechanism.isScram(key);
+    }
+
+    /** Null describes every user. */
+    void describe(@Nullable String user, Consumer<Section> sink) {
+        var request = new DescribeUserScramCredentialsRequestData()
+                .setUsers(
+                        user == null
+                                ? null
+                                : List.of(new DescribeUserScramCredentialsRequestData.UserName().setName(user)));
+        var response = admin.client().call(Apis.DESCRIBE_USER_SCRAM_CREDENTIALS, request);
+        Refusals.check("read the credentials", response.errorCode(), response.errorMessage());
+        response.results().sort(Comparator.comparing(result -> result.user()));
+        for (var result : response.results()) {
+            if (result.errorCode() == Errors.RESOURCE_NOT_FOUND.code()) {
+                continue;
+            }
+            Refusals.check("read the credentials of " + result.user(), result.errorCode(), result.errorMessage());
+            Map<String, @Nullable String> values = new TreeMap<>();
+            for (var info : result.credentialInfos()) {
+                String mechanism = org.apache.kafka.clients.admin.ScramMechanism.fromType(info.mechanism())
+                        .mechanismName();
+                values.put(mechanism, "iterations=" + info.iterations());
+            }
+            var line = new StringJoiner(
+                    ", ", "SCRAM credential configs for user-principal '" + result.user() + "' are ", "");
+            values.forEach((mechanism, iterations) -> line.add(mechanism + "=" + iterations));
+            sink.accept(new Section(
+                    Collections.singletonMap(EntityType.USERS.plural(), result.user()),
+                    values,
+                    List.of(line.toString())));
+        }
+    }
+
+    /** Keys are mechanisms, and null deletes. Each goes in a request of its own, since one may name a user only once. */
+    void alter(String user, Map<String, @Nullable String> changes) throws GeneralSecurityException {
+        var requests = new ArrayList<AlterUserScramCredentialsRequestData>();
+        for (var change : changes.entrySet()) {
+            ScramMechanism mechanism = ScramMechanism.forMechanismName(change.getKey());
+            String value = change.getValue();
+            var request = new AlterUserScramCredentialsRequestData();
+            if (value == null) {
+                request.deletions()
+                        .add(new ScramCredentialDeletion().setName(user).setMechanism(mechanism.type()));
+            } else {
+                request.upsertions().add(hashed(mechanism, value).setName(user));
+            }
+            requests.add(request);
+        }
+        for (var request : requests) {
+            var result = admin.write(
+                            Apis.ALTER_USER_SCRAM_CREDENTIALS,
+                            request,
+                            reply -> reply.results().get(0).errorCode())
+                    .results()
+                    .get(0);
+            Refusals.check("change the credentials of " + user, result.errorCode(), result.errorMessage());
+        }
+    }
+
+    private static ScramCredentialUpsertion hashed(ScramMechanism mechanism, String value)
+            throws GeneralSecurityException {
+        Matcher fields = CREDENTIAL.matcher(value);
+        int iterations = !fields.matches()
+                ? 0
+                : fields.group(1) == null ? mechanism.minIterations() : Integer.parseInt(fields.group(1));
+        if (iterations < mechanism.minIterations() || iterations > mechanism.maxIterations()) {
+            throw new CommandException("Write a credential as '" + mechanism.mechanismName()
+                    + "=[iterations=8192,password=secret]', with " + mechanism.minIterations() + " to "
+                    + mechanism.maxIterations() + " iterations or none.");
+        }
+        var scram = new ScramFormatter(mechanism);
+        byte[] salt = scram.secureRandomBytes();
+        return new ScramCredentialUpsertion()
+                .setMechanism(mechanism.type())
+                .setIterations(iterations)
+                .setSalt(salt)
+                .setSaltedPassword(scram.saltedPassword(fields.group(2), salt, iterations));
+    }
+}

@@ -1,0 +1,164 @@
+package dev.quorate.tools.admin.topic;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.quorate.image.record.ConfigRecord;
+import dev.quorate.node.config.ConfigSource;
+import dev.quorate.node.config.EffectiveConfigs;
+import dev.quorate.storage.Uuids;
+import dev.quorate.tools.admin.Admin;
+import dev.quorate.tools.admin.Batches;
+import dev.quorate.tools.admin.ConfigReader;
+import dev.quorate.tools.admin.topic.TopicState.Partition;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfigsResourceResult;
+
+/** Prints descriptions of topics, a batch at a time, so that a million partitions are never all in memory. */
+record TopicReport(Admin admin, TopicDirectory directory, Set<Filter> filters) {
+    /** Narrows the report. A partition is shown if any one of them picks it. */
+    enum Filter {
+        UNDER_REPLICATED,
+        UNAVAILABLE,
+        UNDER_MIN_ISR,
+        AT_MIN_ISR,
+        /** Picks topics, and shows none of their partitions. */
+        WITH_OVERRIDES;
+
+        boolean picks(Partition partition, int minIsr) {
+            return switch (this) {
+                case UNDER_REPLICATED -> partition.isr().size() < partition.replicationFactor();
+                case UNAVAILABLE -> partition.leader() < 0;
+                case UNDER_MIN_ISR -> partition.leader() < 0 || partition.isr().size() < minIsr;
+                case AT_MIN_ISR -> partition.isr().size() == minIsr;
+                case WITH_OVERRIDES -> false;
+            };
+        }
+    }
+
+    /** @param configs those that are not at their built-in default */
+    private record Shown(
+            TopicState topic, Map<String, String> configs, boolean withHeading, List<Partition> partitions) {}
+
+    private interface Printer {
+        void print(Shown shown) throws IOException;
+    }
+
+    void printText(List<String> names) throws IOException {
+        forEach(names, shown -> {
+            TopicState topic = shown.topic;
+            if (shown.withHeading) {
+                var configs = new StringJoiner(",");
+                shown.configs.forEach((key, value) -> configs.add(key + "=" + value));
+                admin.terminal()
+                        .println("Topic: " + topic.name() + "\tTopicId: " + Uuids.text(topic.id())
+                                + "\tPartitionCount: " + topic.partitions().size() + "\tReplicationFactor: "
+                                + topic.replicationFactor() + "\tConfigs: " + configs);
+            }
+            shown.partitions.forEach(partition -> admin.terminal().println(line(topic.name(), partition)));
+        });
+    }
+
+    void printJson(List<String> names) {
+        admin.terminal().printJson(json -> {
+            json.writeStartArray();
+            forEach(names, shown -> write(json, shown));
+            json.writeEndArray();
+        });
+    }
+
+    private void forEach(List<String> names, Printer printer) throws IOException {
+        var reader = new ConfigReader(admin.client(), admin.client().target(), /* withSynonyms= */ false);
+        for (List<String> batch : Batches.of(names)) {
+            var configs = reader.read(ConfigRecord.TOPIC, batch);
+            for (TopicState topic : directory.describe(batch)) {
+                Shown shown = select(topic, configs.getOrDefault(topic.name(), List.of()));
+                if (shown.withHeading || !shown.partitions.isEmpty()) {
+                    printer.print(shown);
+                }
+            }
+        }
+    }
+
+    private Shown select(TopicState topic, List<DescribeConfigsResourceResult> entries) {
+        var configs = new TreeMap<String, String>();
+        boolean hasOverrides = false;
+        for (var entry : entries) {
+            if (entry.configSource() != ConfigSource.BUILT_IN.wireId()) {
+                configs.put(entry.name(), entry.value());
+            }
+            hasOverrides |= entry.configSource() == ConfigSource.TOPIC.wireId();
+        }
+        if (filters.isEmpty()) {
+            return new Shown(topic, configs, /* withHeading= */ true, topic.partitions());
+        }
+        int minIsr = Integer.parseInt(configs.getOrDefault(EffectiveConfigs.MIN_INSYNC_REPLICAS, "1"));
+        List<Partition> picked = topic.partitions().stream()
+                .filter(partition -> filters.stream().anyMatch(filter -> filter.picks(partition, minIsr)))
+                .toList();
+        return new Shown(topic, configs, hasOverrides && filters.contains(Filter.WITH_OVERRIDES), picked);
+    }
+
+    private static String line(String topic, Partition partition) {
+        var line = new StringBuilder("\tTopic: ")
+                .append(topic)
+                .append("\tPartition: ")
+                .append(partition.index());
+        line.append("\tLeader: ").append(partition.leader() < 0 ? "none" : Integer.toString(partition.leader()));
+        append(line, "Replicas", partition.replicas());
+        append(line, "Isr", partition.isr());
+        if (partition.isReassigning()) {
+            append(line, "Adding Replicas", partition.adding());
+            append(line, "Removing Replicas", partition.removing());
+        }
+        append(line, "Elr", partition.elr());
+        append(line, "LastKnownElr", partition.lastKnownElr());
+        return line.toString();
+    }
+
+    private static void append(StringBuilder line, String label, List<Integer> ids) {
+        line.append('\t').append(label).append(": ");
+        for (int i = 0; i < ids.size(); i++) {
+            line.append(i == 0 ? "" : ",").append(ids.get(i));
+        }
+    }
+
+    private static void write(JsonGenerator json, Shown shown) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", shown.topic.name());
+        json.writeStringField("id", Uuids.text(shown.topic.id()));
+        json.writeNumberField("partitionCount", shown.topic.partitions().size());
+        json.writeNumberField("replicationFactor", shown.topic.replicationFactor());
+        json.writeObjectFieldStart("configs");
+        for (var config : shown.configs.entrySet()) {
+            json.writeStringField(config.getKey(), config.getValue());
+        }
+        json.writeEndObject();
+        json.writeArrayFieldStart("partitions");
+        for (Partition partition : shown.partitions) {
+            json.writeStartObject();
+            json.writeNumberField("partition", partition.index());
+            json.writeNumberField("leader", partition.leader());
+            write(json, "replicas", partition.replicas());
+            write(json, "isr", partition.isr());
+            write(json, "addingReplicas", partition.adding());
+            write(json, "removingReplicas", partition.removing());
+            write(json, "elr", partition.elr());
+            write(json, "lastKnownElr", partition.lastKnownElr());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        json.writeEndObject();
+    }
+
+    private static void write(JsonGenerator json, String field, List<Integer> ids) throws IOException {
+        json.writeArrayFieldStart(field);
+        for (int id : ids) {
+            json.writeNumber(id);
+        }
+        json.writeEndArray();
+    }
+}

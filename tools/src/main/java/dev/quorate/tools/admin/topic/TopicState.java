@@ -1,0 +1,31 @@
+package dev.quorate.tools.admin.topic;
+
+import java.util.List;
+import java.util.UUID;
+
+/** A topic and its partitions, in order. */
+record TopicState(String name, UUID id, List<Partition> partitions) {
+    /** @param leader negative if there is none */
+    record Partition(
+            int index,
+            int leader,
+            List<Integer> replicas,
+            List<Integer> isr,
+            List<Integer> adding,
+            List<Integer> removing,
+            List<Integer> elr,
+            List<Integer> lastKnownElr) {
+        /** Replicas that a reassignment is still filling do not count. */
+        int replicationFactor() {
+            return replicas.size() - adding.size();
+        }
+
+        boolean isReassigning() {
+            return !adding.isEmpty() || !removing.isEmpty();
+        }
+    }
+
+    int replicationFactor() {
+        return partitions.isEmpty() ? 0 : partitions.get(0).replicationFactor();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.quorate.tools.source;
+
+import dev.quorate.node.loop.Clock;
+import dev.quorate.node.rpc.Outcome;
+import dev.quorate.node.wire.FetchForm;
+import dev.quorate.node.wire.FetchSnapshotForm;
+import dev.quorate.node.wire.WireForm;
+import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.RaftError;
+import dev.quorate.raft.RaftRequest;
+import dev.quorate.raft.RaftResponse;
+import dev.quorate.raft.ReplicaKey;
+import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.client.ClusterClient;
+import dev.quorate.tools.client.Survey;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.common.message.DescribeQuorumResponseData;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** Sends Raft's two fetches to the leader as replica -1, and follows the leader when it moves. */
+final class LeaderFetcher {
+    private static final int MAX_BYTES = 8 << 20;
+    private static final long RETRY_NANOS = 50_000_000;
+
+    private final ClusterClient client;
+    private final String clusterId;
+    private Survey.Led leader;
+
+    LeaderFetcher(ClusterClient client) {
+        if (!client.bootstrap().isControllers()) {
+            throw new CommandException("Only controllers serve the metadata log. Use --bootstrap-controller.");
+        }
+        this.client = client;
+        this.leader = client.awaitLeader();
+        this.clusterId = client.describeCluster().clusterId();
+    }
+
+    /** As the leader reported it when it was found; negative if it had just been elected. */
+    long highWatermarkAtContact() {
+        return quorum().highWatermark();
+    }
+
+    RaftResponse.Fetch fetch(LogPosition position, long knownHighWatermark, int maxWaitMs) {
+        long deadline = Clock.SYSTEM.monotonicMs() + client.timeoutMs();
+        while (true) {
+            var request = new RaftRequest.Fetch(
+                    quorum().leaderEpoch(), ReplicaKey.ANONYMOUS, position, knownHighWatermark, maxWaitMs, MAX_BYTES);
+            RaftResponse.Fetch response = ask(new FetchForm(), request, maxWaitMs);
+            if (response != null) {
+                return response;
+            }
+            if (Clock.SYSTEM.monotonicMs() > deadline) {
+                throw new CommandException("No leader served the metadata log within " + client.timeoutMs()
+                        + " ms. Run 'quorate metadata-quorum health' to see why.");
+            }
+        }
+    }
+
+    /** Null if the leader has changed or no longer has the snapshot, and a fetch must say what to read. */
+    RaftResponse.@Nullable FetchSnapshot fetchSnapshot(LogPosition snapshot, long position) {
+        var request = new RaftRequest.FetchSnapshot(
+                quorum().leaderEpoch(), ReplicaKey.ANONYMOUS, snapshot, position, MAX_BYTES);
+        return ask(new FetchSnapshotForm(), request, 0);
+    }
+
+    /** After any failure that another try might mend, finds the leader afresh and returns null. */
+    private <M extends RaftRequest, A extends RaftResponse, Q extends ApiMessage, R extends ApiMessage> @Nullable A ask(
+            WireForm<M, A, Q, R> form, M request, int maxWaitMs) {
+        Outcome<R> outcome = client.tryAt(
+                leader.address(),
+                form.api(),
+                version -> form.writeRequest(request, clusterId, version),
+                maxWaitMs + 10 * ClusterClient.GLANCE_MS);
+        if (outcome instanceof Outcome.Answered<R> answered) {
+            short error = form.topLevelError(answered.response());
+            if (error == Errors.CLUSTER_AUTHORIZATION_FAILED.code()) {
+                throw new CommandException("Reading the metadata log needs CLUSTER_ACTION on the cluster. Ask for"
+                        + " that ACL, or go through a broker with --bootstrap-server.");
+            }
+            if (error == Errors.INCONSISTENT_CLUSTER_ID.code()) {
+                throw new CommandException(leader.address() + " now belongs to another cluster. Check the addresses.");
+            }
+            A response = error == 0 ? form.readResponse(answered.response(), "") : null;
+            if (response != null && response.error() == RaftError.NONE) {
+                return response;
+            }
+        }
+        LockSupport.parkNanos(RETRY_NANOS);
+        leader = client.awaitLeader();
+        return null;
+    }
+
+    private DescribeQuorumResponseData.PartitionData quorum() {
+        return leader.response().topics().get(0).partitions().get(0);
+    }
+}

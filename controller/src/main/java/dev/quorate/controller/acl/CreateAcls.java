@@ -1,6 +1,7 @@
 package dev.quorate.controller.acl;
 
 import dev.quorate.controller.Command;
+import dev.quorate.controller.partition.RequestLimit;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.AccessControlEntryRecord;
 import dev.quorate.image.record.Acl;
@@ -38,9 +39,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates ACLs. One that exists already succeeds without a record. */
 public final class CreateAcls implements Command<CreateAclsRequestData, CreateAclsResponseData> {
-    /** The most ACLs that one request may create or delete. Kafka's limit is the same. */
-    static final int MAX_A_REQUEST = 10_000;
-
     /** An order and not a hash, which a request could make collide. */
     private static final Comparator<Acl> BY_CONTENT = Comparator.comparing(Acl::resourceName)
             .thenComparing(Acl::principal)
@@ -68,9 +66,9 @@ public final class CreateAcls implements Command<CreateAclsRequestData, CreateAc
             ApiException fault = fault(acl, head.image().metadataVersion());
             response.results().add(result(fault));
             if (fault == null && head.image().acls().find(acl) == null && added.add(acl)) {
-                if (records.size() == MAX_A_REQUEST) {
-                    throw new PolicyViolationException(
-                            "The request creates more than " + MAX_A_REQUEST + " ACLs. Nothing was changed. Split it.");
+                if (records.size() == RequestLimit.MAX_RECORDS) {
+                    throw new PolicyViolationException("The request creates more than " + RequestLimit.MAX_RECORDS
+                            + " ACLs. Nothing was changed. Split it.");
                 }
                 records.add(new AccessControlEntryRecord(Ids.random(random), acl));
             }

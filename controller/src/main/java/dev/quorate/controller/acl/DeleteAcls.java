@@ -1,6 +1,7 @@
 package dev.quorate.controller.acl;
 
 import dev.quorate.controller.Command;
+import dev.quorate.controller.partition.RequestLimit;
 import dev.quorate.image.Acls;
 import dev.quorate.image.record.Acl;
 import dev.quorate.image.record.MetadataRecord;
@@ -28,7 +29,7 @@ import org.apache.kafka.common.protocol.Errors;
 /** Deletes the ACLs that filters match. One that several filters match is listed under each, and deleted once. */
 public final class DeleteAcls implements Command<DeleteAclsRequestData, DeleteAclsResponseData> {
     /** Bounds the reply, which overlapping filters could otherwise multiply without end. */
-    static final int MAX_LISTED = 10 * CreateAcls.MAX_A_REQUEST;
+    static final int MAX_LISTED = 10 * RequestLimit.MAX_RECORDS;
 
     private final AuthorizerSettings settings;
 
@@ -66,8 +67,8 @@ public final class DeleteAcls implements Command<DeleteAclsRequestData, DeleteAc
         }
         DeleteAclsFilterResult result = new DeleteAclsFilterResult();
         filter.forEachMatch(acls, entry -> {
-            if (doomed.add(entry.id()) && doomed.size() > CreateAcls.MAX_A_REQUEST) {
-                throw new InvalidRequestException("The filters match more than " + CreateAcls.MAX_A_REQUEST
+            if (doomed.add(entry.id()) && doomed.size() > RequestLimit.MAX_RECORDS) {
+                throw new InvalidRequestException("The filters match more than " + RequestLimit.MAX_RECORDS
                         + " ACLs. Nothing was changed. Narrow them.");
             }
             result.matchingAcls().add(listing(entry.acl()));

@@ -2,8 +2,6 @@ package dev.quorate.image;
 
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.MetadataRecord;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -37,17 +35,6 @@ public final class Configs {
     /** Visits each resource of the type that has any config, with its name. */
     public void forEach(byte type, BiConsumer<String, Map<String, String>> action) {
         resources(type).forEach(resource -> action.accept(resource.name, resource.values));
-    }
-
-    /** The resources of the type that have any config. */
-    public List<String> resourceNames(byte type) {
-        List<String> names = new ArrayList<>();
-        resources(type).forEach(resource -> names.add(resource.name));
-        return names;
-    }
-
-    public int resourceCount(byte type) {
-        return resources(type).size();
     }
 
     /** @param sharedName equal to the record's resource name; kept in its place to save a copy of the text */

@@ -32,14 +32,6 @@ public final class ImageChanges {
         return new ImageChanges(older, newer);
     }
 
-    public MetadataImage older() {
-        return older;
-    }
-
-    public MetadataImage newer() {
-        return newer;
-    }
-
     public List<Change<FeatureLevelRecord>> features() {
         return collect(sink -> older.features().changesTo(newer.features(), sink));
     }

@@ -131,10 +131,6 @@ public enum MetadataVersion {
         return isAtLeast(V3_7_IV2);
     }
 
-    public boolean hasDynamicQuorum() {
-        return isAtLeast(V3_9_IV0);
-    }
-
     public boolean hasEligibleLeaderReplicas() {
         return isAtLeast(V4_0_IV1);
     }

@@ -3,8 +3,6 @@ package dev.quorate.image;
 import dev.quorate.image.record.ClientQuotaRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.QuotaEntity;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -29,12 +27,6 @@ public final class Quotas {
 
     public void forEach(BiConsumer<QuotaEntity, Map<String, Double>> action) {
         entities.forEach(limits -> action.accept(limits.entity, limits.values));
-    }
-
-    public List<QuotaEntity> entities() {
-        List<QuotaEntity> all = new ArrayList<>();
-        entities.forEach(limits -> all.add(limits.entity));
-        return all;
     }
 
     public boolean isEmpty() {

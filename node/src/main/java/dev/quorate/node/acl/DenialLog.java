@@ -57,6 +57,15 @@ final class DenialLog {
         }
     }
 
+    /** The failure's message is left out: it may hold a secret. */
+    synchronized void pluginFailed(String principal, InetAddress address, RuntimeException failure) {
+        if (admits(principal)) {
+            StackTraceElement[] trace = failure.getStackTrace();
+            write("Refused " + who(principal, address) + ": the authorizer plug-in threw "
+                    + failure.getClass().getName() + (trace.length == 0 ? "." : " at " + trace[0] + "."));
+        }
+    }
+
     private boolean admits(String principal) {
         long now = clock.monotonicMs();
         if (now >= periodEndMs) {
@@ -83,7 +92,7 @@ final class DenialLog {
     }
 
     /** Keeps the text on one line and inside its quotes. */
-    static String quote(String text) {
+    private static String quote(String text) {
         StringBuilder quoted = new StringBuilder("\"");
         for (int i = 0; i < Math.min(text.length(), LONGEST_NAME); i++) {
             char next = text.charAt(i);

@@ -49,6 +49,7 @@ final class PluginAuthorizer implements NodeAuthorizer {
     }
 
     static PluginAuthorizer start(NodeSettings settings, String clusterId, DenialLog denials) {
+        ServerInfo server = serverInfo(settings, clusterId);
         Authorizer plugin = Plugins.load(settings.raw(), AuthorizerSettings.CLASS_NAME, Authorizer.class)
                 .orElseThrow();
         PluginAuthorizer authorizer =
@@ -62,7 +63,7 @@ final class PluginAuthorizer implements NodeAuthorizer {
                     + AuthorizerSettings.STANDARD + ".");
         }
         try {
-            plugin.start(serverInfo(settings, clusterId))
+            plugin.start(server)
                     .forEach((endpoint, ready) -> authorizer.await(endpoint.listener(), ready.toCompletableFuture()));
         } catch (RuntimeException | LinkageError e) {
             authorizer.close();

@@ -73,9 +73,8 @@ public final class PluginSession extends CheckedPermissions {
         } catch (ApiException e) {
             throw e;
         } catch (RuntimeException e) {
-            // Its message may hold anything, so the caller learns only the class.
-            throw new UnknownServerException(
-                    "The authorizer plug-in failed with " + e.getClass().getName() + ".", e);
+            authorizer.denials.pluginFailed(principal, caller.address(), e);
+            throw new UnknownServerException("The authorizer plug-in failed. The node's log has the cause.", e);
         }
     }
 

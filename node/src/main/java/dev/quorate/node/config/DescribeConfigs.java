@@ -5,6 +5,7 @@ import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.node.config.key.ConfigKey;
 import dev.quorate.node.config.key.ConfigKeys;
 import dev.quorate.node.replica.Query;
+import dev.quorate.node.rpc.AnswerBudget;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.node.settings.NodeSettings;
 import java.util.ArrayList;
@@ -38,6 +39,7 @@ public final class DescribeConfigs implements Query<DescribeConfigsRequestData, 
     @Override
     public DescribeConfigsResponseData answer(MetadataImage image, Request<DescribeConfigsRequestData> request) {
         var response = new DescribeConfigsResponseData();
+        var budget = new AnswerBudget();
         for (DescribeConfigsResource resource : request.data().resources()) {
             byte type = resource.resourceType();
             if (!ConfigErrors.isResourceType(type)) {
@@ -55,6 +57,7 @@ public final class DescribeConfigs implements Query<DescribeConfigsRequestData, 
                 result.setErrorCode(Errors.forException(e).code()).setErrorMessage(e.getMessage());
             }
             response.results().add(result);
+            budget.spend(result.configs().size() * (request.data().includeSynonyms() ? 3 : 1));
         }
         return response;
     }

@@ -11,7 +11,6 @@ import java.util.TreeMap;
  *
  * @param maxQueuedRequestBytes empty unless the user set a cap; the transport then picks one that fits the heap
  * @param maxConnectionsPerIpOverrides by host name or address, as written
- * @param maxCreationRate new connections a second
  * @param maxIdleMs negative for no limit
  * @param sendBufferBytes empty for the operating system's choice, and likewise {@code receiveBufferBytes}
  */
@@ -21,7 +20,6 @@ public record ConnectionSettings(
         int maxConnections,
         int maxConnectionsPerIp,
         Map<String, Integer> maxConnectionsPerIpOverrides,
-        int maxCreationRate,
         long maxIdleMs,
         long setupTimeoutMs,
         int listenBacklog,
@@ -44,7 +42,6 @@ public record ConnectionSettings(
                 raw.intValue("max.connections", Integer.MAX_VALUE, 0),
                 raw.intValue("max.connections.per.ip", Integer.MAX_VALUE, 0),
                 overrides(raw),
-                raw.intValue("max.connection.creation.rate", Integer.MAX_VALUE, 0),
                 raw.longValue("connections.max.idle.ms", 600_000, Long.MIN_VALUE),
                 raw.longValue("socket.connection.setup.timeout.ms", 10_000, 1),
                 raw.intValue("socket.listen.backlog.size", 1024, 1),

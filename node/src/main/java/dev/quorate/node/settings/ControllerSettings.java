@@ -15,7 +15,6 @@ public record ControllerSettings(
         int minInsyncReplicas,
         boolean autoLeaderRebalance,
         long leaderImbalanceCheckIntervalMs,
-        boolean uncleanLeaderElection,
         long uncleanLeaderElectionIntervalMs,
         boolean deleteTopicEnable,
         TokenSettings tokens,
@@ -27,6 +26,8 @@ public record ControllerSettings(
     public static final String ALTER_CONFIG_POLICY = "alter.config.policy.class.name";
 
     static ControllerSettings read(RawSettings raw) {
+        // Topics inherit this one through their configs, where a bad value would be passed over without a word.
+        raw.flag("unclean.leader.election.enable", false);
         return new ControllerSettings(
                 raw.intValue("broker.session.timeout.ms", 9000, 1),
                 raw.intValue("num.partitions", 1, 1),
@@ -35,7 +36,6 @@ public record ControllerSettings(
                 raw.intValue("min.insync.replicas", 1, 1),
                 raw.flag("auto.leader.rebalance.enable", true),
                 TimeUnit.SECONDS.toMillis(raw.longValue("leader.imbalance.check.interval.seconds", 300, 1)),
-                raw.flag("unclean.leader.election.enable", false),
                 raw.longValue("unclean.leader.election.interval.ms", 300_000, 1),
                 raw.flag("delete.topic.enable", true),
                 TokenSettings.read(raw),

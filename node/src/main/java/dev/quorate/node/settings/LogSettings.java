@@ -16,8 +16,7 @@ public record LogSettings(
         long snapshotIntervalMs,
         int maxIdleIntervalMs,
         int maxBatchBytes,
-        int fetchMaxBytes,
-        int fetchSnapshotMaxBytes) {
+        int fetchMaxBytes) {
     private static final int MIB = 1 << 20;
     private static final long WEEK_MS = 604_800_000;
 
@@ -32,7 +31,6 @@ public record LogSettings(
                 raw.longValue("metadata.log.max.snapshot.interval.ms", 3_600_000, 0),
                 raw.intValue("metadata.max.idle.interval.ms", 500, 0),
                 raw.intValue("internal.metadata.max.batch.size.in.bytes", 8 * MIB, 1),
-                raw.intValue("controller.quorum.fetch.max.bytes", MIB, 1),
-                raw.intValue("controller.quorum.fetch.snapshot.max.bytes", MIB, 1));
+                raw.intValue("controller.quorum.fetch.max.bytes", MIB, 1));
     }
 }

@@ -13,7 +13,7 @@ final class SettingUse {
             controller.quorum.fetch.timeout.ms controller.quorum.election.timeout.ms
             controller.quorum.election.backoff.max.ms controller.quorum.request.timeout.ms
             controller.quorum.retry.backoff.ms controller.quorum.fetch.max.bytes
-            controller.quorum.fetch.snapshot.max.bytes
+            quorate.scrub.interval.ms
             metadata.log.segment.bytes metadata.log.segment.ms metadata.max.retention.bytes metadata.max.retention.ms
             metadata.log.max.record.bytes.between.snapshots metadata.log.max.snapshot.interval.ms
             metadata.max.idle.interval.ms internal.metadata.log.segment.bytes internal.metadata.max.batch.size.in.bytes
@@ -38,7 +38,10 @@ final class SettingUse {
 
     /** For a key that Kafka has. */
     static boolean isHonoured(String key) {
-        return HONOURED.contains(key) || (isTlsOrSasl(key) && !key.equals("sasl.mechanism.inter.broker.protocol"));
+        return HONOURED.contains(key)
+                || (isTlsOrSasl(key)
+                        && whyMeaningless(key) == null
+                        && !key.equals("sasl.mechanism.inter.broker.protocol"));
     }
 
     static boolean isTlsOrSasl(String key) {
@@ -50,6 +53,10 @@ final class SettingUse {
         return switch (key) {
             case "controller.quorum.append.linger.ms" ->
                 "Writes never linger: those that arrive during one disk sync share the next.";
+            case "controller.quorum.fetch.snapshot.max.bytes" ->
+                "Snapshots are fetched in pieces of controller.quorum.fetch.max.bytes, as the log is.";
+            case "ssl.allow.dn.changes", "ssl.allow.san.changes" ->
+                "They loosen a check on stores that a request swaps in. Quorate rereads the files that its settings name.";
             case "background.threads", "num.io.threads", "num.network.threads" ->
                 "Quorate has a fixed set of threads, not pools to size.";
             case "queued.max.requests" -> "Waiting requests are bounded by their bytes: see queued.max.request.bytes.";

@@ -11,8 +11,6 @@ import java.util.Optional;
 
 /** Goes through the keys in a settings file: which are mistakes, and which Quorate will not act on. */
 public final class SettingsAudit {
-    private static final String OUR_PREFIX = "quorate.";
-
     /** Why a key has no effect. */
     public enum Kind {
         /** It concerns storing or serving messages, and a Kafka controller ignores it too. */
@@ -71,9 +69,7 @@ public final class SettingsAudit {
 
     /** Decided without Kafka's table of keys, which most files then never need loaded. */
     private static boolean isPlainlyOurs(String key) {
-        return SettingUse.HONOURED.contains(key)
-                || key.startsWith(OUR_PREFIX)
-                || key.startsWith(ConfigProviders.KEY + ".");
+        return SettingUse.HONOURED.contains(key) || key.startsWith(ConfigProviders.KEY + ".");
     }
 
     private static void checkUnknown(RawSettings raw, String written, String key) {

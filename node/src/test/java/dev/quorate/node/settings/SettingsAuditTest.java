@@ -41,7 +41,7 @@ class SettingsAuditTest {
     @Test
     void everyHonouredKeyIsOneOfKafkas() {
         assertThat(SettingUse.HONOURED)
-                .filteredOn(key -> ConfigKeys.broker().find(key) == null)
+                .filteredOn(key -> ConfigKeys.broker().find(key) == null && !key.startsWith("quorate."))
                 .containsExactlyInAnyOrder("super.users", "allow.everyone.if.no.acl.found");
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.harness.Await;
 import dev.quorate.harness.Cluster;
+import dev.quorate.harness.KafkaTools;
 import dev.quorate.harness.Kind;
 import dev.quorate.harness.Result;
 import java.util.Arrays;
@@ -58,8 +59,7 @@ class AdminOnKafkaIT {
             })
     void printsWhatKafkasToolPrints(String commandLine) {
         String[] words = words(commandLine);
-        String theirs = Kind.KAFKA
-                .run(words[0], Arrays.copyOfRange(words, 1, words.length))
+        String theirs = KafkaTools.run(words[0], Arrays.copyOfRange(words, 1, words.length))
                 .successfulOutput();
         assertThat(withoutEpoch(ours(commandLine))).isEqualTo(withoutEpoch(theirs));
     }

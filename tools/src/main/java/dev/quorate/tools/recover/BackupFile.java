@@ -1,0 +1,25 @@
+package dev.quorate.tools.recover;
+
+import dev.quorate.tools.cli.Terminal;
+import java.nio.file.Path;
+
+/** Reads and writes backups. The recovery page of the manual gives the format. */
+public final class BackupFile {
+    private BackupFile() {}
+
+    /** Checks every byte first, and throws a {@link CommandException} for any file but a sound backup. */
+    public static Backup read(Path file, Terminal terminal) {
+        return Envelope.BACKUP.read(
+                file, in -> new Backup(in.readUTF(), in.readInt(), in.readLong(), StateCodec.read(in, terminal)));
+    }
+
+    /** Replaces any file of that name, atomically. */
+    public static void write(Path file, Backup backup, Terminal terminal) {
+        Envelope.BACKUP.write(file, out -> {
+            out.writeUTF(backup.clusterId());
+            out.writeInt(backup.nodeId());
+            out.writeLong(backup.takenAtMs());
+            StateCodec.write(backup.state(), out, terminal);
+        });
+    }
+}

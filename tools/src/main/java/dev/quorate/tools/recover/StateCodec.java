@@ -1,0 +1,72 @@
+package dev.quorate.tools.recover;
+
+import dev.quorate.image.MetadataImage;
+import dev.quorate.image.MetadataVersion;
+import dev.quorate.image.Replay;
+import dev.quorate.image.codec.RecordCodec;
+import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.image.record.PartitionRecord;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.tools.cli.Terminal;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+
+/** An image and its place in the log, as backups and seeds hold them. */
+final class StateCodec {
+    private static final int END = 0;
+
+    private StateCodec() {}
+
+    static void write(Committed state, DataOutputStream out, Terminal terminal) throws IOException {
+        out.writeLong(state.endOffset());
+        out.writeInt(state.epoch());
+        out.writeLong(state.timestampMs());
+        out.writeShort(state.kraftVersion());
+        out.writeInt(state.image().topics().partitionCount());
+        MetadataVersion version = state.image().metadataVersion();
+        forEachRecord(state.image(), terminal, "Writing the file", record -> {
+            byte[] value = RecordCodec.toBytes(record, version);
+            try {
+                out.writeInt(value.length);
+                out.write(value);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+        out.writeInt(END);
+    }
+
+    static Committed read(DataInputStream in, Terminal terminal) throws IOException {
+        long endOffset = in.readLong();
+        int epoch = in.readInt();
+        long timestampMs = in.readLong();
+        int kraftVersion = in.readShort();
+        var replay = new Replay(MetadataImage.EMPTY);
+        try (var progress = terminal.progress("Reading the file", in.readInt())) {
+            for (int length = in.readInt(); length > END; length = in.readInt()) {
+                MetadataRecord record = RecordCodec.read(ByteBuffer.wrap(in.readNBytes(length)));
+                replay.apply(record);
+                if (record instanceof PartitionRecord) {
+                    progress.advance(1);
+                }
+            }
+        }
+        return new Committed(replay.visible(), endOffset, epoch, timestampMs, kraftVersion);
+    }
+
+    /** Progress counts partitions, which are nearly all of a large image. */
+    static void forEachRecord(MetadataImage image, Terminal terminal, String label, Consumer<MetadataRecord> action) {
+        try (var progress = terminal.progress(label, image.topics().partitionCount())) {
+            image.forEachRecord(record -> {
+                action.accept(record);
+                if (record instanceof PartitionRecord) {
+                    progress.advance(1);
+                }
+            });
+        }
+    }
+}

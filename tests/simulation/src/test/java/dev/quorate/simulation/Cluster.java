@@ -1,0 +1,71 @@
+package dev.quorate.simulation;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The machines of one run, and what lies between and above them. */
+final class Cluster {
+    final World world;
+    final Trace trace;
+    final Shape shape;
+    final Wires wires;
+    final Referee referee;
+    final List<Machine> controllers = new ArrayList<>();
+    final List<Machine> machines = new ArrayList<>();
+    /** Whether a node that exits is started again. */
+    boolean supervised = true;
+
+    Cluster(World world, Trace trace) {
+        this.world = world;
+        this.trace = trace;
+        shape = Shape.random(world);
+        wires = new Wires(world);
+        referee = new Referee(world, trace);
+        for (int id = 1; id <= shape.controllers(); id++) {
+            controllers.add(new Machine(this, id));
+        }
+        machines.addAll(controllers);
+        machines.add(new Machine(this, Shape.BROKER));
+        if (world.chance(0.3)) {
+            machines.add(new Machine(this, Shape.OBSERVER));
+        }
+    }
+
+    Machine machine(int id) {
+        for (Machine machine : machines) {
+            if (machine.id == id) {
+                return machine;
+            }
+        }
+        throw new IllegalArgumentException("There is no node " + id);
+    }
+
+    /** Of the nodes that believe they lead, the one with the latest epoch. */
+    @Nullable
+    Machine leader() {
+        return controllers.stream()
+                .filter(Machine::leads)
+                .max(Comparator.comparingInt(
+                        machine -> machine.process().status().leadership().epoch()))
+                .orElse(null);
+    }
+
+    Runnable supervisor(Machine machine) {
+        return () -> {
+            if (supervised) {
+                machine.start();
+            }
+        };
+    }
+
+    String describe() {
+        StringBuilder text = new StringBuilder();
+        for (Machine machine : machines) {
+            text.append("\n  node ").append(machine.id).append(": ");
+            text.append(machine.isUp() ? Referee.summary(machine.process().status()) : "down");
+        }
+        return text.toString();
+    }
+}

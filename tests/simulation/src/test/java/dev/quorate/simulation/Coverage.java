@@ -1,0 +1,43 @@
+package dev.quorate.simulation;
+
+import java.util.EnumMap;
+import java.util.Map;
+
+/** How often runs reached what they are meant to test. */
+final class Coverage {
+    enum Event {
+        ACKNOWLEDGED_WRITE,
+        CONFIRMED_READ,
+        FORWARDED_WRITE,
+        ELECTION,
+        TRUNCATION,
+        SNAPSHOT_INSTALLED,
+        REPAIR,
+        VOTER_CHANGE,
+        POWER_CUT,
+        FLIPPED_BIT,
+        WIPE,
+        FATAL_DISK_ERROR,
+        CLEAN_STOP,
+        DAMAGED_MAJORITY
+    }
+
+    private final Map<Event, Long> counts = new EnumMap<>(Event.class);
+
+    void note(Event event) {
+        counts.merge(event, 1L, Long::sum);
+    }
+
+    void add(Coverage other) {
+        other.counts.forEach((event, count) -> counts.merge(event, count, Long::sum));
+    }
+
+    long count(Event event) {
+        return counts.getOrDefault(event, 0L);
+    }
+
+    @Override
+    public String toString() {
+        return counts.toString();
+    }
+}

@@ -1,0 +1,59 @@
+package dev.quorate.simulation;
+
+import dev.quorate.image.ImageChanges;
+import dev.quorate.image.MetadataImage;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.LogReplay;
+import dev.quorate.simulation.Coverage.Event;
+import dev.quorate.storage.ReadOnlyDirectory;
+import dev.quorate.storage.Snapshot;
+import dev.quorate.storage.SnapshotReader;
+import java.util.List;
+
+/** Damages every controller but one. No progress is owed then, but whatever the others do must not harm that copy. */
+final class Disaster {
+    private Disaster() {}
+
+    static void strike(Cluster cluster, Machine survivor) {
+        World world = cluster.world;
+        MetadataImage before = survivor.committed().image();
+        world.coverage.note(Event.DAMAGED_MAJORITY);
+        cluster.referee.retire();
+        cluster.machines.forEach(Machine::kill);
+        for (Machine machine : cluster.controllers) {
+            if (machine != survivor && world.chance(0.7)) {
+                machine.wipe();
+            } else if (machine != survivor) {
+                machine.flipBit();
+            }
+            world.after(world.random.nextLong(machine == survivor ? 1500 * World.MS : 500 * World.MS), machine::start);
+        }
+        world.runFor(4000 * World.MS);
+        survivor.kill();
+        MetadataImage after = readAll(survivor);
+        ImageChanges changes = ImageChanges.between(before, after);
+        world.require(
+                changes.configs().isEmpty()
+                        && after.topics().count() == before.topics().count(),
+                () -> "The good copy, on node " + survivor.id + ", held " + before + " and now holds " + after);
+    }
+
+    private static MetadataImage readAll(Machine machine) {
+        try (ReadOnlyDirectory directory = ReadOnlyDirectory.open(machine.disk, Shape.DIRECTORY)) {
+            Committed start = Committed.NOTHING;
+            List<Snapshot> snapshots = directory.snapshots();
+            if (!snapshots.isEmpty()) {
+                try (SnapshotReader reader = directory.openSnapshot(
+                        snapshots.get(snapshots.size() - 1).id())) {
+                    start = LogReplay.load(reader);
+                }
+            }
+            var replay = new LogReplay(start);
+            long end = directory.end().endOffset();
+            while (replay.endOffset() < end) {
+                directory.batches(replay.endOffset(), end, Integer.MAX_VALUE).forEach(replay::apply);
+            }
+            return replay.visible().image();
+        }
+    }
+}

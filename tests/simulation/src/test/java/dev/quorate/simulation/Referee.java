@@ -1,0 +1,193 @@
+package dev.quorate.simulation;
+
+import dev.quorate.node.NodeFailure;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.Replica;
+import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.RaftStatus;
+import dev.quorate.raft.RaftStatus.State;
+import dev.quorate.simulation.Coverage.Event;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** Checks Raft's invariants after every turn of every node, and every image that a node publishes. */
+final class Referee {
+    private final World world;
+    private final Trace trace;
+    private final EpochTree epochs = new EpochTree();
+    private final Map<Integer, Integer> leaders = new HashMap<>();
+    private final Map<List<Integer>, Integer> votes = new HashMap<>();
+    private final Map<Long, Committed> images = new HashMap<>();
+    private LogPosition committed = LogPosition.ZERO;
+    /** No leader of a later epoch than this may lack {@link #committed}. */
+    private int committedIn;
+
+    private boolean retired;
+
+    /** The moments at which a node has just made a promise, or its log differs most from the others'. */
+    enum Moment {
+        VOTED,
+        ELECTED,
+        FIRST_COMMIT,
+        TRUNCATED
+    }
+
+    BiConsumer<Moment, Machine> onMoment = (moment, machine) -> {};
+
+    Referee(World world, Trace trace) {
+        this.world = world;
+        this.trace = trace;
+    }
+
+    /** With a damaged majority, Raft's promises are off. */
+    void retire() {
+        retired = true;
+    }
+
+    long committedOffset() {
+        return committed.endOffset();
+    }
+
+    void onStatus(Machine machine, RaftStatus before, RaftStatus now) {
+        if (trace.isPrinting() && !summary(before).equals(summary(now))) {
+            trace.tell(machine.id, summary(now));
+        }
+        if (retired) {
+            return;
+        }
+        int id = machine.id;
+        int epoch = now.leadership().epoch();
+        world.require(epoch >= before.leadership().epoch(), () -> "Node " + id + " went back to epoch " + epoch);
+        world.require(now.highWatermark() >= before.highWatermark(), () -> "Node " + id + "'s high watermark fell");
+        if (now.state() == State.LEADER
+                && (before.state() != State.LEADER || before.leadership().epoch() != epoch)) {
+            onElected(machine, before, now);
+        }
+        if (now.votedFor() != null && !now.votedFor().equals(before.votedFor())) {
+            onVote(machine, epoch, now.votedFor().id());
+        }
+        if (now.leadership().hasLeader()) {
+            int leader = now.leadership().leaderId();
+            world.require(leaders.getOrDefault(epoch, leader) == leader, () -> "Epoch " + epoch + " has two leaders");
+        }
+        if (now.highWatermark() > before.highWatermark()) {
+            onCommit(id, epoch, epochs.prefix(now.logEnd(), now.highWatermark()));
+            if (now.state() == State.LEADER
+                    && epochs.prefix(now.logEnd(), before.highWatermark()).epoch() < epoch) {
+                onMoment.accept(Moment.FIRST_COMMIT, machine);
+            }
+        }
+        noteCoverage(machine, before, now);
+    }
+
+    /** Unless it knows that its disk is damaged, a controller comes back with all that it had taken for durable. */
+    void onRestart(int id, RaftStatus last, RaftStatus now) {
+        if (retired || now.repair() != null || last.durableOffset() == 0 || last.repair() != null) {
+            return;
+        }
+        boolean remembers = last.votedFor() == null
+                || (now.leadership().epoch() == last.leadership().epoch()
+                        && now.votedFor() != null
+                        && now.votedFor().names(last.votedFor()));
+        world.require(
+                remembers,
+                () -> "Node " + id + " forgot its vote in epoch "
+                        + last.leadership().epoch());
+        LogPosition durable = epochs.prefix(last.logEnd(), last.durableOffset());
+        world.require(
+                epochs.contains(now.logEnd(), durable),
+                () -> "Node " + id + " had synced " + durable + ", and came back with " + now.logEnd());
+    }
+
+    private void onElected(Machine machine, RaftStatus before, RaftStatus now) {
+        int epoch = now.leadership().epoch();
+        LogPosition start = before.logEnd();
+        if (before.state() == State.FOLLOWER && now.logEnd().endOffset() > start.endOffset() + 1) {
+            // Within one turn it fetched the record that made it the only voter, and elected itself.
+            var leadersEnd = new LogPosition(Long.MAX_VALUE, before.leadership().epoch());
+            start = epochs.prefix(leadersEnd, now.logEnd().endOffset() - 1);
+        }
+        world.require(epochs.add(epoch, start), () -> "Epoch " + epoch + " was won twice");
+        leaders.put(epoch, machine.id);
+        requireCompleteLeaders();
+        world.coverage.note(Event.ELECTION);
+        onMoment.accept(Moment.ELECTED, machine);
+    }
+
+    private void onVote(Machine machine, int epoch, int candidate) {
+        Integer earlier = votes.put(List.of(machine.id, machine.key().hashCode(), epoch), candidate);
+        world.require(
+                earlier == null || earlier == candidate, () -> "Node " + machine.id + " voted twice in epoch " + epoch);
+        onMoment.accept(Moment.VOTED, machine);
+    }
+
+    private void onCommit(int id, int epoch, LogPosition position) {
+        boolean isNews = position.endOffset() > committed.endOffset();
+        world.require(
+                isNews ? epochs.contains(position, committed) : epochs.contains(committed, position),
+                () -> "Node " + id + " commits " + position + ", which contradicts the committed " + committed);
+        if (isNews) {
+            committed = position;
+            committedIn = epoch;
+            requireCompleteLeaders();
+        }
+    }
+
+    private void requireCompleteLeaders() {
+        epochs.startsAfter(committedIn)
+                .forEach((epoch, start) -> world.require(
+                        epochs.contains(start, committed),
+                        () -> "The leader of epoch " + epoch + " began at " + start + ", without the committed "
+                                + committed));
+    }
+
+    private void noteCoverage(Machine machine, RaftStatus before, RaftStatus now) {
+        if (now.logStartOffset() > before.logEnd().endOffset()) {
+            world.coverage.note(Event.SNAPSHOT_INSTALLED);
+        } else if (now.logEnd().endOffset() < before.logEnd().endOffset()) {
+            world.coverage.note(Event.TRUNCATION);
+            onMoment.accept(Moment.TRUNCATED, machine);
+        }
+        if (before.repair() != null && now.repair() == null && before.logEnd().epoch() > 1) {
+            world.coverage.note(Event.REPAIR);
+        }
+        if (now.state() == State.LEADER
+                && before.membership().voters().size()
+                        != now.membership().voters().size()) {
+            world.coverage.note(Event.VOTER_CHANGE);
+        }
+    }
+
+    /** For one process, whose images must never go back. */
+    Replica.Listener watch(int id) {
+        return new Replica.Listener() {
+            private long lastOffset = -1;
+
+            @Override
+            public void onCommitted(Committed published, boolean skippedHistory) {
+                world.require(published.endOffset() > lastOffset, () -> "Node " + id + "'s image went back");
+                lastOffset = published.endOffset();
+                Committed first = images.putIfAbsent(published.endOffset(), published);
+                world.require(
+                        retired || first == null || first.equals(published),
+                        () -> "Node " + id + " has " + published + " where another had " + first);
+            }
+        };
+    }
+
+    void onUnprovokedExit(int id, Throwable cause) {
+        if (!retired || !(cause instanceof NodeFailure)) {
+            world.fail("Node " + id + " exited: " + cause, cause);
+        }
+    }
+
+    static String summary(RaftStatus status) {
+        return status.state() + " in epoch " + status.leadership().epoch() + " of leader "
+                + status.leadership().leaderId() + ", log " + status.logStartOffset() + ".."
+                + status.logEnd().endOffset() + " (epoch " + status.logEnd().epoch() + "), durable "
+                + status.durableOffset() + ", committed " + status.highWatermark() + ", voters "
+                + status.membership().voters().ids() + (status.repair() == null ? "" : ", in repair");
+    }
+}

@@ -1,0 +1,42 @@
+package dev.quorate.simulation;
+
+import java.time.Duration;
+
+/** Runs a range of seeds. {@code tests/simulation/run} calls {@link #main}. */
+public final class Seeds {
+    private Seeds() {}
+
+    /** With one argument, replays that seed and prints all that happens. With two, runs so many seeds from it on. */
+    public static void main(String[] arguments) {
+        long first = Long.parseLong(arguments[0]);
+        if (arguments.length == 1) {
+            System.out.println("Passed: " + new Simulation(first, /* printing= */ true).run().coverage);
+            return;
+        }
+        long count = Long.parseLong(arguments[1]);
+        long startNanos = System.nanoTime();
+        var total = new Coverage();
+        int failures = 0;
+        for (long seed = first; seed < first + count; seed++) {
+            try {
+                total.add(run(seed).coverage);
+            } catch (AssertionError e) {
+                failures++;
+                System.out.println(e.getMessage());
+            }
+        }
+        long seconds = Duration.ofNanos(System.nanoTime() - startNanos).toSeconds();
+        System.out.println(failures + " of " + count + " seeds failed, in " + seconds + " s. Reached: " + total);
+        System.exit(failures == 0 ? 0 : 1);
+    }
+
+    static World run(long seed) {
+        try {
+            return new Simulation(seed, /* printing= */ false).run();
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError(
+                    "Seed " + seed + " failed (replay it with: tests/simulation/run " + seed + "). " + e.getMessage(),
+                    e);
+        }
+    }
+}

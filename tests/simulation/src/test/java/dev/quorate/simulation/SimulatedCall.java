@@ -1,0 +1,121 @@
+package dev.quorate.simulation;
+
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Call;
+import dev.quorate.node.rpc.Caller;
+import dev.quorate.node.rpc.Frames;
+import dev.quorate.node.rpc.Outcome;
+import dev.quorate.node.rpc.Permissions;
+import dev.quorate.node.rpc.Router;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.security.auth.KafkaPrincipal;
+import org.apache.kafka.common.security.auth.SecurityProtocol;
+
+/** A request as its server sees it. It stays an object unless somebody asks for its bytes. */
+final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements Call<Q, R> {
+    private static final Caller PEER = caller(Shape.LISTENER);
+    private static final Caller CLIENT = caller("PLAINTEXT");
+
+    final NodeProcess server;
+    private final Cluster cluster;
+    private final Api<Q, R> api;
+    private final Q data;
+    private final Consumer<Outcome<R>> back;
+
+    SimulatedCall(Cluster cluster, NodeProcess server, Api<Q, R> api, Q body, Consumer<Outcome<R>> back) {
+        this.cluster = cluster;
+        this.server = server;
+        this.api = api;
+        this.back = back;
+        data = cluster.wires.encodes ? Frames.readRequest(api, version(), frameOf(body)) : body;
+        cluster.wires.opened(this);
+    }
+
+    private static Caller caller(String listener) {
+        return new Caller(
+                KafkaPrincipal.ANONYMOUS,
+                InetAddress.getLoopbackAddress(),
+                listener,
+                SecurityProtocol.PLAINTEXT,
+                "sim");
+    }
+
+    @SuppressWarnings("unchecked") // An API's key decides its types.
+    void dispatch() {
+        ((Router.Route<Q, R>) Objects.requireNonNull(server.router().route(api.key()), api.name())).dispatch(this);
+    }
+
+    @Override
+    public Api<Q, R> api() {
+        return api;
+    }
+
+    @Override
+    public Q data() {
+        return data;
+    }
+
+    @Override
+    public short version() {
+        return api.maxVersion();
+    }
+
+    @Override
+    public Caller caller() {
+        return server.machine.isController() ? PEER : CLIENT;
+    }
+
+    @Override
+    public Permissions permissions() {
+        return server.router().authorization().permissionsOf(caller(), api, version());
+    }
+
+    @Override
+    public ByteBuffer frame() {
+        return frameOf(data);
+    }
+
+    private ByteBuffer frameOf(Q body) {
+        return Frames.request(api, version(), 0, "sim", body);
+    }
+
+    @Override
+    public int sizeBytes() {
+        return frame().remaining();
+    }
+
+    @Override
+    public void reply(R response) {
+        if (cluster.wires.encodes) {
+            replyEncoded(Frames.response(api, version(), 0, response));
+        } else {
+            end(new Outcome.Answered<>(response, version()));
+        }
+    }
+
+    @Override
+    public void replyEncoded(ByteBuffer frame) {
+        end(new Outcome.Answered<>(Frames.readResponse(api, version(), frame), version()));
+    }
+
+    @Override
+    public void disconnect(String reason) {
+        end(new Outcome.Failed<>(Outcome.Cause.RESET, reason));
+    }
+
+    void reset() {
+        cluster.wires.closed(this);
+        back.accept(new Outcome.Failed<>(Outcome.Cause.RESET, "the process died"));
+    }
+
+    private void end(Outcome<R> outcome) {
+        if (server.isAlive()) {
+            cluster.world.require(cluster.wires.closed(this), () -> api.name() + " was answered twice");
+            back.accept(outcome);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.quorate.simulation;
+
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The network's links, each one way, and its weather. Clients are outside, and no partition cuts them off. */
+final class Wires {
+    static final int CLIENT = 0;
+
+    /** Whether messages are turned into bytes and back, which checks the wire forms and costs time. */
+    final boolean encodes;
+
+    double lossRate;
+    double duplicationRate;
+    double resetRate;
+    /** How often a message takes up to three seconds. */
+    double stragglerRate;
+
+    private final World world;
+    private final int latencyMicros;
+    private final Set<Integer> cut = new HashSet<>();
+    private final Set<SimulatedCall<?, ?>> unanswered = new LinkedHashSet<>();
+
+    Wires(World world) {
+        this.world = world;
+        encodes = world.chance(0.1);
+        latencyMicros = world.pick(List.of(200, 2000, 10_000));
+    }
+
+    void cut(int from, int to) {
+        cut.add(link(from, to));
+    }
+
+    void mend(int from, int to) {
+        cut.remove(link(from, to));
+    }
+
+    void calm() {
+        cut.clear();
+        lossRate = 0;
+        duplicationRate = 0;
+        resetRate = 0;
+        stragglerRate = 0;
+    }
+
+    private static int link(int from, int to) {
+        return from * 1000 + to;
+    }
+
+    /** Runs {@code arrival} after a delay, or never. */
+    void carry(int from, int to, Runnable arrival) {
+        if ((cut.isEmpty() || !cut.contains(link(from, to))) && !world.chance(lossRate)) {
+            long limit = world.chance(stragglerRate) ? 3000 * World.MS : latencyMicros;
+            world.after(20 + world.random.nextLong(limit), arrival);
+        }
+    }
+
+    void opened(SimulatedCall<?, ?> call) {
+        unanswered.add(call);
+    }
+
+    /** Returns false if the call had ended before. */
+    boolean closed(SimulatedCall<?, ?> call) {
+        return unanswered.remove(call);
+    }
+
+    void resetConnectionsTo(NodeProcess dead) {
+        for (SimulatedCall<?, ?> call : List.copyOf(unanswered)) {
+            if (call.server == dead) {
+                call.reset();
+            }
+        }
+    }
+}

@@ -62,6 +62,11 @@ final class DurableMark implements AutoCloseable {
         return newest;
     }
 
+    /** If not, the snapshot covers what the mark vouches for, or comes from a later leader who overruled it. */
+    static boolean isBeyond(LogPosition mark, LogPosition snapshot) {
+        return mark.endOffset() > snapshot.endOffset() && mark.epoch() >= snapshot.epoch();
+    }
+
     LogPosition position() {
         return position;
     }

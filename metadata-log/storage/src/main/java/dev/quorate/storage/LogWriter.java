@@ -42,7 +42,11 @@ final class LogWriter {
     }
 
     private LogPosition writtenEnd() {
-        return new LogPosition(writtenOffset(), segments.epochs.at(writtenOffset() - 1));
+        return positionAt(writtenOffset());
+    }
+
+    private LogPosition positionAt(long offset) {
+        return new LogPosition(offset, segments.epochs.at(offset - 1));
     }
 
     void write(List<RecordBatch> batches) {
@@ -130,7 +134,7 @@ final class LogWriter {
             }
         } while (cut.endOffset() <= offset);
         if (mark.position().endOffset() > cut.baseOffset()) {
-            mark.reset(new LogPosition(cut.baseOffset(), segments.epochs.at(cut.baseOffset() - 1)));
+            lowerMarkTo(cut.baseOffset());
         }
         while (segments.last() != segment) {
             deleteLast();
@@ -144,7 +148,9 @@ final class LogWriter {
     /** Replaces the whole log by an empty one at the end of the snapshot that {@code publish} makes durable. */
     void restartAt(LogPosition snapshot, Runnable publish) {
         newGeneration();
-        mark.reset(LogPosition.ZERO);
+        if (DurableMark.isBeyond(mark.position(), snapshot)) {
+            lowerMarkTo(snapshot.endOffset());
+        }
         publish.run();
         while (!segments.isEmpty()) {
             deleteLast();
@@ -153,6 +159,10 @@ final class LogWriter {
         startSegment(snapshot.endOffset());
         appender.trim(segments.last());
         mark.reset(snapshot);
+    }
+
+    private void lowerMarkTo(long offset) {
+        mark.reset(positionAt(offset));
     }
 
     /** Raft discards a sync of the old generation, so it is owed one of the new. */

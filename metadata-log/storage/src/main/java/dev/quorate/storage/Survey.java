@@ -86,8 +86,7 @@ final class Survey implements AutoCloseable {
     }
 
     private boolean markIsBeyondSnapshot() {
-        LogPosition covered = snapshots.covered();
-        return mark != null && mark.endOffset() > covered.endOffset() && mark.epoch() >= covered.epoch();
+        return mark != null && DurableMark.isBeyond(mark, snapshots.covered());
     }
 
     private @Nullable Damage findLoss() {

@@ -23,7 +23,7 @@ class CrashTest {
         final TestLog node;
         final SplittableRandom random;
 
-        /** The epoch of each offset that was ever appended and not truncated; -1 inside an installed snapshot. */
+        /** The epoch of each offset that was ever appended and not truncated; inside an installed snapshot, the snapshot's. */
         final List<Integer> epochs = new ArrayList<>();
 
         long durable;
@@ -82,10 +82,18 @@ class CrashTest {
             newEpoch();
         }
 
-        /** The leader's snapshot may end before our log does, which has then diverged. */
+        /** The leader's snapshot may end before our log does, on a prefix of ours or on one that overrules it. */
         private void install() {
+            long end = random.nextLong(covered + 1, node.log.endOffset() + 10);
+            boolean ours = end < epochs.size() && random.nextBoolean();
             node.enter(savedEpoch + 1);
-            incoming = new LogPosition(random.nextLong(covered + 1, node.log.endOffset() + 10), ++savedEpoch);
+            savedEpoch++;
+            incoming = new LogPosition(end, ours ? epochs.get((int) end - 1) : savedEpoch);
+            if (ours) {
+                end = node.log.batches(end - 1, Long.MAX_VALUE, 0).get(0).endOffset();
+                incoming = new LogPosition(end, incoming.epoch());
+                durable = Math.min(durable, end);
+            }
             node.install(incoming, TestLog.snapshotFile(incoming, TestLog.STATIC));
             epochs.clear();
             noteAppends();
@@ -96,7 +104,7 @@ class CrashTest {
 
         void assertPromisesKept(String where) {
             assertThat(node.store().repairReason()).as(where).isNull();
-            assertThat(node.files(".damaged")).as(where).isEmpty();
+
             assertThat(
                             node.store().election() == null
                                     ? 0
@@ -150,6 +158,7 @@ class CrashTest {
         } while (!completes(workload.node::open));
         String where = "seed " + seed + ", step " + step;
         workload.assertPromisesKept(where);
+        assertThat(workload.node.files(".damaged")).as(where).isEmpty();
 
         LogPosition recovered = workload.node.end();
         disk.crashLosingAllUnsynced();
@@ -160,6 +169,35 @@ class CrashTest {
         workload.node.close();
         assertThat(disk.openFiles()).as(where).isZero();
         return true;
+    }
+
+    @Test
+    void rotInAnyFileOfAKilledNodeCostsNothingOrStartsARepair() {
+        int repairs = 0;
+        int runs = 50 * SEEDS;
+        for (int seed = 0; seed < runs; seed++) {
+            SimulatedDisk disk = new SimulatedDisk(seed);
+            Workload workload = new Workload(disk, seed);
+            disk.haltAfter(30 + seed % 100);
+            completes(workload::run);
+            disk.kill();
+            List<Path> files = disk.files().stream()
+                    .filter(file -> file.startsWith(workload.node.layout.folder) && disk.size(file) > 0)
+                    .toList();
+            Path victim = files.get(workload.random.nextInt(files.size()));
+            String where = "seed " + seed + ", " + victim + ", byte " + disk.flipBit(victim);
+            if (workload.node.open().store().repairReason() == null) {
+                workload.assertPromisesKept(where);
+            } else {
+                workload.node.readAll();
+                repairs++;
+            }
+            // Only an older snapshot, which a start does not read, may be left for the scrub.
+            assertThat(workload.node.close().verify().damage())
+                    .as(where)
+                    .allMatch(damage -> damage.file().toString().endsWith(".checkpoint"));
+        }
+        assertThat(repairs).isBetween(runs / 10, runs * 9 / 10);
     }
 
     @Test

@@ -142,6 +142,15 @@ class AlterConfigsTest {
     }
 
     @Test
+    void straightAtTheControllerDirectoriesCanOnlyBeUncordoned() {
+        cluster.write(new ConfigRecord(BROKER, "1", "cordoned.log.dirs", "/a,/b"));
+        assertThat(alter(op(BROKER, "1", APPEND, "cordoned.log.dirs", "/c"))).containsExactly(Errors.INVALID_CONFIG);
+        assertThat(alter(op(BROKER, "1", SUBTRACT, "cordoned.log.dirs", "/a"))).containsExactly(Errors.NONE);
+        assertThat(cluster.image.configs().get(BROKER, "1", "cordoned.log.dirs"))
+                .isEqualTo("/b");
+    }
+
+    @Test
     void theOlderApiDeletesWhatItDoesNotMention() {
         alter(op(TOPIC, "a", SET, "segment.ms", "1"));
         var resource = new AlterConfigsRequestData.AlterConfigsResource()

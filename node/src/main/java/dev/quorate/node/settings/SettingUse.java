@@ -56,7 +56,7 @@ final class SettingUse {
             case "controller.quorum.fetch.snapshot.max.bytes" ->
                 "Snapshots are fetched in pieces of controller.quorum.fetch.max.bytes, as the log is.";
             case "ssl.allow.dn.changes", "ssl.allow.san.changes" ->
-                "They loosen a check on stores that a request swaps in. Quorate rereads the files that its settings name.";
+                "A renewed certificate is always accepted, whatever its subject and names.";
             case "background.threads", "num.io.threads", "num.network.threads" ->
                 "Quorate has a fixed set of threads, not pools to size.";
             case "queued.max.requests" -> "Waiting requests are bounded by their bytes: see queued.max.request.bytes.";

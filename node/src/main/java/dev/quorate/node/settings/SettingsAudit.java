@@ -11,6 +11,8 @@ import java.util.Optional;
 
 /** Goes through the keys in a settings file: which are mistakes, and which Quorate will not act on. */
 public final class SettingsAudit {
+    private static final int LONGEST_PLAIN_WORD = 16;
+
     /** Why a key has no effect. */
     public enum Kind {
         /** It concerns storing or serving messages, and a Kafka controller ignores it too. */
@@ -37,6 +39,12 @@ public final class SettingsAudit {
             String reason = SettingUse.whyMeaningless(key);
             if (reason != null) {
                 ignored.add(new Ignored(written, Kind.MEANINGLESS_HERE, reason));
+            } else if (key.indexOf('.') < 0 && key.length() > LONGEST_PLAIN_WORD) {
+                // Perhaps a line of a private key, which must not reach the log.
+                ignored.add(new Ignored(
+                        key.substring(0, 4) + "...",
+                        Kind.UNKNOWN,
+                        "It looks like part of a value. End the line before it with a backslash."));
             } else if (ConfigKeys.broker().find(key) == null) {
                 Optional<String> nearest =
                         Spelling.nearest(key, ConfigKeys.broker().names());

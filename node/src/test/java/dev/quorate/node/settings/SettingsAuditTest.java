@@ -32,6 +32,14 @@ class SettingsAuditTest {
     }
 
     @Test
+    void aStrayLineOfAKeyIsNotRepeated() {
+        assertThat(SettingsAudit.ignored(
+                        controller("MIIEvQIBADANBgkqhkiG9w0BAQEFAASC=").raw()))
+                .extracting(Ignored::key)
+                .containsExactly("MIIE...");
+    }
+
+    @Test
     void aSecurityPluginMayHaveKeysOfItsOwn() {
         RawSettings raw = controller("ssl.engine.factory.class=com.example.Factory", "ssl.vault.path=/x")
                 .raw();

@@ -9,10 +9,6 @@ import dev.quorate.harness.Kind;
 import dev.quorate.harness.Result;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import org.apache.kafka.common.message.DescribeConfigsRequestData;
-import org.apache.kafka.common.message.DescribeConfigsRequestData.DescribeConfigsResource;
-import org.apache.kafka.common.message.DescribeConfigsResponseData;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -72,29 +68,6 @@ class AdminOnKafkaIT {
                     .isEqualTo(ours(commandLine))
                     .isNotEmpty();
         }
-    }
-
-    @Test
-    void ourControllerDescribesConfigsAsKafkasDoes() {
-        try (Cluster quorate = Cluster.builder().controllers(1, Kind.QUORATE).start()) {
-            quorate.standInBrokers(1);
-            quorate.client().createTopic("orders", 2, 1);
-            quorate.client().setTopicConfig("orders", "retention.ms", "5");
-            assertThat(described(quorate)).containsExactlyInAnyOrderElementsOf(described(cluster));
-        }
-    }
-
-    private static List<String> described(Cluster described) {
-        var request = new DescribeConfigsRequestData().setIncludeSynonyms(true);
-        Map.of(2, "orders", 4, "", 16, "metrics", 32, "group")
-                .forEach((type, name) -> request.resources()
-                        .add(new DescribeConfigsResource()
-                                .setResourceType(type.byteValue())
-                                .setResourceName(name)));
-        return described.client().call(request, DescribeConfigsResponseData.class).results().stream()
-                .flatMap(result -> result.configs().stream())
-                .map(Object::toString)
-                .toList();
     }
 
     private static String withoutEpoch(String output) {

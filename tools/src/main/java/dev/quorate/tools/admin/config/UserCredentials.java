@@ -7,7 +7,6 @@ import dev.quorate.tools.client.Refusals;
 import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -29,12 +28,39 @@ record UserCredentials(Admin admin) {
     private static final Pattern CREDENTIAL =
             Pattern.compile("(?:iterations=(\\d{1,9}),)?password=(.+)", Pattern.DOTALL);
 
+    private record Credential(String user, byte mechanism, int iterations) {}
+
     static boolean isMechanism(String key) {
         return ScramMechanism.isScram(key);
     }
 
     /** Null describes every user. */
     void describe(@Nullable String user, Consumer<Section> sink) {
+        var byUser = new TreeMap<String, Map<String, @Nullable String>>();
+        // A Kafka 4.4 controller advertises the API for this, but never answers it.
+        for (Credential credential : admin.isAtControllers() ? logged() : asked(user)) {
+            if (user == null || user.equals(credential.user)) {
+                String mechanism = org.apache.kafka.clients.admin.ScramMechanism.fromType(credential.mechanism)
+                        .mechanismName();
+                byUser.computeIfAbsent(credential.user, name -> new TreeMap<>())
+                        .put(mechanism, "iterations=" + credential.iterations);
+            }
+        }
+        byUser.forEach((name, values) -> {
+            var line = new StringJoiner(", ", "SCRAM credential configs for user-principal '" + name + "' are ", "");
+            values.forEach((mechanism, iterations) -> line.add(mechanism + "=" + iterations));
+            sink.accept(new Section(
+                    Collections.singletonMap(EntityType.USERS.plural(), name), values, List.of(line.toString())));
+        });
+    }
+
+    private List<Credential> logged() {
+        return admin.image().scram().all().stream()
+                .map(record -> new Credential(record.name(), record.mechanism(), record.iterations()))
+                .toList();
+    }
+
+    private List<Credential> asked(@Nullable String user) {
         var request = new DescribeUserScramCredentialsRequestData()
                 .setUsers(
                         user == null
@@ -42,26 +68,16 @@ record UserCredentials(Admin admin) {
                                 : List.of(new DescribeUserScramCredentialsRequestData.UserName().setName(user)));
         var response = admin.client().call(Apis.DESCRIBE_USER_SCRAM_CREDENTIALS, request);
         Refusals.check("read the credentials", response.errorCode(), response.errorMessage());
-        response.results().sort(Comparator.comparing(result -> result.user()));
+        var credentials = new ArrayList<Credential>();
         for (var result : response.results()) {
-            if (result.errorCode() == Errors.RESOURCE_NOT_FOUND.code()) {
-                continue;
+            if (result.errorCode() != Errors.RESOURCE_NOT_FOUND.code()) {
+                Refusals.check("read the credentials of " + result.user(), result.errorCode(), result.errorMessage());
+                result.credentialInfos()
+                        .forEach(info ->
+                                credentials.add(new Credential(result.user(), info.mechanism(), info.iterations())));
             }
-            Refusals.check("read the credentials of " + result.user(), result.errorCode(), result.errorMessage());
-            Map<String, @Nullable String> values = new TreeMap<>();
-            for (var info : result.credentialInfos()) {
-                String mechanism = org.apache.kafka.clients.admin.ScramMechanism.fromType(info.mechanism())
-                        .mechanismName();
-                values.put(mechanism, "iterations=" + info.iterations());
-            }
-            var line = new StringJoiner(
-                    ", ", "SCRAM credential configs for user-principal '" + result.user() + "' are ", "");
-            values.forEach((mechanism, iterations) -> line.add(mechanism + "=" + iterations));
-            sink.accept(new Section(
-                    Collections.singletonMap(EntityType.USERS.plural(), result.user()),
-                    values,
-                    List.of(line.toString())));
         }
+        return credentials;
     }
 
     /** Keys are mechanisms, and null deletes. Each goes in a request of its own, since one may name a user only once. */

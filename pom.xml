@@ -23,6 +23,9 @@
     <module>node</module>
     <module>controller</module>
     <module>broker-observer</module>
+    <module>library</module>
+    <module>library/observer</module>
+    <module>library/embedded</module>
     <module>tools</module>
     <module>tests/peers</module>
     <module>tests/harness</module>

@@ -22,9 +22,13 @@ import dev.quorate.node.rpc.Router;
 import dev.quorate.node.settings.HostPort;
 import dev.quorate.node.settings.Listener;
 import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.storage.Disk;
+import dev.quorate.storage.MetaProperties;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +46,24 @@ public final class Broker implements Role {
         this.node = node;
     }
 
+    /** Refuses directories that are not this node's to use. It only reads, so it comes before the node opens any. */
+    public static void checkDirectories(Disk disk, NodeSettings settings) {
+        MetaProperties first = null;
+        for (Path directory : settings.directories().all()) {
+            PartitionData.refuseIfPresent(disk, directory);
+            MetaProperties meta = MetaProperties.read(disk, directory);
+            if (meta != null) {
+                first = Objects.requireNonNullElse(first, meta);
+                meta.requireNode(settings.nodeId(), directory);
+                meta.requireCluster(first.clusterId(), directory);
+            }
+        }
+    }
+
     @Override
     public void start() {
         NodeSettings settings = node.settings();
-        PartitionData.refuseIfPresent(
-                node.platform().disk(), settings.directories().all());
+
         List<Endpoint> endpoints = serveClients();
         if (settings.roles().isBroker()) {
             enrolment = new Enrolment(node, endpoints);

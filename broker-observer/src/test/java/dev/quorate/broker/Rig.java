@@ -71,8 +71,10 @@ final class Rig {
         values.putAll(more);
         disk.createDirectories(DIRECTORY);
         var channel = new LeaderChannel(time, time, network);
+        NodeSettings settings = NodeSettings.of(values);
+        Broker.checkDirectories(disk, settings);
         broker = new Broker(new Node(
-                NodeSettings.of(values),
+                settings,
                 new Platform(time, time, time, time, time, time, disk, network, new SplittableRandom(1)),
                 "cluster",
                 new UUID(7, 7),

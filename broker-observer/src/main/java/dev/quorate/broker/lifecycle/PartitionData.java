@@ -13,17 +13,15 @@ public final class PartitionData {
 
     private PartitionData() {}
 
-    /** Throws a {@link StorageException} if any of the directories holds a partition. */
-    public static void refuseIfPresent(Disk disk, List<Path> directories) {
-        for (Path directory : directories) {
-            for (String name : disk.list(directory)) {
-                if (isNamedAsPartition(name) && isPartition(disk, directory.resolve(name))) {
-                    throw StorageException.refused(
-                            directory,
-                            "holds the Kafka partition " + name + ", and Quorate stores no messages",
-                            "keep Apache Kafka on it with process.roles=broker, and run Quorate as a separate process"
-                                    + " with process.roles=controller (or observer) and a directory of its own");
-                }
+    /** Throws a {@link StorageException} if the directory holds a partition. */
+    public static void refuseIfPresent(Disk disk, Path directory) {
+        for (String name : disk.list(directory)) {
+            if (isNamedAsPartition(name) && isPartition(disk, directory.resolve(name))) {
+                throw StorageException.refused(
+                        directory,
+                        "holds the Kafka partition " + name + ", and Quorate stores no messages",
+                        "keep Apache Kafka on it with process.roles=broker, and run Quorate as a separate process"
+                                + " with process.roles=controller (or observer) and a directory of its own");
             }
         }
     }

@@ -80,7 +80,7 @@ public record Registration(
                 || error == Errors.INVALID_REGISTRATION;
     }
 
-    boolean isIn(@Nullable RegisterBrokerRecord record) {
+    public boolean isIn(@Nullable RegisterBrokerRecord record) {
         return record != null && record.incarnationId().equals(incarnationId);
     }
 }

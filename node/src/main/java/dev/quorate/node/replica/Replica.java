@@ -22,6 +22,11 @@ public interface Replica {
         }
 
         default void onStandby() {}
+
+        /** Whether batches that commit together must still be told one by one, at the cost of an image each. */
+        default boolean needsEveryBatch() {
+            return false;
+        }
     }
 
     /** The newest committed image, or null until this node has caught up with a leader once. It never goes back. */

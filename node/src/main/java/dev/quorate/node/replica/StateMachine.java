@@ -40,6 +40,7 @@ public final class StateMachine implements Replica {
 
     private LogReplay log = new LogReplay(Committed.NOTHING);
     private long loadedAtOffset = Long.MAX_VALUE;
+    private boolean publishesEveryBatch;
     private boolean skippedHistory = true;
     private @Nullable Mandate mandate;
     private volatile @Nullable Speculation speculation;
@@ -72,6 +73,7 @@ public final class StateMachine implements Replica {
     @Override
     public void addListener(Listener listener) {
         listeners.add(listener);
+        publishesEveryBatch |= listener.needsEveryBatch();
     }
 
     @Override
@@ -125,6 +127,9 @@ public final class StateMachine implements Replica {
                     speculation.committed(batch);
                 } else {
                     log.apply(batch);
+                    if (publishesEveryBatch && committed != null) {
+                        publish();
+                    }
                 }
             }
             advance();

@@ -8,6 +8,7 @@ import dev.quorate.node.loop.Clock;
 import dev.quorate.node.net.NettyNetwork;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.node.settings.Roles;
+import dev.quorate.storage.Disk;
 import dev.quorate.storage.StorageException;
 import dev.quorate.tools.cli.ExitCode;
 import java.util.ArrayList;
@@ -35,6 +36,9 @@ public final class NodeProcess {
 
     /** Starts a node in this JVM, with the roles that its settings name. */
     public static Server start(NodeSettings settings) {
+        if (settings.roles() != Roles.CONTROLLER) {
+            Broker.checkDirectories(Disk.real(), settings);
+        }
         return Server.start(settings, node -> {
             List<Role> roles = new ArrayList<>();
             if (settings.roles().isController()) {

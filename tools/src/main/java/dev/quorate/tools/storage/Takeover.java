@@ -80,7 +80,7 @@ final class Takeover {
             }
         }
         if (settings.roles() != Roles.CONTROLLER) {
-            attempt(() -> PartitionData.refuseIfPresent(disk, directories.found()));
+            attempt(() -> directories.found().forEach(found -> PartitionData.refuseIfPresent(disk, found)));
         }
         if (directories.problems().isEmpty()) {
             try (ReadOnlyDirectory directory =

@@ -8,6 +8,7 @@ import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.ClusterNode.Role;
 import dev.quorate.harness.Kind;
 import dev.quorate.harness.Wire;
+import dev.quorate.observer.ClusterObserver;
 import org.apache.kafka.common.message.DescribeClusterRequestData;
 import org.apache.kafka.common.message.DescribeClusterResponseData;
 import org.junit.jupiter.api.Tag;
@@ -29,6 +30,14 @@ class StockControllersIT {
         runUnder(Kind.kafka(version));
     }
 
+    private static void assertLibrarySyncs(Cluster cluster) {
+        try (ClusterObserver library = ClusterObserver.open(cluster.bootstrapControllers())) {
+            cluster.client().createTopic("synced", 1, 1);
+            assertThat(library.sync().partition("synced", 0).orElseThrow().leader())
+                    .isEqualTo(101);
+        }
+    }
+
     private static void runUnder(Kind stock) {
         try (Cluster cluster = Cluster.builder()
                 .controllers(1, stock)
@@ -40,6 +49,8 @@ class StockControllersIT {
             // An older controller wakes a parked fetch only for new records, so each write takes an idle interval.
             Admins.assertReadsItsWrites(broker, 5);
             Admins.assertReadsItsWrites(observer, 5);
+
+            assertLibrarySyncs(cluster);
 
             ClusterNode real = cluster.add(Role.BROKER, stock).start();
             assertThat(broker.awaitExit()).isNotZero();

@@ -1,0 +1,104 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.quorate</groupId>
+    <artifactId>quorate-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>quorate-library</artifactId>
+  <packaging>pom</packaging>
+  <description>The jars for applications. Each hides all but its API, so that it clashes with nothing.</description>
+
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+            </execution>
+          </executions>
+          <configuration>
+            <promoteTransitiveDependencies>true</promoteTransitiveDependencies>
+            <artifactSet>
+              <excludes>
+                <exclude>org.slf4j:slf4j-api</exclude>
+                <exclude>org.jspecify:jspecify</exclude>
+              </excludes>
+            </artifactSet>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <!-- Netty falls back on the JDK's selectors, which need no permission to load native code. -->
+                  <exclude>META-INF/native*/**</exclude>
+                  <exclude>META-INF/maven/**</exclude>
+                  <exclude>META-INF/versions/**</exclude>
+                  <exclude>META-INF/services/reactor.*</exclude>
+                  <exclude>META-INF/io.netty.versions.properties</exclude>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>module-info.class</exclude>
+                  <!-- These would mask the files of the application's own Kafka client. -->
+                  <exclude>kafka/**</exclude>
+                  <exclude>common/**</exclude>
+                </excludes>
+              </filter>
+            </filters>
+            <relocations>
+              <relocation>
+                <pattern>dev.quorate.</pattern>
+                <shadedPattern>${api.package}.internal.</shadedPattern>
+                <excludes>
+                  <exclude>${api.package}.**</exclude>
+                </excludes>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.kafka.</pattern>
+                <shadedPattern>${api.package}.internal.org.apache.kafka.</shadedPattern>
+                <excludes>
+                  <!-- Only a setting's value: the name of Kafka's own authorizer. -->
+                  <exclude>org.apache.kafka.metadata.**</exclude>
+                </excludes>
+              </relocation>
+              <relocation>
+                <pattern>io.netty</pattern>
+                <shadedPattern>${api.package}.internal.io.netty</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>com.fasterxml.</pattern>
+                <shadedPattern>${api.package}.internal.com.fasterxml.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.agrona.</pattern>
+                <shadedPattern>${api.package}.internal.org.agrona.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.jose4j.</pattern>
+                <shadedPattern>${api.package}.internal.org.jose4j.</shadedPattern>
+              </relocation>
+              <!-- Kafka's login modules register SASL providers for the whole JVM. Renamed, these serve nobody,
+                   and the application's own client finds its own. -->
+              <relocation>
+                <pattern>^(Sasl(Client|Server)Factory\.|SASL/\w+ (Client|Server) Provider$|Simple SASL/PLAIN )</pattern>
+                <shadedPattern>Unused$1</shadedPattern>
+                <rawString>true</rawString>
+              </relocation>
+            </relocations>
+            <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+            </transformers>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
+</project>

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What can befall the directory of a stopped node. */
-enum Harm {
+public enum Harm {
     FLIPPED_BIT_MID_LOG {
         @Override
         void befall(Cluster cluster, ClusterNode node) throws IOException {
@@ -64,7 +64,7 @@ enum Harm {
         }
     }
 
-    static void flipBit(Path file, long position) throws IOException {
+    public static void flipBit(Path file, long position) throws IOException {
         try (RandomAccessFile open = new RandomAccessFile(file.toFile(), "rw")) {
             open.seek(position);
             int sound = open.read();

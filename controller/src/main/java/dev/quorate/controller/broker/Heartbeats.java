@@ -52,15 +52,15 @@ public final class Heartbeats {
         if (session == null) {
             return null;
         }
-        session.renew(clock.monotonicMs());
-        session.report(beat.currentMetadataOffset());
+        session.hear(beat, clock.monotonicMs());
         MetadataImage image = committed.image();
         RegisterBrokerRecord broker = image.brokers().get(beat.brokerId());
-        boolean routine = broker != null
-                && broker.brokerEpoch() == beat.brokerEpoch()
-                && stepFor(broker, beat) == Step.NONE
+        if (broker == null || broker.brokerEpoch() != beat.brokerEpoch()) {
+            return null;
+        }
+        boolean routine = stepFor(broker, beat) == Step.NONE
                 && DirectoryReport.of(image, broker, beat).isOldNews();
-        return broker != null && routine ? reply(broker, beat) : null;
+        return routine ? reply(broker, beat) : null;
     }
 
     public Decision<BrokerHeartbeatResponseData> decide(Head head, Request<BrokerHeartbeatRequestData> request) {
@@ -68,8 +68,7 @@ public final class Heartbeats {
         RegisterBrokerRecord broker = BrokerEpochs.requireCurrent(head.image(), beat.brokerId(), beat.brokerEpoch());
         int id = broker.brokerId();
         Session session = sessions.of(broker);
-        session.renew(head.monotonicMs());
-        session.report(beat.currentMetadataOffset());
+        session.hear(beat, head.monotonicMs());
 
         // Directories first, so that a broker is never made the leader of a replica that it has just reported lost.
         List<MetadataRecord> records =
@@ -86,7 +85,7 @@ public final class Heartbeats {
                 var unfence = BrokerRegistrationChangeRecord.unfence(id, broker.brokerEpoch());
                 records.add(unfence);
                 records.addAll(failover.electWhereLeaderless(image.apply(unfence)));
-                session.resume();
+
                 reply.setIsFenced(false);
                 LOG.info("Unfencing broker {}", id);
             }

@@ -1,6 +1,7 @@
 package dev.quorate.controller.broker;
 
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.message.BrokerHeartbeatRequestData;
 
 /** What the active controller has heard from one incarnation of a broker. Network threads renew it. */
 final class Session {
@@ -10,9 +11,10 @@ final class Session {
     private final AtomicLong lastContactMs = new AtomicLong(NEVER);
     private volatile long reportedOffset = -1;
 
-    // Only the state loop uses these two.
+    private volatile boolean ended;
+
+    // Only the state loop uses this one.
     private long handOverOffset = -1;
-    private boolean ended;
 
     Session(long brokerEpoch) {
         this.brokerEpoch = brokerEpoch;
@@ -30,8 +32,13 @@ final class Session {
         return lastContactMs.get();
     }
 
-    void report(long metadataOffset) {
-        reportedOffset = metadataOffset;
+    void hear(BrokerHeartbeatRequestData beat, long nowMs) {
+        renew(nowMs);
+        reportedOffset = beat.currentMetadataOffset();
+        if (!beat.wantShutDown()) {
+            // It has stayed after all, and needs its id.
+            ended = false;
+        }
     }
 
     /** The last offset of the metadata log that the broker has said it has applied. */
@@ -53,11 +60,6 @@ final class Session {
     /** The broker has been told to stop, so its id is free for its next incarnation. */
     void end() {
         ended = true;
-    }
-
-    /** The broker went back into service after all. */
-    void resume() {
-        ended = false;
     }
 
     boolean hasEnded() {

@@ -3,6 +3,7 @@ package dev.quorate.controller.topic;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.common.errors.InvalidReplicationFactorException;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,8 @@ final class Placer {
     private final boolean anyUnfenced;
 
     Placer(List<Candidate> candidates, RandomGenerator random) {
-        this.random = random;
+        // Breaking ties needs no secure source, which would cost more than all the rest.
+        this.random = new SplittableRandom(random.nextLong());
         ids = new int[candidates.size()];
         racks = new int[ids.length];
         leaderCosts = new long[ids.length];

@@ -67,6 +67,7 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
                 Topic topic = find(head.image().topics(), reference, describe);
                 result.setName(topic.name());
                 delete.require(topic.name());
+                references.requireOnce(new Reference(null, Ids.toWire(topic.id())));
                 doomed.add(topic.id(), new Doomed(topic, result.setTopicId(Ids.toWire(topic.id()))));
             } catch (ApiException e) {
                 results.add(refuse(result, e));

@@ -72,7 +72,7 @@ class RegistrationsTest {
     @Test
     void aBrokerThatStaysAfterAllKeepsItsId() {
         cluster.withBrokers(1).send(cluster.beat(1).setWantShutDown(true));
-        cluster.unfence(1);
+        cluster.send(cluster.beat(1).setWantFence(true));
 
         assertThat(cluster.register(cluster.registration(1))).isEqualTo(Errors.DUPLICATE_BROKER_REGISTRATION);
     }

@@ -6,6 +6,7 @@ import dev.quorate.node.config.key.ConfigKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +30,16 @@ record BrokerLayers(Map<String, String> thisNode, Map<String, String> cluster, M
         collect(key, names, cluster, ConfigSource.CLUSTER_DEFAULT, found);
         collect(key, names, file, ConfigSource.SETTINGS_FILE, found);
         String value = found.isEmpty() ? key.defaultValue() : inUnitOf(key, found.get(0));
-        ConfigKey first = ConfigKeys.broker().findBehindPrefix(names.get(0));
-        if (first != null && first.defaultValue() != null) {
-            found.add(new Candidate(first.name(), first.defaultValue(), ConfigSource.BUILT_IN));
+        for (String name : found.isEmpty() ? names.subList(0, 1) : names) {
+            ConfigKey known = ConfigKeys.broker().findBehindPrefix(name);
+            if (known != null && known.defaultValue() != null) {
+                var builtIn = new Candidate(known.name(), known.defaultValue(), ConfigSource.BUILT_IN);
+                value = Objects.requireNonNullElse(value, builtIn.value());
+                // A key behind a listener's prefix has the default of the plain key.
+                if (!found.contains(builtIn)) {
+                    found.add(builtIn);
+                }
+            }
         }
         return new EffectiveConfig(key, value, List.copyOf(found));
     }

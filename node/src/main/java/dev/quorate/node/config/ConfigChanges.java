@@ -13,6 +13,7 @@ import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidRequestException;
 import org.apache.kafka.common.message.AlterConfigsRequestData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterConfigsResource;
+import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterableConfig;
 import org.jspecify.annotations.Nullable;
 
 /** Changes to one resource's configs, as a map from key to new value in which null deletes. */
@@ -26,8 +27,12 @@ public final class ConfigChanges {
 
     /** What the operations make of {@code before}. Of several on one key, the last counts. */
     public static Map<String, @Nullable String> of(AlterConfigsResource resource, Map<String, String> before) {
-        Map<String, @Nullable String> changes = new LinkedHashMap<>();
+        Map<String, AlterableConfig> operations = new LinkedHashMap<>();
         for (var config : resource.configs()) {
+            operations.put(config.name(), config);
+        }
+        Map<String, @Nullable String> changes = new LinkedHashMap<>();
+        for (var config : operations.values()) {
             String name = config.name();
             byte operation = config.configOperation();
             switch (operation) {

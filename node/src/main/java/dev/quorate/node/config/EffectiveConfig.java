@@ -24,6 +24,13 @@ public record EffectiveConfig(ConfigKey key, @Nullable String value, List<Candid
         return candidates.isEmpty() ? ConfigSource.BUILT_IN : candidates.get(0).source();
     }
 
+    /** For groups alone, Kafka lists the default of a key that inherits from no broker key among its synonyms. */
+    EffectiveConfig withOwnDefaultAsCandidate() {
+        return value == null || !key.inheritsFrom().isEmpty()
+                ? this
+                : new EffectiveConfig(key, value, List.of(new Candidate(key.name(), value, ConfigSource.BUILT_IN)));
+    }
+
     EffectiveConfig overriddenBy(String override, ConfigSource source) {
         String shown = Objects.requireNonNullElse(key.type().canonical(override), override);
         var all = new ArrayList<Candidate>(candidates.size() + 1);

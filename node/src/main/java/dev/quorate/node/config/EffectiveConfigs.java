@@ -48,7 +48,11 @@ public final class EffectiveConfigs {
     }
 
     List<EffectiveConfig> of(ConfigKeys keys, MetadataImage image, Map<String, String> overrides, ConfigSource source) {
-        return overlay(inherited(keys, layers(image)).values(), overrides, source);
+        Map<String, EffectiveConfig> inherited = inherited(keys, layers(image));
+        if (source == ConfigSource.GROUP) {
+            inherited.replaceAll((name, config) -> config.withOwnDefaultAsCandidate());
+        }
+        return overlay(inherited.values(), overrides, source);
     }
 
     /** In canonical form. An override that is not of the key's type counts for nothing. */

@@ -52,7 +52,8 @@ class QueriesTest {
                         tuple("retention.ms", "5", 1),
                         tuple("log.retention.ms", "4", 2),
                         tuple("log.retention.ms", "3", 3),
-                        tuple("log.retention.hours", "2", 4));
+                        tuple("log.retention.hours", "2", 4),
+                        tuple("log.retention.hours", "168", 5));
     }
 
     @Test

@@ -4,11 +4,13 @@ package dev.quorate.raft;
 final class Follower implements Role {
     private final Core core;
     private final Fetcher fetcher;
+    private final Rehearsal rehearsal;
     private long excusedUntil = -1;
 
     Follower(Core core, Fetcher fetcher) {
         this.core = core;
         this.fetcher = fetcher;
+        rehearsal = new Rehearsal(core);
     }
 
     @Override
@@ -24,6 +26,7 @@ final class Follower implements Role {
     @Override
     public long poll() {
         long next = Math.min(fetcher.poll(), core.enrolment.poll(fetcher));
+        rehearsal.poll(fetcher);
         excuseOwnPause();
         return Math.min(next, core.standWhenDue());
     }

@@ -104,6 +104,17 @@ class ElectionTest {
     }
 
     @Test
+    void followersRehearseAnElectionAndChangeNothing() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1);
+        var before = quorum.leadership();
+        quorum.wires.sent.clear();
+        assertThat(quorum.runFor(seconds(5)).leadership()).isEqualTo(before);
+        assertThat(quorum.wires.sent)
+                .filteredOn(RaftRequest.Vote.class::isInstance)
+                .hasSize(4);
+    }
+
+    @Test
     void leaderWithoutAMajorityResigns() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
         quorum.kill(2, 3).runFor(seconds(4));

@@ -62,14 +62,14 @@ class ReplicationTest {
 
     @Test
     void syncBegunBeforeATruncationProvesNothing() {
-        quorum.node(1).syncMs = 2500;
-        quorum.isolate(1).propose(1, "lost");
-        quorum.runFor(seconds(2)).heal().runFor(600);
-        assertThat(quorum.node(1).log.truncations).isOne();
-        assertThat(quorum.node(1).status().durableOffset())
-                .isEqualTo(quorum.node(1).log.syncedOffset());
-        assertThat(quorum.node(1).status().durableOffset())
-                .isLessThan(quorum.node(1).log.endOffset());
+        var deposed = quorum.node(1);
+        long endOffset = quorum.isolate(1).propose(1, "lost");
+        long generation = deposed.log.generation();
+        quorum.runFor(seconds(2));
+        deposed.syncMs = 60_000;
+        quorum.heal().runUntil(() -> deposed.log.truncations == 1 && deposed.log.endOffset() == endOffset);
+        deposed.input(now -> deposed.raft().onSynced(endOffset, generation, now));
+        assertThat(deposed.status().durableOffset()).isLessThan(endOffset);
     }
 
     @Test

@@ -234,6 +234,7 @@ final class Machine {
     }
 
     void wipeWithNewDirectoryId() {
+        cluster.referee.forget(key());
         directoryId = new UUID(2, world.random.nextLong());
         wipe();
     }

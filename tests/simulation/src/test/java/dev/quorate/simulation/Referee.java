@@ -6,10 +6,15 @@ import dev.quorate.node.replica.Replica;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.RaftStatus;
 import dev.quorate.raft.RaftStatus.State;
+import dev.quorate.raft.ReplicaKey;
+import dev.quorate.raft.VoterSet;
 import dev.quorate.simulation.Coverage.Event;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** Checks Raft's invariants after every turn of every node, and every image that a node publishes. */
@@ -20,6 +25,7 @@ final class Referee {
     private final Map<Integer, Integer> leaders = new HashMap<>();
     private final Map<List<Integer>, Integer> votes = new HashMap<>();
     private final Map<Long, Committed> images = new HashMap<>();
+    private final Map<ReplicaKey, RaftStatus> latest = new LinkedHashMap<>();
     private LogPosition committed = LogPosition.ZERO;
     /** No leader of a later epoch than this may lack {@link #committed}. */
     private int committedIn;
@@ -57,6 +63,7 @@ final class Referee {
         if (retired) {
             return;
         }
+        latest.put(machine.key(), now);
         int id = machine.id;
         int epoch = now.leadership().epoch();
         world.require(epoch >= before.leadership().epoch(), () -> "Node " + id + " went back to epoch " + epoch);
@@ -73,7 +80,7 @@ final class Referee {
             world.require(leaders.getOrDefault(epoch, leader) == leader, () -> "Epoch " + epoch + " has two leaders");
         }
         if (now.highWatermark() > before.highWatermark()) {
-            onCommit(id, epoch, epochs.prefix(now.logEnd(), now.highWatermark()));
+            onCommit(id, now, epochs.prefix(now.logEnd(), now.highWatermark()));
             if (now.state() == State.LEADER
                     && epochs.prefix(now.logEnd(), before.highWatermark()).epoch() < epoch) {
                 onMoment.accept(Moment.FIRST_COMMIT, machine);
@@ -123,16 +130,50 @@ final class Referee {
         onMoment.accept(Moment.VOTED, machine);
     }
 
-    private void onCommit(int id, int epoch, LogPosition position) {
+    private void onCommit(int id, RaftStatus status, LogPosition position) {
         boolean isNews = position.endOffset() > committed.endOffset();
         world.require(
                 isNews ? epochs.contains(position, committed) : epochs.contains(committed, position),
                 () -> "Node " + id + " commits " + position + ", which contradicts the committed " + committed);
         if (isNews) {
             committed = position;
-            committedIn = epoch;
+            committedIn = status.leadership().epoch();
             requireCompleteLeaders();
+            if (status.state() == State.LEADER) {
+                requireNoElectableRival(status.membership().voters());
+            }
         }
+    }
+
+    /** A commit is wrong as soon as a log without it could win, whether or not the run goes on to elect that log. */
+    private void requireNoElectableRival(VoterSet voters) {
+        latest.forEach((rival, status) -> {
+            if (!epochs.contains(status.logEnd(), committed)) {
+                world.require(
+                        supporters(status.logEnd(), voters) < voters.majority(),
+                        () -> "Node " + rival.id() + " could be elected with " + status.logEnd()
+                                + ", without the committed " + committed);
+            }
+        });
+    }
+
+    private int supporters(LogPosition log, VoterSet voters) {
+        Set<Integer> ids = new HashSet<>();
+        latest.forEach((key, status) -> {
+            // A blank node shows its repair only once it has found itself among the voters.
+            boolean mayVote = status.repair() == null
+                    && status.logEnd().endOffset() > 0
+                    && status.membership().voters().contains(key);
+            if (mayVote && voters.contains(key) && status.logEnd().compareTo(log) <= 0) {
+                ids.add(key.id());
+            }
+        });
+        return ids.size();
+    }
+
+    /** What a node was before it lost its disk says nothing of how it would vote. */
+    void forget(ReplicaKey key) {
+        latest.remove(key);
     }
 
     private void requireCompleteLeaders() {

@@ -4,6 +4,8 @@ import java.time.Duration;
 
 /** Runs a range of seeds. {@code tests/simulation/run} calls {@link #main}. */
 public final class Seeds {
+    private static final int SEEDS_PER_PROGRESS_LINE = 1000;
+
     private Seeds() {}
 
     /** With one argument, replays that seed and prints all that happens. With two, runs so many seeds from it on. */
@@ -23,6 +25,9 @@ public final class Seeds {
             } catch (AssertionError e) {
                 failures++;
                 System.out.println(e.getMessage());
+            }
+            if ((seed - first + 1) % SEEDS_PER_PROGRESS_LINE == 0) {
+                System.out.println("Ran up to seed " + seed);
             }
         }
         long seconds = Duration.ofNanos(System.nanoTime() - startNanos).toSeconds();

@@ -75,7 +75,7 @@ final class SimulatedConnection implements Connection {
             Q body = Objects.requireNonNull(request.at(api.maxVersion()));
             wires.carry(from, to, () -> arrive(body, outcome -> wires.carry(to, from, () -> finish(outcome))));
             // Only Raft's requests: a write that is sent twice is made twice, as in Kafka.
-            if (from != Wires.CLIENT && isRafts() && cluster.world.chance(wires.duplicationRate)) {
+            if (cluster.world.chance(wires.duplicationRate) && isRafts()) {
                 wires.carry(from, to, () -> arrive(body, outcome -> {}));
             }
             if (cluster.world.chance(wires.resetRate)) {

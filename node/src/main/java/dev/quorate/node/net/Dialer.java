@@ -29,7 +29,7 @@ final class Dialer implements AutoCloseable {
     private static final int MAX_READ_BYTES = 256 * 1024;
 
     private final NettyLoop loop;
-    private final long connectTimeoutMs;
+    private final long setupTimeoutMs;
     private final SocketBuffers buffers;
     private final String clientId;
     private final @Nullable DialSecurity security;
@@ -46,19 +46,23 @@ final class Dialer implements AutoCloseable {
 
     Dialer(
             NettyLoop loop,
-            long connectTimeoutMs,
+            long setupTimeoutMs,
             SocketBuffers buffers,
             String clientId,
             @Nullable DialSecurity security) {
         this.security = security;
         this.loop = loop;
-        this.connectTimeoutMs = connectTimeoutMs;
+        this.setupTimeoutMs = setupTimeoutMs;
         this.buffers = buffers;
         this.clientId = clientId;
     }
 
     NettyLoop loop() {
         return loop;
+    }
+
+    long setupTimeoutMs() {
+        return setupTimeoutMs;
     }
 
     String clientId() {
@@ -99,7 +103,7 @@ final class Dialer implements AutoCloseable {
                 .channelFactory(channels)
                 .disableResolver()
                 .option(ChannelOption.SO_KEEPALIVE, true)
-                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Math.min(Integer.MAX_VALUE, connectTimeoutMs))
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Math.min(Integer.MAX_VALUE, setupTimeoutMs))
                 .option(
                         ChannelOption.RECVBUF_ALLOCATOR,
                         new AdaptiveRecvByteBufAllocator(MIN_READ_BYTES, MIN_READ_BYTES, MAX_READ_BYTES))

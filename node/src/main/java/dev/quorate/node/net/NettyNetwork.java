@@ -67,7 +67,7 @@ public final class NettyNetwork implements Network, AutoCloseable {
     /** The network of a tool, which only connects. The settings are those of a Kafka client. */
     public static NettyNetwork forClient(Map<String, String> settings, String clientId) {
         var raw = new RawSettings(settings);
-        long connectTimeoutMs = raw.longValue("socket.connection.setup.timeout.ms", 10_000, 1);
+        long setupTimeoutMs = raw.longValue("socket.connection.setup.timeout.ms", 10_000, 1);
         SecurityProtocol protocol = protocolOf(raw);
         DialSecurity security = protocol == SecurityProtocol.PLAINTEXT ? null : DialSecurity.ofClient(protocol, raw);
         var loop = new NettyLoop(
@@ -78,7 +78,7 @@ public final class NettyNetwork implements Network, AutoCloseable {
                 loop,
                 new Dialer(
                         loop,
-                        connectTimeoutMs,
+                        setupTimeoutMs,
                         SocketBuffers.SYSTEM,
                         raw.text("client.id").orElse(clientId),
                         security),

@@ -15,7 +15,6 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -103,11 +102,11 @@ final class OutboundConnection implements Connection, PeerSocket.Owner {
             ready.exchange(pending.api(), version, request, response -> {
                 inFlight = null;
                 loop.runGuarded(() -> pending.whenDone().accept(new Outcome.Answered<>(response, version)));
-                advance();
+                loop.runGuarded(this::advance);
             });
-        } catch (UnsupportedVersionException e) {
+        } catch (RuntimeException unencodable) {
             inFlight = null;
-            fail(pending, Cause.UNSUPPORTED_VERSION, unsupported(pending) + " " + e.getMessage());
+            fail(pending, Cause.UNSUPPORTED_VERSION, unsupported(pending) + " " + unencodable.getMessage());
         }
     }
 
@@ -160,7 +159,8 @@ final class OutboundConnection implements Connection, PeerSocket.Owner {
         if (inFlight != null && hasExpired(inFlight, now)) {
             inFlight = null;
             dropSocket();
-        } else if (inFlight == null && queue.isEmpty() && socket != null && !socket.isReady()) {
+        } else if (inFlight == null && queue.isEmpty() && socket != null && !socket.isConnected()) {
+            // A handshake is left to finish: it may well take longer than one of Raft's time-outs.
             abandonedDials++;
             dropSocket();
         }

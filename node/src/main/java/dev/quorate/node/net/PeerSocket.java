@@ -1,6 +1,7 @@
 package dev.quorate.node.net;
 
 import dev.quorate.node.loop.Clock;
+import dev.quorate.node.loop.Loop;
 import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Frames;
@@ -59,7 +60,7 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
     private @Nullable ApiVersionsResponseData versions;
     private @Nullable Consumer<ByteBuffer> onResponse;
     private int correlationId;
-    private boolean loggingIn;
+    private Loop.@Nullable Timer setupDeadline;
     private long renewLoginAtMs = Long.MAX_VALUE;
     private boolean closed;
 
@@ -89,11 +90,29 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
+        beginSetup();
         DialSecurity security = dialer.security();
         if (security != null && security.usesTls()) {
             TlsHandler.install(channel, () -> security.newTlsEngine(peer), dialer.workers(), this::negotiate);
         } else {
             negotiate();
+        }
+    }
+
+    private void beginSetup() {
+        long timeoutMs = dialer.setupTimeoutMs();
+        setupDeadline = dialer.loop()
+                .schedule(
+                        timeoutMs,
+                        () -> fail(
+                                Cause.TIMED_OUT,
+                                peer + " did not finish setting the connection up within " + timeoutMs + " ms."));
+    }
+
+    private void endSetup() {
+        if (setupDeadline != null) {
+            setupDeadline.cancel();
+            setupDeadline = null;
         }
     }
 
@@ -116,15 +135,14 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
     private void logIn() {
         DialSecurity security = dialer.security();
         if (security == null || !security.usesSasl()) {
-            owner.onReady();
+            onLoggedIn(0);
             return;
         }
-        loggingIn = true;
         new PeerLogin(this, security.newLogin(address), dialer, this::onLoggedIn).start();
     }
 
     private void onLoggedIn(long lifetimeMs) {
-        loggingIn = false;
+        endSetup();
         renewLoginAtMs = lifetimeMs <= 0
                 ? Long.MAX_VALUE
                 : Clock.SYSTEM.monotonicMs() + Math.max(MIN_LOGIN_MS, (long) (lifetimeMs * RENEWAL_POINT));
@@ -136,6 +154,7 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
     /** If the login is about to expire, renews it. The socket is then not ready until the owner is told so. */
     void renewLoginIfDue() {
         if (renewLoginAtMs != Long.MAX_VALUE && isReady() && Clock.SYSTEM.monotonicMs() >= renewLoginAtMs) {
+            beginSetup();
             logIn();
         }
     }
@@ -144,8 +163,12 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
         return peer;
     }
 
+    boolean isConnected() {
+        return channel.isActive();
+    }
+
     boolean isReady() {
-        return versions != null && onResponse == null && !loggingIn && !closed;
+        return versions != null && onResponse == null && setupDeadline == null && !closed;
     }
 
     /** The highest version that both ends speak, or -1. */
@@ -235,6 +258,7 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
 
     void close() {
         closed = true;
+        endSetup();
         channel.close();
     }
 }

@@ -1,5 +1,6 @@
 package dev.quorate.node.rpc;
 
+import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -20,7 +21,7 @@ public abstract class FramedCall<Q extends ApiMessage, R extends ApiMessage> imp
     private final Authorization authorization;
     private @Nullable Q data;
     private @Nullable Permissions permissions;
-    private long meteredBytes;
+    private Cleaner.@Nullable Cleanable metered;
 
     protected FramedCall(
             Api<Q, R> api, RequestHeader header, ByteBuffer frame, Caller caller, Authorization authorization) {
@@ -82,8 +83,7 @@ public abstract class FramedCall<Q extends ApiMessage, R extends ApiMessage> imp
                 throw e;
             }
             if (input.decodedBytes() > UNMETERED_BYTES) {
-                meteredBytes = input.decodedBytes();
-                DECODED_BYTES.addAndGet(meteredBytes);
+                metered = Meter.charge(this, input.decodedBytes());
             }
         }
         return data;
@@ -115,9 +115,18 @@ public abstract class FramedCall<Q extends ApiMessage, R extends ApiMessage> imp
 
     /** Gives back the decoded request's share of the heap. A subclass that replies by another road calls it. */
     protected final void release() {
-        if (meteredBytes != 0) {
-            DECODED_BYTES.addAndGet(-meteredBytes);
-            meteredBytes = 0;
+        if (metered != null) {
+            metered.clean();
+        }
+    }
+
+    /** A call that is dropped unanswered, as when its handler throws, gives its share back once it is collected. */
+    private static final class Meter {
+        private static final Cleaner CLEANER = Cleaner.create();
+
+        static Cleaner.Cleanable charge(Object call, long bytes) {
+            DECODED_BYTES.addAndGet(bytes);
+            return CLEANER.register(call, () -> DECODED_BYTES.addAndGet(-bytes));
         }
     }
 }

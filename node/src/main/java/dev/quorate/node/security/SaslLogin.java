@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import javax.security.auth.login.LoginException;
 import javax.security.sasl.Sasl;
 import javax.security.sasl.SaslClient;
+import javax.security.sasl.SaslClientFactory;
 import javax.security.sasl.SaslException;
 import javax.security.sasl.SaslServer;
 import org.apache.kafka.common.KafkaException;
@@ -24,6 +25,9 @@ import org.apache.kafka.common.security.authenticator.LoginManager;
 import org.apache.kafka.common.security.kerberos.KerberosLogin;
 import org.apache.kafka.common.security.kerberos.KerberosName;
 import org.apache.kafka.common.security.oauthbearer.internals.OAuthBearerRefreshingLogin;
+import org.apache.kafka.common.security.oauthbearer.internals.OAuthBearerSaslClient;
+import org.apache.kafka.common.security.scram.internals.ScramMechanism;
+import org.apache.kafka.common.security.scram.internals.ScramSaslClient;
 import org.jspecify.annotations.Nullable;
 
 /** This process's own identity for one SASL mechanism: a JAAS login, kept fresh where its credential expires. */
@@ -109,8 +113,19 @@ final class SaslLogin implements AutoCloseable {
         boolean kerberos = mechanism.equals(GSSAPI);
         String self = kerberos ? kerberosPrincipal() : null;
         String host = kerberos ? server.getHostName() : server.getHostAddress();
-        return required(run(() -> Sasl.createSaslClient(
-                new String[] {mechanism}, self, manager.serviceName(), host, settings.asMap(), callbacks)));
+        String[] only = {mechanism};
+        SaslClientFactory own = kafkasFactory();
+        return required(run(() -> own == null
+                ? Sasl.createSaslClient(only, self, manager.serviceName(), host, settings.asMap(), callbacks)
+                : own.createSaslClient(only, self, manager.serviceName(), host, settings.asMap(), callbacks)));
+    }
+
+    /** Not through the JVM's providers, where an application's own kafka-clients may have registered other classes. */
+    private @Nullable SaslClientFactory kafkasFactory() {
+        if (ScramMechanism.isScram(mechanism)) {
+            return new ScramSaslClient.ScramSaslClientFactory();
+        }
+        return mechanism.equals(OAUTHBEARER) ? new OAuthBearerSaslClient.OAuthBearerSaslClientFactory() : null;
     }
 
     private <T> T required(@Nullable T party) throws SaslException {

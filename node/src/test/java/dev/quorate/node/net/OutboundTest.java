@@ -88,7 +88,18 @@ class OutboundTest {
     }
 
     @Test
+    void givesUpOnASetUpThatNeverEnds() throws IOException {
+        try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                var impatient = NettyNetwork.forClient(Map.of("socket.connection.setup.timeout.ms", "200"), "test")) {
+            assertThat(whoAmI(impatient.connect("127.0.0.1", silent.getLocalPort())))
+                    .containsAnyOf("within 200 ms", "after 200 ms");
+        }
+    }
+
+    @Test
     void reportsWhatThePeerCannotCarry() {
+        var tooLong = new VoteRequestData().setClusterId("x".repeat(40_000));
+        assertThat(causeOf(send(connection, Apis.VOTE, tooLong, PATIENCE_MS))).isEqualTo(Cause.UNSUPPORTED_VERSION);
         assertThat(causeOf(send(connection, Apis.FETCH, new FetchRequestData(), PATIENCE_MS)))
                 .isEqualTo(Cause.UNSUPPORTED_VERSION);
         assertThat(causeOf(send(connection, Apis.VOTE, null, PATIENCE_MS))).isEqualTo(Cause.UNSUPPORTED_VERSION);

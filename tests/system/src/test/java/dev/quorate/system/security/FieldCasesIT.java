@@ -7,9 +7,6 @@ import dev.quorate.harness.Await;
 import dev.quorate.harness.Cluster;
 import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.Kind;
-import dev.quorate.harness.Requests;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Outcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -26,7 +23,6 @@ import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.errors.UnsupportedByAuthenticationException;
-import org.apache.kafka.common.message.DescribeQuorumResponseData;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
@@ -49,13 +45,9 @@ class FieldCasesIT {
                     .until(() -> nodes.stream()
                             .flatMap(node -> node.log().lines())
                             .anyMatch(line -> line.contains("User:node") && line.contains("super.users")));
-            var outcome = SecuredCluster.call(
-                    secured.connect(nodes.get(0).awaitListening(), secured.settingsOf("admin")),
-                    Apis.DESCRIBE_QUORUM,
-                    version -> Requests.describeQuorum());
-            var quorum = ((Outcome.Answered<DescribeQuorumResponseData>) outcome).response();
-            assertThat(quorum.topics().get(0).partitions().get(0).errorCode())
-                    .isEqualTo(Errors.NOT_LEADER_OR_FOLLOWER.code());
+            var quorum = SecuredCluster.quorumSeenBy(
+                    secured.connect(nodes.get(0).awaitListening(), secured.settingsOf("admin")));
+            assertThat(quorum.orElseThrow().errorCode()).isEqualTo(Errors.NOT_LEADER_OR_FOLLOWER.code());
             nodes.forEach(ClusterNode::requireRunning);
         }
     }
@@ -105,7 +97,8 @@ class FieldCasesIT {
     @Tag("long")
     void renewedCertificatesAreUsedInBothDirections() throws Exception {
         try (var secured = new SecuredCluster(Cluster.builder().controllers(2, Kind.QUORATE), new MutualTls())) {
-            ClusterNode leader = secured.cluster.node(secured.start().leaderId());
+            var before = secured.start();
+            ClusterNode leader = secured.cluster.node(before.leaderId());
             ClusterNode survivor = secured.cluster.node(3 - leader.id());
             // Under another authority, the two can elect only if the survivor both shows and trusts the new
             // certificates.
@@ -115,14 +108,13 @@ class FieldCasesIT {
             leader.kill();
             leader.start();
 
-            Admin admin =
-                    secured.admin("bootstrap.controllers", survivor.address(), secured.settingsOf("admin", successor));
-            Await.that("a new epoch commits")
-                    .until(() ->
-                            admin.describeMetadataQuorum().quorumInfo().get().leaderEpoch() > 1);
-            var old = secured.connect(survivor, secured.settingsOf("admin"));
-            assertThat(SecuredCluster.call(old, Apis.DESCRIBE_QUORUM, version -> Requests.describeQuorum()))
-                    .isInstanceOf(Outcome.Failed.class);
+            var renewed = secured.connect(survivor, secured.settingsOf("admin", successor));
+            Await.that("a new leader is elected")
+                    .until(
+                            () -> SecuredCluster.quorumSeenBy(renewed).orElseThrow(),
+                            quorum -> quorum.leaderEpoch() > before.leaderEpoch() && quorum.leaderId() >= 0);
+            assertThat(SecuredCluster.quorumSeenBy(secured.connect(survivor, secured.settingsOf("admin"))))
+                    .isEmpty();
         }
     }
 

@@ -9,10 +9,12 @@ import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.ClusterNode.Role;
 import dev.quorate.harness.Kind;
 import dev.quorate.harness.Processes;
+import dev.quorate.harness.Requests;
 import dev.quorate.harness.Result;
 import dev.quorate.node.net.NettyNetwork;
 import dev.quorate.node.net.TestAuthority;
 import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Connection;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.node.settings.AuthorizerSettings;
@@ -26,12 +28,13 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.DescribeMetadataQuorumOptions;
-import org.apache.kafka.clients.admin.QuorumInfo;
+import org.apache.kafka.common.message.DescribeQuorumResponseData;
+import org.apache.kafka.common.message.DescribeQuorumResponseData.PartitionData;
 import org.apache.kafka.common.protocol.ApiMessage;
 
 /** A cluster under one {@link Scheme}, with ACLs on. Closing it checks that no node has logged a secret. */
@@ -40,7 +43,7 @@ final class SecuredCluster implements AutoCloseable {
     private final Scheme scheme;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final Map<String, Map<String, String>> clients = new HashMap<>();
-    private Admin controllerAdmin;
+    private final Map<ClusterNode, Connection> toControllers = new HashMap<>();
 
     /** Configures the nodes, and leaves formatting and starting to {@link #start}. */
     SecuredCluster(ClusterBuilder builder, Scheme scheme) throws Exception {
@@ -81,29 +84,43 @@ final class SecuredCluster implements AutoCloseable {
     }
 
     /** Formats and starts every node, and waits until every voter has caught up. */
-    QuorumInfo start() throws Exception {
+    PartitionData start() {
         cluster.format().start().nodes().forEach(ClusterNode::awaitListening);
         return awaitAllVoters();
     }
 
-    QuorumInfo awaitAllVoters() throws Exception {
-        if (controllerAdmin == null) {
-            controllerAdmin = admin("bootstrap.controllers", cluster.bootstrapControllers(), settingsOf("admin"));
-        }
+    PartitionData awaitAllVoters() {
         long committed = Await.that("a leader")
                 .until(this::quorum, quorum -> quorum.highWatermark() > 0)
                 .highWatermark();
         return Await.that("every voter catches up")
                 .until(
                         this::quorum,
-                        quorum -> quorum.voters().stream().allMatch(voter -> voter.logEndOffset() > committed));
+                        quorum -> quorum.currentVoters().stream().allMatch(voter -> voter.logEndOffset() > committed));
     }
 
-    private QuorumInfo quorum() throws Exception {
-        return controllerAdmin
-                .describeMetadataQuorum(new DescribeMetadataQuorumOptions().timeoutMs(3000))
-                .quorumInfo()
-                .get();
+    private PartitionData quorum() throws Exception {
+        for (ClusterNode node : cluster.controllers()) {
+            if (!toControllers.containsKey(node)) {
+                toControllers.put(node, connect(node, settingsOf("admin")));
+            }
+            Optional<PartitionData> view =
+                    quorumSeenBy(toControllers.get(node)).filter(quorum -> quorum.errorCode() == 0);
+            if (view.isPresent()) {
+                return view.get();
+            }
+        }
+        throw new IllegalStateException("No controller leads");
+    }
+
+    /** Empty if the connection fails or the request is refused as a whole. */
+    static Optional<PartitionData> quorumSeenBy(Connection connection) {
+        return call(connection, Apis.DESCRIBE_QUORUM, version -> Requests.describeQuorum())
+                        instanceof Outcome.Answered<DescribeQuorumResponseData> answered
+                ? answered.response().topics().stream()
+                        .findFirst()
+                        .map(topic -> topic.partitions().get(0))
+                : Optional.empty();
     }
 
     Map<String, String> settingsOf(String user) throws Exception {
@@ -121,17 +138,12 @@ final class SecuredCluster implements AutoCloseable {
 
     /** Kafka's admin client, through the brokers, once the first of them is unfenced. */
     Admin adminThroughBrokers(Map<String, String> settings) {
-        Admin admin = admin("bootstrap.servers", cluster.bootstrapServers(), settings);
-        Await.that("a broker serves")
-                .until(() -> !admin.describeCluster().nodes().get().isEmpty());
-        return admin;
-    }
-
-    Admin admin(String bootstrapKey, String addresses, Map<String, String> settings) {
         Map<String, Object> all = new HashMap<>(settings);
-        all.put(bootstrapKey, addresses);
+        all.put("bootstrap.servers", cluster.bootstrapServers());
         Admin admin = Admin.create(all);
         closers.push(() -> admin.close(Duration.ZERO));
+        Await.that("a broker serves")
+                .until(() -> !admin.describeCluster().nodes().get().isEmpty());
         return admin;
     }
 

@@ -15,6 +15,7 @@ import java.security.Signature;
 import java.security.interfaces.RSAPublicKey;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.config.internals.BrokerSecurityConfigs;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
@@ -24,6 +25,8 @@ import org.apache.kafka.common.security.oauthbearer.OAuthBearerValidatorCallback
 
 /** OAUTHBEARER, with an issuer of signed tokens on loopback. It signs the stranger's with a key that it does not publish. */
 final class TokenIssuer implements Scheme {
+    private static final String JAAS = OAuthBearerLoginModule.class.getName() + " required;";
+
     private final KeyPair keys = KeyPairGenerator.getInstance("RSA").generateKeyPair();
     private final KeyPair forgedKeys = KeyPairGenerator.getInstance("RSA").generateKeyPair();
     private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -70,9 +73,14 @@ final class TokenIssuer implements Scheme {
         return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
     }
 
-    private static String login(String user) {
-        return OAuthBearerLoginModule.class.getName() + " required clientId=\"" + user + "\" clientSecret=\""
-                + Scheme.passwordOf(user) + "\";";
+    private Map<String, String> credentialsOf(String user) {
+        return Map.of(
+                "sasl.oauthbearer.client.credentials.client.id",
+                user,
+                "sasl.oauthbearer.client.credentials.client.secret",
+                Scheme.passwordOf(user),
+                "sasl.oauthbearer.token.endpoint.url",
+                url + "/token");
     }
 
     @Override
@@ -82,12 +90,13 @@ final class TokenIssuer implements Scheme {
 
     @Override
     public Map<String, String> nodeSettings(String listenerPrefix, Path directory) {
-        Map<String, String> settings = Passwords.saslOfNode(listenerPrefix, "OAUTHBEARER", login("node"));
+        Map<String, String> settings = Passwords.saslOfNode(listenerPrefix, "OAUTHBEARER", JAAS);
+        settings.putAll(credentialsOf("node"));
         String prefix = listenerPrefix + "oauthbearer.";
         settings.put(prefix + "sasl.login.callback.handler.class", OAuthBearerLoginCallbackHandler.class.getName());
         settings.put(
                 prefix + "sasl.server.callback.handler.class", OAuthBearerValidatorCallbackHandler.class.getName());
-        settings.put("sasl.oauthbearer.token.endpoint.url", url + "/token");
+
         settings.put("sasl.oauthbearer.jwks.endpoint.url", url + "/keys");
         settings.put("sasl.oauthbearer.expected.audience", "quorate");
         settings.put("sasl.oauthbearer.expected.issuer", url);
@@ -96,15 +105,11 @@ final class TokenIssuer implements Scheme {
 
     @Override
     public Map<String, String> clientSettings(String user, Path directory) {
-        return Map.of(
-                "sasl.mechanism",
-                "OAUTHBEARER",
-                "sasl.jaas.config",
-                login(user),
-                "sasl.login.callback.handler.class",
-                OAuthBearerLoginCallbackHandler.class.getName(),
-                "sasl.oauthbearer.token.endpoint.url",
-                url + "/token");
+        var settings = new HashMap<>(credentialsOf(user));
+        settings.put("sasl.mechanism", "OAUTHBEARER");
+        settings.put("sasl.jaas.config", JAAS);
+        settings.put("sasl.login.callback.handler.class", OAuthBearerLoginCallbackHandler.class.getName());
+        return settings;
     }
 
     @Override

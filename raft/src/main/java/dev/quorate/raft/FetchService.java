@@ -74,6 +74,7 @@ final class FetchService {
             // Its next fetch is what keeps this leader in office.
             waitMs = Math.min(waitMs, core.timeouts.checkQuorumMs() / 3);
             voters.add(new Parked(request, progress, responder, core.now + waitMs));
+            leader.naming.onVoterMatched(progress.key.id(), stamp);
             leader.advanceHighWatermark();
         } else {
             Parked parked = new Parked(request, progress, responder, core.now + waitMs);

@@ -175,10 +175,17 @@ final class Fetcher {
         UUID history = reply.stamp().historyId();
         // Only an observer gets here with another history. It crosses over by a snapshot, and never mixes two logs.
         boolean foreign = Lineage.differ(core.lineage.settledId(), history);
+        if (foreign
+                && history != null
+                && Lineage.wasNamedLater(history)
+                && response.fetched() instanceof Fetched.Records) {
+            core.lineage.switchTo(history);
+            foreign = false;
+        }
         core.lineage.adopt(history, response.highWatermark() >= 0);
         if (response.fetched() instanceof Fetched.Snapshot snapshot) {
             startDownload(snapshot.id(), foreign ? history : null);
-        } else if (foreign) {
+        } else if (foreign && !Lineage.wasNamedLater(history)) {
             core.lineage.reportForeign(history);
             backOff();
         } else if (response.fetched() instanceof Fetched.Diverging diverging) {

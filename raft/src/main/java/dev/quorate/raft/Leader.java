@@ -12,6 +12,7 @@ final class Leader implements Role {
     final ReadConfirmations reads;
     final VoterChanges changes;
     final HandOver handOver;
+    final HistoryNaming naming;
 
     private final Core core;
     private final Leadership leadership;
@@ -33,6 +34,7 @@ final class Leader implements Role {
         fetches = new FetchService(core, this, roster);
         changes = new VoterChanges(core, this);
         handOver = new HandOver(core, this, roster);
+        naming = new HistoryNaming(core);
     }
 
     private static List<ControlRecord> openingRecords(Core core, List<Integer> grantingVoters) {
@@ -98,6 +100,7 @@ final class Leader implements Role {
         if (replicated > epochStartOffset && replicated > highWatermark) {
             if (highWatermark < 0) {
                 core.lineage.adopt(core.lineage.id(), /* hasCommitted= */ true);
+                naming.nameIfAllHaveSpoken();
             }
             highWatermark = replicated;
             core.ledger.commitUpTo(replicated);

@@ -17,6 +17,9 @@ import org.slf4j.LoggerFactory;
 final class Lineage {
     private static final Logger LOG = LoggerFactory.getLogger(Lineage.class);
 
+    /** The first half of every id that was given to a log after its founding. */
+    private static final long NAMED_LATER = 0x6e616d65645f6c61L;
+
     private final RaftStore store;
     private @Nullable History history;
     private @Nullable UUID lastReported;
@@ -49,7 +52,16 @@ final class Lineage {
         }
     }
 
-    /** For an observer whose whole log has been replaced by another history's snapshot. */
+    void nameExistingLog(RandomGenerator random) {
+        switchTo(new UUID(NAMED_LATER, random.nextLong()));
+    }
+
+    /** Such an id may be a new name for the log that an observer already follows. */
+    static boolean wasNamedLater(@Nullable UUID id) {
+        return id != null && id.getMostSignificantBits() == NAMED_LATER;
+    }
+
+    /** The caller vouches that the local log belongs to that history. */
     void switchTo(UUID id) {
         save(new History(id, true));
     }

@@ -137,8 +137,9 @@ public final class RaftNode implements Raft {
 
     /** Checked before any epoch changes. Only an observer listens to another history, and only to a later one. */
     private boolean isForeign(RaftResponse response, Stamp stamp) {
+        int earliestEpoch = core.ledger.log.lastEpoch() + (Lineage.wasNamedLater(stamp.historyId()) ? 0 : 1);
         if (Lineage.differ(core.bindingHistoryId(), stamp.historyId())
-                && (core.config.mayVote() || response.leadership().epoch() <= core.ledger.log.lastEpoch())) {
+                && (core.config.mayVote() || response.leadership().epoch() < earliestEpoch)) {
             core.lineage.reportForeign(stamp.historyId());
             return true;
         }

@@ -181,6 +181,27 @@ class DamagedDiskTest {
     }
 
     @Test
+    void leaderThatLostItsHistoryIdLearnsItFromAFollower() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1);
+        var id = historyOf(quorum);
+        quorum.kill(2).write("a").kill(1, 3).node(1).store.saveHistory(null);
+        assertThat(quorum.start(1, 2).settle().leader().id).isEqualTo(1);
+        assertThat(historyOf(quorum)).isEqualTo(id);
+    }
+
+    @Test
+    void logWithoutAHistoryIdGetsOneOnceEveryVoterHasSaidThatItHasNone() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1);
+        var observer = quorum.add(101, Participation.OBSERVER);
+        quorum.write("a").settle().kill(1, 2, 3);
+        List.of(1, 2, 3).forEach(id -> quorum.node(id).store.saveHistory(null));
+        assertThat(quorum.start(1, 2).settle().leader().status().historyId()).isNull();
+        quorum.start(3).settle().write("b").settle();
+        assertThat(quorum.nodes()).extracting(node -> node.status().historyId()).containsOnly(historyOf(quorum));
+        assertThat(observer.values()).containsExactly("a", "b");
+    }
+
+    @Test
     void observerCrossesToALaterHistoryOnlyByASnapshot() {
         var quorum = Quorum.of(1).ledBy(1);
         var observer = quorum.add(101, Participation.OBSERVER);

@@ -33,6 +33,8 @@ final class Catalog {
         // Its directory
         all.add(new Entry("storage", "storage.StorageCommand", "Format and inspect a node's directories."));
 
+        all.add(new Entry("backup", "recover.BackupCommand", "Write the cluster's metadata into one file."));
+        all.add(new Entry("restore", "recover.RestoreCommand", "Found a new quorum from a backup."));
         // The quorum
         all.add(new Entry("metadata-quorum", "quorum.MetadataQuorumCommand", "Describe, check and change the quorum."));
 

@@ -10,7 +10,13 @@ public final class BackupFile {
     /** Checks every byte first, and throws a {@link CommandException} for any file but a sound backup. */
     public static Backup read(Path file, Terminal terminal) {
         return Envelope.BACKUP.read(
-                file, in -> new Backup(in.readUTF(), in.readInt(), in.readLong(), StateCodec.read(in, terminal)));
+                file,
+                in -> new Backup(
+                        in.readUTF(),
+                        in.readInt(),
+                        in.readLong(),
+                        in.readBoolean() ? in.readUTF() : null,
+                        StateCodec.read(in, terminal)));
     }
 
     /** Replaces any file of that name, atomically. */
@@ -19,6 +25,11 @@ public final class BackupFile {
             out.writeUTF(backup.clusterId());
             out.writeInt(backup.nodeId());
             out.writeLong(backup.takenAtMs());
+            String damage = backup.damage();
+            out.writeBoolean(damage != null);
+            if (damage != null) {
+                out.writeUTF(damage);
+            }
             StateCodec.write(backup.state(), out, terminal);
         });
     }

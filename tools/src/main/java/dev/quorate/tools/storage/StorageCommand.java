@@ -1,6 +1,7 @@
 package dev.quorate.tools.storage;
 
 import dev.quorate.tools.cli.Subcommand;
+import dev.quorate.tools.recover.RecoverCommand;
 import picocli.CommandLine.Command;
 
 /** The group of commands on a node's directories. */
@@ -14,6 +15,7 @@ import picocli.CommandLine.Command;
             InfoCommand.class,
             VerifyCommand.class,
             CheckCommand.class,
+            RecoverCommand.class,
             VersionMappingCommand.class,
             FeatureDependenciesCommand.class
         })

@@ -1,0 +1,155 @@
+package dev.quorate.tools.recover;
+
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.settings.HostPort;
+import dev.quorate.storage.Disk;
+import dev.quorate.storage.ReadOnlyDirectory;
+import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.JsonOption;
+import dev.quorate.tools.cli.Subcommand;
+import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.client.Bootstrap;
+import dev.quorate.tools.client.ClusterClient;
+import dev.quorate.tools.client.ClusterOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Writes a cluster's metadata into one file. */
+@Command(
+        name = "backup",
+        description = "Write the metadata of a live quorum, Quorate's or Kafka's, or of a directory, into one"
+                + " checksummed file. It holds credentials, so only its owner can read it.",
+        footer = "%nExample:%n  quorate backup --bootstrap-controller localhost:9093 --output metadata.backup"
+                + "%n%nExit codes: 0 written, 1 not written, 2 bad arguments, 3 written from a damaged directory.")
+public final class BackupCommand extends Subcommand {
+    @Mixin
+    private ClusterOptions cluster = new ClusterOptions();
+
+    @Mixin
+    private JsonOption json = new JsonOption();
+
+    @Option(
+            names = {"-d", "--directory"},
+            paramLabel = "DIR",
+            description = "Read this metadata directory of a controller or a broker. The node may be running.")
+    private @Nullable Path directory;
+
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "FILE",
+            description = "Where to write the backup.")
+    private Path output = Path.of("");
+
+    @Option(names = "--overwrite", description = "Replace the file if it exists, once the new one is whole.")
+    private boolean overwrite;
+
+    @Option(
+            names = "--at",
+            paramLabel = "OFFSET|TIME",
+            converter = MomentConverter.class,
+            description = "Take the state as of an offset, a time (2027-01-04T09:30:00Z) or an age (90m).")
+    private Moment moment = Moment.END;
+
+    static final class MomentConverter implements ITypeConverter<Moment> {
+        @Override
+        public Moment convert(String text) {
+            return Moment.parse(text);
+        }
+    }
+
+    @Override
+    protected int run(Terminal terminal) throws IOException {
+        if (cluster.isGiven() == (directory != null)) {
+            throw usageError("Give one source: --bootstrap-controller, --bootstrap-server or --directory.");
+        }
+        if (Files.exists(output) && !(overwrite && Files.isRegularFile(output))) {
+            throw new CommandException(output + " exists. Choose another name, or add --overwrite to replace a file.");
+        }
+        Backup backup = directory == null ? readQuorum(terminal) : readDirectory(directory, terminal);
+        String damage = backup.damage();
+        if (!backup.state().image().features().hasMetadataVersion()) {
+            throw new CommandException("There is no metadata " + (moment.equals(Moment.END) ? "yet" : "at that point")
+                    + (damage == null ? "" : " before the damage in " + damage)
+                    + ". Choose a later point, or another node's directory.");
+        }
+        BackupFile.write(output, backup, terminal);
+        report(backup, Files.size(output), terminal);
+        return damage == null ? ExitCode.OK : ExitCode.DEGRADED;
+    }
+
+    private Backup readQuorum(Terminal terminal) {
+        try (var client = new ClusterClient(controllers(), cluster.settings())) {
+            Committed state = StateReader.ofQuorum(client, moment, terminal);
+            return new Backup(
+                    client.describeCluster().clusterId(), Backup.LIVE_QUORUM, System.currentTimeMillis(), null, state);
+        }
+    }
+
+    /** Brokers do not serve the log, but they know who does. */
+    private Bootstrap controllers() {
+        if (cluster.bootstrap().isControllers()) {
+            return cluster.bootstrap();
+        }
+        List<HostPort> addresses = new ArrayList<>();
+        try (ClusterClient broker = cluster.connect()) {
+            for (var node : broker.describeQuorum().nodes()) {
+                node.listeners().forEach(listener -> addresses.add(new HostPort(listener.host(), listener.port())));
+            }
+        }
+        if (addresses.isEmpty()) {
+            throw new CommandException("The broker names no controller's address. Use --bootstrap-controller.");
+        }
+        return new Bootstrap(Bootstrap.Kind.CONTROLLERS, addresses);
+    }
+
+    private Backup readDirectory(Path path, Terminal terminal) {
+        try (var source = ReadOnlyDirectory.open(Disk.real(), path)) {
+
+            Committed state = StateReader.ofDirectory(source, moment, terminal);
+            return new Backup(
+                    source.meta().clusterId(),
+                    source.meta().nodeId(),
+                    System.currentTimeMillis(),
+                    DirectoryCopy.damage(source),
+                    state);
+        }
+    }
+
+    private void report(Backup backup, long bytes, Terminal terminal) {
+        Committed state = backup.state();
+        String damage = backup.damage();
+        var topics = state.image().topics();
+        if (json.isWanted()) {
+            terminal.printJson(out -> {
+                out.writeStartObject();
+                out.writeStringField("file", output.toString());
+                out.writeNumberField("bytes", bytes);
+                out.writeStringField("clusterId", backup.clusterId());
+                out.writeNumberField("offset", state.endOffset() - 1);
+                out.writeNumberField("epoch", state.epoch());
+                out.writeNumberField("timestampMs", state.timestampMs());
+                out.writeNumberField("topics", topics.count());
+                out.writeNumberField("partitions", topics.partitionCount());
+                out.writeStringField("damage", damage);
+                out.writeEndObject();
+            });
+        } else {
+            terminal.println("Wrote " + output + ": cluster " + backup.clusterId() + " at "
+                    + StateReader.place(state.endOffset(), state.timestampMs()) + ", " + Words.size(state.image())
+                    + ", " + bytes + " bytes.");
+        }
+        if (damage != null) {
+            terminal.warn("The directory is damaged, so the backup may lack the newest changes: " + damage);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.quorate.tools.recover;
+
+import dev.quorate.node.replica.Committed;
+import dev.quorate.raft.ControlRecord;
+import dev.quorate.raft.ElectionState;
+import dev.quorate.raft.History;
+import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.LoggedControl;
+import dev.quorate.raft.ReplicaKey;
+import dev.quorate.raft.VoterSet;
+import dev.quorate.storage.Damage;
+import dev.quorate.storage.ReadOnlyDirectory;
+import dev.quorate.tools.cli.Terminal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A node's directory, as a copy to recover from. */
+record DirectoryCopy(ReadOnlyDirectory directory) implements Copy {
+    static @Nullable String damage(ReadOnlyDirectory directory) {
+        Damage loss = directory.loss();
+        String repair = directory.repairReason();
+        return loss != null ? loss.describe() : repair != null ? "it was in repair because " + repair : null;
+    }
+
+    @Override
+    public Path path() {
+        return directory.path();
+    }
+
+    @Override
+    public String clusterId() {
+        return directory.meta().clusterId();
+    }
+
+    @Override
+    public int nodeId() {
+        return directory.meta().nodeId();
+    }
+
+    @Override
+    public LogPosition end() {
+        return directory.end();
+    }
+
+    @Override
+    public int highestEpoch() {
+        ElectionState election = directory.election();
+        return Math.max(end().epoch(), election == null ? 0 : election.epoch());
+    }
+
+    @Override
+    public @Nullable UUID historyId() {
+        History history = directory.history();
+        return history != null && history.settled() ? history.id() : null;
+    }
+
+    @Override
+    public @Nullable String damage() {
+        return damage(directory);
+    }
+
+    @Override
+    public Committed state(Terminal terminal) {
+        return StateReader.ofDirectory(directory, Moment.END, terminal);
+    }
+
+    @Override
+    public List<HeldPartition> partitions() {
+        return HeldPartition.in(path(), nodeId());
+    }
+
+    /** The newest voter set in its log. A static quorum keeps none there. */
+    VoterSet voters() {
+        VoterSet newest = VoterSet.EMPTY;
+        for (LoggedControl logged : directory.membershipRecords()) {
+            if (logged.record() instanceof ControlRecord.Voters record) {
+                newest = record.voters();
+            }
+        }
+        return newest;
+    }
+
+    ReplicaKey key() {
+        return new ReplicaKey(nodeId(), directory.meta().directoryId());
+    }
+
+    @Override
+    public void close() {
+        directory.close();
+    }
+}

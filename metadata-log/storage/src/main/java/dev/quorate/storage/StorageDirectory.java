@@ -69,7 +69,12 @@ public final class StorageDirectory implements AutoCloseable {
             survey.close();
             throw e;
         }
-        bootstrapRecords = BootstrapRecords.read(layout);
+        try {
+            bootstrapRecords = BootstrapRecords.read(layout);
+        } catch (StorageException e) {
+            log.closeFiles();
+            throw e;
+        }
     }
 
     private static void prepareFolder(Layout layout) {

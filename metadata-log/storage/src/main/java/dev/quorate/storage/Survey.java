@@ -59,9 +59,10 @@ final class Survey implements AutoCloseable {
         for (int i = oldestFirst.size() - 1; i >= 0; i--) {
             LogPosition id = oldestFirst.get(i);
             try (DiskFile file = layout.disk.open(layout.snapshot(id), Disk.Access.READ)) {
-                SnapshotScanner scanner =
-                        new SnapshotScanner(file, id, sound.isEmpty() ? BatchScanner.LARGE_READ : HEADER_READ);
-                Damage damage = scanner.next() && sound.isEmpty() ? scanner.checkToEnd() : scanner.damage();
+                // The zero checkpoint is about to be read for its bootstrap records.
+                boolean inFull = sound.isEmpty() || id.endOffset() == 0;
+                SnapshotScanner scanner = new SnapshotScanner(file, id, inFull ? BatchScanner.LARGE_READ : HEADER_READ);
+                Damage damage = scanner.next() && inFull ? scanner.checkToEnd() : scanner.damage();
                 if (damage == null) {
                     sound.add(0, scanner.snapshot());
                 } else {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.quorate.raft.ElectionState;
 import dev.quorate.raft.History;
 import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.VoterSet;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,10 @@ class CrashTest {
         LogPosition incoming;
 
         Workload(SimulatedDisk disk, long seed) {
-            node = TestLog.on(disk, TestLog.SMALL.withRetention(1500, -1));
+            VoterSet voters = seed % 2 == 0 ? VoterSet.EMPTY : TestLog.voters(1);
+            node = new TestLog(disk, TestLog.ROOT, TestLog.SMALL.withRetention(1500, -1))
+                    .format(voters)
+                    .open();
             random = new SplittableRandom(seed);
         }
 

@@ -65,6 +65,12 @@
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- Kafka's clients warn of every outage that the tests cause. -->
+            <quorate.log.level>OFF</quorate.log.level>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -65,7 +65,12 @@ public final class Wire implements AutoCloseable {
             ApiVersionsRequestData request = new ApiVersionsRequestData()
                     .setClientSoftwareName("harness")
                     .setClientSoftwareVersion("1");
-            versions = call(request, API_VERSIONS_VERSION, ApiVersionsResponseData.class);
+            ApiVersionsResponseData response = call(request, API_VERSIONS_VERSION, ApiVersionsResponseData.class);
+            if (response.errorCode() != 0) {
+                // A stock controller answers like this while it stops.
+                throw new UncheckedIOException(new IOException("ApiVersions failed with code " + response.errorCode()));
+            }
+            versions = response;
         }
         return versions;
     }

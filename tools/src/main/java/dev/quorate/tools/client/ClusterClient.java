@@ -153,13 +153,18 @@ public final class ClusterClient implements AutoCloseable {
 
     /** The leader's description of the quorum as it is now. */
     public DescribeQuorumResponseData describeQuorum() {
+        return tryDescribeQuorum(timeoutMs).orElseGet(() -> awaitLeader().response());
+    }
+
+    /** Empty unless the node that answered last time still leads, or still reaches the leader. */
+    public Optional<DescribeQuorumResponseData> tryDescribeQuorum(long limitMs) {
         if (target != null
-                && tryAt(target, Apis.DESCRIBE_QUORUM, version -> LeaderSearch.question(), timeoutMs)
+                && tryAt(target, Apis.DESCRIBE_QUORUM, version -> LeaderSearch.question(), limitMs)
                         instanceof Outcome.Answered<DescribeQuorumResponseData> answered
                 && LeaderSearch.isFromLeader(answered.response())) {
-            return answered.response();
+            return Optional.of(answered.response());
         }
-        return awaitLeader().response();
+        return Optional.empty();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.quorate.tools.demo;
 
+import dev.quorate.broker.ScratchDirectory;
 import dev.quorate.node.settings.HostPort;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.Main;
@@ -21,7 +22,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,12 +31,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The settings and formatted directories of three controllers and three brokers, on free loopback ports. */
-record LocalCluster(Path directory, Map<Integer, HostPort> addresses) {
+record LocalCluster(ScratchDirectory scratch, Map<Integer, HostPort> addresses) {
     static final List<Integer> CONTROLLERS = List.of(1, 2, 3);
     static final List<Integer> BROKERS = List.of(11, 12, 13);
 
     static LocalCluster create() throws IOException {
-        LocalCluster cluster = new LocalCluster(Files.createTempDirectory("quorate-demo-"), freeAddresses());
+        LocalCluster cluster = new LocalCluster(new ScratchDirectory("quorate-demo-"), freeAddresses());
         try {
             String clusterId = Uuids.text(Uuids.random(new SecureRandom()));
             for (int id : cluster.addresses.keySet()) {
@@ -48,6 +48,10 @@ record LocalCluster(Path directory, Map<Integer, HostPort> addresses) {
             cluster.delete();
             throw e;
         }
+    }
+
+    Path directory() {
+        return scratch.path();
     }
 
     HostPort address(int id) {
@@ -64,19 +68,15 @@ record LocalCluster(Path directory, Map<Integer, HostPort> addresses) {
     }
 
     Path settingsFile(int id) {
-        return directory.resolve("node-" + id + ".properties");
+        return directory().resolve("node-" + id + ".properties");
     }
 
     Path logFile(int id) {
-        return directory.resolve("node-" + id + ".log");
+        return directory().resolve("node-" + id + ".log");
     }
 
-    void delete() throws IOException {
-        try (Stream<Path> tree = Files.walk(directory)) {
-            for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
-        }
+    void delete() {
+        scratch.close();
     }
 
     private String settings(int id) throws IOException {
@@ -89,7 +89,7 @@ record LocalCluster(Path directory, Map<Integer, HostPort> addresses) {
         settings.setProperty(
                 "controller.quorum.voters",
                 CONTROLLERS.stream().map(voter -> voter + "@" + address(voter)).collect(Collectors.joining(",")));
-        settings.setProperty("log.dirs", directory.resolve("node-" + id).toString());
+        settings.setProperty("log.dirs", directory().resolve("node-" + id).toString());
         settings.setProperty("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
         settings.setProperty("super.users", "User:ANONYMOUS");
         ByteArrayOutputStream text = new ByteArrayOutputStream();

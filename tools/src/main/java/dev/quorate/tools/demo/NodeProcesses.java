@@ -65,11 +65,7 @@ final class NodeProcesses implements AutoCloseable {
         finished = true;
         processes.values().forEach(Process::destroyForcibly);
         processes.values().forEach(process -> process.onExit().join());
-        try {
-            cluster.delete();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        cluster.delete();
     }
 
     private static String lastLine(Path log) {

@@ -30,10 +30,11 @@ public final class ConsoleLogging extends ContextAwareBase implements Configurat
         console.start();
 
         loggers.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(console);
-        loggers.getLogger(Logger.ROOT_LOGGER_NAME)
-                .setLevel(Level.toLevel(System.getProperty("quorate.log.level"), Level.WARN));
-        loggers.getLogger("org.apache.kafka").setLevel(Level.WARN);
-        loggers.getLogger("io.netty").setLevel(Level.WARN);
+        Level level = Level.toLevel(System.getProperty("quorate.log.level"), Level.WARN);
+        Level libraryLevel = level.isGreaterOrEqual(Level.WARN) ? level : Level.WARN;
+        loggers.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(level);
+        loggers.getLogger("org.apache.kafka").setLevel(libraryLevel);
+        loggers.getLogger("io.netty").setLevel(libraryLevel);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 }

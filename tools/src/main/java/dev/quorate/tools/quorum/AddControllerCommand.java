@@ -3,6 +3,8 @@ package dev.quorate.tools.quorum;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.ClusterClient;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,6 +23,9 @@ final class AddControllerCommand extends QuorumSubcommand {
             description = "A controller that is observing the quorum.")
     private @Nullable Integer id;
 
+    @Option(names = "--wait", paramLabel = "SECONDS", description = "Give it this long to start and catch up.")
+    private int waitSeconds;
+
     @Option(names = "--dry-run", description = "Make every check, and change nothing.")
     private boolean dryRun;
 
@@ -29,10 +34,23 @@ final class AddControllerCommand extends QuorumSubcommand {
         if (id == null && cluster().settingsFile().isEmpty()) {
             throw usageError("Name the controller with --controller-id, or give its settings with --command-config.");
         }
+        Newcomer described =
+                id == null ? Newcomer.fromSettings(cluster().settingsFile().orElseThrow()) : null;
+        int nodeId = described == null ? Objects.requireNonNull(id) : described.id();
         try (ClusterClient client = cluster().connect()) {
             VoterChanges changes = new VoterChanges(client);
             changes.requireDynamic();
-            Newcomer newcomer = identify(changes, client);
+            changes.requireNonVoter(nodeId);
+            if (waitSeconds > 0) {
+                changes.await(
+                        TimeUnit.SECONDS.toMillis(waitSeconds),
+                        "Controller " + nodeId + " has not caught up. Check that it is running, and see its log.",
+                        now -> now.hasCaughtUpObserver(nodeId));
+                changes = new VoterChanges(client);
+            }
+            Newcomer newcomer = described != null
+                    ? described
+                    : Newcomer.fromObserver(changes.requireObserver(nodeId), changes.quorum(), client);
             if (dryRun) {
                 changes.checkAdding(newcomer);
             } else {
@@ -41,13 +59,5 @@ final class AddControllerCommand extends QuorumSubcommand {
             terminal.println((dryRun ? "DRY RUN of adding " : "Added ") + newcomer.describe());
             return ExitCode.OK;
         }
-    }
-
-    private Newcomer identify(VoterChanges changes, ClusterClient client) {
-        if (id == null) {
-            return Newcomer.fromSettings(cluster().settingsFile().orElseThrow());
-        }
-        changes.requireNonVoter(id);
-        return Newcomer.fromObserver(changes.requireObserver(id), changes.quorum(), client);
     }
 }

@@ -1,11 +1,13 @@
 package dev.quorate.tools.quorum;
 
 import dev.quorate.node.loop.Clock;
+import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.client.ClusterClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 
@@ -36,25 +38,33 @@ record Health(QuorumView quorum, Map<Integer, Condition> voters) {
         }
     }
 
-    /** Watches until every voter has shown itself in sync, or the time for that is up. */
-    static Health watch(ClusterClient client, QuorumView first) {
-        QuorumView before = first;
+    /**
+     * Watches until every voter has shown itself in sync, or the time for that is up. Empty if the leader goes
+     * meanwhile, because its successor knows nothing of earlier fetches.
+     */
+    static Optional<Health> watch(ClusterClient client, QuorumView before) {
         long deadline = Clock.SYSTEM.monotonicMs() + WATCH_MS;
         Health health = between(before, before);
         boolean lastLook = false;
         while (!health.isPerfect() && !lastLook) {
             LockSupport.parkNanos(POLL_NANOS);
             lastLook = Clock.SYSTEM.monotonicMs() >= deadline;
-            QuorumView now = QuorumView.of(client.describeQuorum());
-            if (now.epoch() != before.epoch() && before.epoch() == first.epoch()) {
-                // A new leader knows nothing of earlier fetches, so the watch starts again, once.
-                before = now;
-                deadline = Clock.SYSTEM.monotonicMs() + WATCH_MS;
-                lastLook = false;
+            Optional<QuorumView> now = client.tryDescribeQuorum(WATCH_MS).map(QuorumView::of);
+            if (now.isEmpty() || now.get().epoch() != before.epoch()) {
+                return Optional.empty();
             }
-            health = between(before, now);
+            health = between(before, now.get());
         }
-        return health;
+        return Optional.of(health);
+    }
+
+    /** As {@link #watch}, for a change that must not go ahead on a guess. */
+    static Health require(ClusterClient client, QuorumView before) {
+        return watch(client, before).orElseThrow(Health::leaderChanged);
+    }
+
+    static CommandException leaderChanged() {
+        return new CommandException("The leader changed while the quorum was being checked. Try again.");
     }
 
     static Health between(QuorumView before, QuorumView after) {

@@ -1,6 +1,7 @@
 package dev.quorate.tools.quorum;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.quorate.node.loop.Clock;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Table;
@@ -10,6 +11,9 @@ import dev.quorate.tools.client.Survey;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,11 +27,20 @@ import picocli.CommandLine.Option;
         },
         footer = "%nExample:%n  quorate metadata-quorum --bootstrap-controller localhost:9093 health --can-stop 2")
 final class HealthCommand extends QuorumSubcommand {
+    private static final long PAUSE_NANOS = 100_000_000;
+    private static final int MOST_LEADERS_WATCHED = 3;
+
     @Option(
             names = "--can-stop",
             paramLabel = "ID",
             description = "Exit with 0 if the quorum keeps a majority without this node, and with 1 if not.")
     private @Nullable Integer toStop;
+
+    @Option(
+            names = "--wait",
+            paramLabel = "SECONDS",
+            description = "Check again, for this long, until the answer is good.")
+    private int waitSeconds;
 
     @Mixin
     private final JsonOption json = new JsonOption();
@@ -58,23 +71,48 @@ final class HealthCommand extends QuorumSubcommand {
 
     @Override
     protected int run(Terminal terminal) {
-        Health health;
+        long deadline = Clock.SYSTEM.monotonicMs() + TimeUnit.SECONDS.toMillis(waitSeconds);
         try (ClusterClient client = cluster().connect()) {
-            Survey survey = client.survey(ClusterClient.GLANCE_MS);
-            if (!(survey instanceof Survey.Led led)) {
-                return LeaderlessReport.print((Survey.Leaderless) survey, json, terminal);
+            int leadersLost = 0;
+            while (true) {
+                Survey survey = client.survey(ClusterClient.GLANCE_MS);
+                Optional<Health> health = survey instanceof Survey.Led led
+                        ? watch(client, QuorumView.of(led.response()))
+                        : Optional.empty();
+                boolean timeIsUp = Clock.SYSTEM.monotonicMs() >= deadline;
+                if (health.isPresent()) {
+                    if (timeIsUp || exitCode(health.get()) == ExitCode.OK) {
+                        return report(health.get(), terminal);
+                    }
+                } else if (survey instanceof Survey.Leaderless leaderless) {
+                    if (timeIsUp) {
+                        return LeaderlessReport.print(leaderless, json, terminal);
+                    }
+                } else if (timeIsUp && ++leadersLost == MOST_LEADERS_WATCHED) {
+                    throw Health.leaderChanged();
+                }
+                LockSupport.parkNanos(PAUSE_NANOS);
             }
-            QuorumView quorum = QuorumView.of(led.response());
-            if (toStop != null && quorum.observer(toStop) == null) {
-                quorum.requireVoter(toStop);
-            }
-            health = Health.watch(client, quorum);
         }
+    }
+
+    private Optional<Health> watch(ClusterClient client, QuorumView quorum) {
+        if (toStop != null && quorum.observer(toStop) == null) {
+            quorum.requireVoter(toStop);
+        }
+        return Health.watch(client, quorum);
+    }
+
+    private int report(Health health, Terminal terminal) {
         if (json.isWanted()) {
             terminal.printJson(generator -> write(health, generator));
         } else {
             print(health, terminal);
         }
+        return exitCode(health);
+    }
+
+    private int exitCode(Health health) {
         if (toStop != null) {
             return health.canStop(toStop) ? ExitCode.OK : ExitCode.FAILED;
         }

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 record QuorumView(
         Member leader, int epoch, long highWatermark, List<Member> voters, List<Member> observers, boolean isQuorate) {
 
+    /** A replica that had the leader's whole log this recently is running and caught up. */
+    private static final long CAUGHT_UP_MS = 2_000;
+
     static QuorumView of(DescribeQuorumResponseData response) {
         PartitionData partition = response.topics().get(0).partitions().get(0);
         List<Member> voters = members(partition.currentVoters(), response);
@@ -46,6 +49,14 @@ record QuorumView(
     @Nullable
     Member observer(int id) {
         return latest(observers, id);
+    }
+
+    boolean hasCaughtUpObserver(int id) {
+        Member observer = observer(id);
+        return observer != null
+                && !observer.inRepair()
+                && observer.lastCaughtUpMs() >= 0
+                && lagMs(observer) < CAUGHT_UP_MS;
     }
 
     Member requireVoter(int id) {

@@ -27,9 +27,6 @@ import picocli.CommandLine.Parameters;
         },
         footer = "%nExample:%n  quorate metadata-quorum --bootstrap-controller localhost:9093 replace-controller 3")
 final class ReplaceControllerCommand extends QuorumSubcommand {
-    /** A controller that had the leader's whole log this recently is running and caught up. */
-    private static final long CAUGHT_UP_MS = 2_000;
-
     @Parameters(paramLabel = "ID", description = "The voter that lost its disk.")
     private int id;
 
@@ -88,7 +85,7 @@ final class ReplaceControllerCommand extends QuorumSubcommand {
             return null;
         }
         Member old = quorum.requireVoter(id);
-        if (Health.watch(client, quorum).voters().get(id) != Health.Condition.DOWN) {
+        if (Health.require(client, quorum).voters().get(id) != Health.Condition.DOWN) {
             throw new CommandException("Voter " + id + " is running on its directory " + old.directoryId()
                     + ", so there is nothing to replace. To move it to another disk, stop it first.");
         }
@@ -116,21 +113,14 @@ final class ReplaceControllerCommand extends QuorumSubcommand {
 
     private Newcomer awaitNewcomer(VoterChanges changes, ClusterClient client, Terminal terminal) {
         QuorumView quorum = changes.quorum();
-        if (!hasCaughtUp(quorum)) {
+        if (!quorum.hasCaughtUpObserver(id)) {
             terminal.warn("Waiting for controller " + id + " to start on its new disk and catch up.");
             quorum = changes.await(
+                    client.timeoutMs(),
                     "Controller " + id + " has not caught up on a new disk. Format that with --no-initial-controllers,"
                             + " start the controller, and run this again.",
-                    this::hasCaughtUp);
+                    now -> now.hasCaughtUpObserver(id));
         }
         return Newcomer.fromObserver(Objects.requireNonNull(quorum.observer(id)), quorum, client);
-    }
-
-    private boolean hasCaughtUp(QuorumView quorum) {
-        Member observer = quorum.observer(id);
-        return observer != null
-                && !observer.inRepair()
-                && observer.lastCaughtUpMs() >= 0
-                && quorum.lagMs(observer) < CAUGHT_UP_MS;
     }
 }

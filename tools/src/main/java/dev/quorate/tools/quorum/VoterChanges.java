@@ -63,7 +63,6 @@ final class VoterChanges {
         if (leaderOffers(Apis.CHECK_ADD_VOTER)) {
             send(Apis.CHECK_ADD_VOTER, newcomer);
         } else {
-            requireNonVoter(newcomer.id());
             if (!requireObserver(newcomer.id()).directoryId().equals(newcomer.directoryId())) {
                 throw new CommandException("Controller " + newcomer.id() + " is not running on directory "
                         + newcomer.directoryId() + ". Check that these are the settings that it was started with.");
@@ -80,7 +79,7 @@ final class VoterChanges {
             send(Apis.CHECK_REMOVE_VOTER, voter);
             return;
         }
-        Health health = Health.watch(client, quorum);
+        Health health = Health.require(client, quorum);
         if (!health.canRemove(voter.id())) {
             throw new CommandException("Without controller " + voter.id() + " there would be no live majority"
                     + (health.isPerfect()
@@ -111,12 +110,13 @@ final class VoterChanges {
     /** The quorum once a later epoch has a leader. */
     QuorumView awaitSuccessor() {
         return await(
+                client.timeoutMs(),
                 "No other controller has taken over. See 'metadata-quorum health'.",
                 now -> now.epoch() > quorum.epoch());
     }
 
-    QuorumView await(String failure, Predicate<QuorumView> condition) {
-        long deadline = Clock.SYSTEM.monotonicMs() + client.timeoutMs();
+    QuorumView await(long limitMs, String failure, Predicate<QuorumView> condition) {
+        long deadline = Clock.SYSTEM.monotonicMs() + limitMs;
         while (Clock.SYSTEM.monotonicMs() < deadline) {
             QuorumView now = QuorumView.of(client.describeQuorum());
             if (condition.test(now)) {

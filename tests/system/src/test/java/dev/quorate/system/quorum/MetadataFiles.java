@@ -29,12 +29,10 @@ final class MetadataFiles {
         return Long.parseLong(file.getFileName().toString().substring(0, 20));
     }
 
-    /** Leaves the node its identity and its vote, so that it must catch up from nothing. */
+    /** Leaves the node only its identity, so that it must catch up from nothing. */
     static void deleteLog(ClusterNode node) throws IOException {
         for (Path file : list(node)) {
-            if (!file.endsWith("quorum-state")) {
-                Files.delete(file);
-            }
+            Files.delete(file);
         }
     }
 

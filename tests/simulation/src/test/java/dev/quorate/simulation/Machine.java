@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A host with a disk, on which one node runs, dies and is started again. */
 final class Machine {
-    private static final String CLUSTER_ID = "simulated";
+    static final String CLUSTER_ID = "simulated";
+
     private static final Path LOG_FOLDER = Shape.DIRECTORY.resolve("__cluster_metadata-0");
     private static final Path DURABLE_MARK = LOG_FOLDER.resolve("quorate-durable-mark");
     private static final List<ByteBuffer> BOOTSTRAP = InitialFeatures.records(MetadataVersion.LATEST, Map.of()).stream()
@@ -54,6 +55,7 @@ final class Machine {
     private @Nullable RaftStatus statusAtDeath;
 
     private boolean full;
+    private boolean syncWillFail;
     /** A bit has flipped that no recovery has looked at yet. */
     private boolean rotten;
 
@@ -141,6 +143,7 @@ final class Machine {
             process = null;
         }
         disk.kill();
+        syncWillFail = false;
     }
 
     void cutPower() {
@@ -173,13 +176,17 @@ final class Machine {
         } else {
             kill();
         }
-        world.after(world.anyScaleUpTo(1500 * World.MS) + World.MS, cluster.supervisor(this));
+        world.after(world.anyScaleUpTo(1500 * World.MS) + (full ? 300 : 1) * World.MS, cluster.supervisor(this));
     }
 
+    /** Never beside rot: the sync that fails could be the mark's, which opens the same window. */
     void failNextSync() {
-        tell("will fail its next sync");
-        provoked.add(StorageException.Kind.FAILED);
-        disk.failNextSync();
+        if (!rotten) {
+            tell("will fail its next sync");
+            provoked.add(StorageException.Kind.FAILED);
+            syncWillFail = true;
+            disk.failNextSync();
+        }
     }
 
     void fillDisk() {
@@ -205,7 +212,7 @@ final class Machine {
                 || file.toString().endsWith(".damaged"));
         List<Path> segments =
                 files.stream().filter(file -> file.toString().endsWith(".log")).toList();
-        if (!segments.isEmpty()) {
+        if (!segments.isEmpty() && !syncWillFail) {
             Path file = world.chance(0.5) ? segments.get(segments.size() - 1) : world.pick(files);
             tell("has a bit flipped in " + file + " at byte " + disk.flipBit(file));
             world.coverage.note(Event.FLIPPED_BIT);

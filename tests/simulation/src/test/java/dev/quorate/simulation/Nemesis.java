@@ -1,6 +1,7 @@
 package dev.quorate.simulation;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -41,10 +42,12 @@ final class Nemesis {
                 this::damage,
                 machine -> machine.clockSkewMs += world.random.nextInt(-60_000, 60_000),
                 machine -> operator.transferLeadership(),
-                machine -> operator.changeVoters(),
                 machine -> operator.changeVoters());
         while (faults.size() < 3) {
             all.stream().filter(fault -> world.chance(0.5)).forEach(faults::add);
+        }
+        if (cluster.shape.quorum() != Shape.Quorum.STATIC) {
+            faults.addAll(Collections.nCopies(world.random.nextInt(faults.size()), machine -> operator.changeVoters()));
         }
         meanGapMicros = world.pick(List.of(80, 200, 600)) * World.MS;
         briefFaultShare = world.pick(List.of(0.2, 0.8));

@@ -6,11 +6,13 @@ import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.raft.Membership;
 import dev.quorate.raft.ReplicaKey;
+import dev.quorate.simulation.Coverage.Event;
 import org.apache.kafka.common.message.AddRaftVoterRequestData;
 import org.apache.kafka.common.message.AddRaftVoterRequestData.Listener;
+import org.apache.kafka.common.message.AddRaftVoterResponseData;
 import org.apache.kafka.common.message.RemoveRaftVoterRequestData;
 import org.apache.kafka.common.message.RemoveRaftVoterResponseData;
-import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
 
 /** Changes the quorum through the requests that the tools send, and does not wait to see what comes of them. */
 final class Operator {
@@ -34,7 +36,11 @@ final class Operator {
             send(
                     leader,
                     Apis.TRANSFER_LEADERSHIP,
-                    new AddRaftVoterRequestData().setVoterId(target).setTimeoutMs(TIMEOUT_MS));
+                    new AddRaftVoterRequestData()
+                            .setClusterId(Machine.CLUSTER_ID)
+                            .setVoterId(target)
+                            .setTimeoutMs(TIMEOUT_MS),
+                    Event.LEADERSHIP_TRANSFERRED);
         }
     }
 
@@ -60,6 +66,7 @@ final class Operator {
     private void add(Machine leader, Machine subject) {
         leader.tell("is asked to add voter " + subject.id);
         var request = new AddRaftVoterRequestData()
+                .setClusterId(Machine.CLUSTER_ID)
                 .setVoterId(subject.id)
                 .setVoterDirectoryId(Ids.toWire(subject.key().directory()))
                 .setTimeoutMs(TIMEOUT_MS);
@@ -68,7 +75,7 @@ final class Operator {
                         .setName(Shape.LISTENER)
                         .setHost(Shape.host(subject.id))
                         .setPort(Shape.PORT));
-        send(leader, Apis.ADD_RAFT_VOTER, request);
+        send(leader, Apis.ADD_RAFT_VOTER, request, Event.VOTER_ADDED);
     }
 
     private void remove(Machine leader, ReplicaKey voter) {
@@ -78,17 +85,32 @@ final class Operator {
         leader.tell("is asked to remove voter " + voter.id());
         removing = true;
         var request = new RemoveRaftVoterRequestData()
+                .setClusterId(Machine.CLUSTER_ID)
                 .setVoterId(voter.id())
                 .setVoterDirectoryId(Ids.toWire(voter.directory()));
         SimulatedConnection.ofClient(cluster, leader.id)
                 .send(Apis.REMOVE_RAFT_VOTER, version -> request, 2 * TIMEOUT_MS, outcome -> {
-                    removing = !(outcome instanceof Outcome.Answered<RemoveRaftVoterResponseData> answered)
-                            || answered.response().errorCode() != 0;
+                    if (outcome instanceof Outcome.Answered<RemoveRaftVoterResponseData> answered) {
+                        Errors error = Errors.forCode(answered.response().errorCode());
+                        removing = error == Errors.REQUEST_TIMED_OUT || error == Errors.NOT_LEADER_OR_FOLLOWER;
+                        if (error == Errors.NONE) {
+                            world.coverage.note(Event.VOTER_REMOVED);
+                        }
+                    }
                     removing &= cluster.shape.spareDisks() > 0;
                 });
     }
 
-    private <Q extends ApiMessage> void send(Machine leader, Api<Q, ?> api, Q request) {
-        SimulatedConnection.ofClient(cluster, leader.id).send(api, version -> request, 2 * TIMEOUT_MS, outcome -> {});
+    private void send(
+            Machine leader,
+            Api<AddRaftVoterRequestData, AddRaftVoterResponseData> api,
+            AddRaftVoterRequestData request,
+            Event onSuccess) {
+        SimulatedConnection.ofClient(cluster, leader.id).send(api, version -> request, 2 * TIMEOUT_MS, outcome -> {
+            if (outcome instanceof Outcome.Answered<AddRaftVoterResponseData> answered
+                    && answered.response().errorCode() == 0) {
+                world.coverage.note(onSuccess);
+            }
+        });
     }
 }

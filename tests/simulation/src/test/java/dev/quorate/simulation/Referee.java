@@ -194,11 +194,6 @@ final class Referee {
         if (before.repair() != null && now.repair() == null && before.logEnd().epoch() > 1) {
             world.coverage.note(Event.REPAIR);
         }
-        if (now.state() == State.LEADER
-                && before.membership().voters().size()
-                        != now.membership().voters().size()) {
-            world.coverage.note(Event.VOTER_CHANGE);
-        }
     }
 
     /** For one process, whose images must never go back. */

@@ -44,6 +44,12 @@ final class Catalog {
         all.add(new Entry("acls", "admin.acl.AclsCommand", "List, add and remove ACLs."));
         all.add(new Entry("features", "admin.feature.FeaturesCommand", "Describe, upgrade and downgrade features."));
         all.add(new Entry("cluster", "admin.cluster.ClusterCommand", "List nodes, and forget those that are gone."));
+        all.add(new Entry("shell", "shell.ShellCommand", "Browse the metadata under ZooKeeper's paths."));
+
+        // Its past
+        all.add(new Entry("history", "audit.HistoryCommand", "List who changed what, and when."));
+        all.add(new Entry("diff", "audit.DiffCommand", "Compare the metadata at two points."));
+        all.add(new Entry("watch", "audit.WatchCommand", "Print changes as they commit."));
 
         // The launcher
         all.add(new Entry("prepare", "PrepareCommand", "Make the class archive that speeds up every start."));

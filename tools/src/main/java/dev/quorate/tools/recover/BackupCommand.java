@@ -1,7 +1,6 @@
 package dev.quorate.tools.recover;
 
 import dev.quorate.node.replica.Committed;
-import dev.quorate.node.settings.HostPort;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.ReadOnlyDirectory;
 import dev.quorate.tools.cli.CommandException;
@@ -9,17 +8,15 @@ import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
-import dev.quorate.tools.client.Bootstrap;
-import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.ClusterOptions;
+import dev.quorate.tools.source.DirectorySource;
+import dev.quorate.tools.source.Moment;
+import dev.quorate.tools.source.QuorumSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -56,16 +53,9 @@ public final class BackupCommand extends Subcommand {
     @Option(
             names = "--at",
             paramLabel = "OFFSET|TIME",
-            converter = MomentConverter.class,
+            converter = Moment.Converter.class,
             description = "Take the state as of an offset, a time (2027-01-04T09:30:00Z) or an age (90m).")
     private Moment moment = Moment.END;
-
-    static final class MomentConverter implements ITypeConverter<Moment> {
-        @Override
-        public Moment convert(String text) {
-            return Moment.parse(text);
-        }
-    }
 
     @Override
     protected int run(Terminal terminal) throws IOException {
@@ -88,34 +78,16 @@ public final class BackupCommand extends Subcommand {
     }
 
     private Backup readQuorum(Terminal terminal) {
-        try (var client = new ClusterClient(controllers(), cluster.settings())) {
-            Committed state = StateReader.ofQuorum(client, moment, terminal);
-            return new Backup(
-                    client.describeCluster().clusterId(), Backup.LIVE_QUORUM, System.currentTimeMillis(), null, state);
+        try (var source = QuorumSource.connect(cluster)) {
+            Committed state = source.stateAt(moment, terminal);
+            return new Backup(source.clusterId(), Backup.LIVE_QUORUM, System.currentTimeMillis(), null, state);
         }
-    }
-
-    /** Brokers do not serve the log, but they know who does. */
-    private Bootstrap controllers() {
-        if (cluster.bootstrap().isControllers()) {
-            return cluster.bootstrap();
-        }
-        List<HostPort> addresses = new ArrayList<>();
-        try (ClusterClient broker = cluster.connect()) {
-            for (var node : broker.describeQuorum().nodes()) {
-                node.listeners().forEach(listener -> addresses.add(new HostPort(listener.host(), listener.port())));
-            }
-        }
-        if (addresses.isEmpty()) {
-            throw new CommandException("The broker names no controller's address. Use --bootstrap-controller.");
-        }
-        return new Bootstrap(Bootstrap.Kind.CONTROLLERS, addresses);
     }
 
     private Backup readDirectory(Path path, Terminal terminal) {
         try (var source = ReadOnlyDirectory.open(Disk.real(), path)) {
 
-            Committed state = StateReader.ofDirectory(source, moment, terminal);
+            Committed state = new DirectorySource(source).stateAt(moment, terminal);
             return new Backup(
                     source.meta().clusterId(),
                     source.meta().nodeId(),
@@ -145,7 +117,7 @@ public final class BackupCommand extends Subcommand {
             });
         } else {
             terminal.println("Wrote " + output + ": cluster " + backup.clusterId() + " at "
-                    + StateReader.place(state.endOffset(), state.timestampMs()) + ", " + Words.size(state.image())
+                    + Moment.place(state) + ", " + Words.size(state.image())
                     + ", " + bytes + " bytes.");
         }
         if (damage != null) {

@@ -11,6 +11,8 @@ import dev.quorate.raft.VoterSet;
 import dev.quorate.storage.Damage;
 import dev.quorate.storage.ReadOnlyDirectory;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.source.DirectorySource;
+import dev.quorate.tools.source.Moment;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
@@ -63,7 +65,7 @@ record DirectoryCopy(ReadOnlyDirectory directory) implements Copy {
 
     @Override
     public Committed state(Terminal terminal) {
-        return StateReader.ofDirectory(directory, Moment.END, terminal);
+        return new DirectorySource(directory).stateAt(Moment.END, terminal);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.quorate.tools.recover;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.node.replica.Committed;
+import dev.quorate.tools.source.Moment;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,8 +38,7 @@ record Plan(
         List<String> lines = new ArrayList<>(List.of("Copies of cluster " + base.clusterId() + ":"));
         evidence.survivors().forEach(copy -> lines.add(describe(copy, copy instanceof FileCopy ? "backup" : "voter")));
         evidence.brokers().forEach(copy -> lines.add(describe(copy, "broker")));
-        lines.add("State: " + base.path() + " at " + StateReader.place(state.endOffset(), state.timestampMs()) + ", "
-                + Words.size(state.image()) + ".");
+        lines.add("State: " + base.path() + " at " + Moment.place(state) + ", " + Words.size(state.image()) + ".");
         lines.add("May be lost: " + describeRisk());
         if (risk != Risk.NONE && !unseenBrokers.isEmpty()) {
             lines.add("No sound copy was shown for the live brokers " + unseenBrokers + ". Theirs may be newer.");

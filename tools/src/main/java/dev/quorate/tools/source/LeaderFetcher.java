@@ -14,6 +14,7 @@ import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.Survey;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.apache.kafka.common.message.DescribeQuorumResponseData;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
@@ -37,31 +38,55 @@ final class LeaderFetcher {
         this.clusterId = client.describeCluster().clusterId();
     }
 
-    /** As the leader reported it when it was found; negative if it had just been elected. */
-    long highWatermarkAtContact() {
-        return quorum().highWatermark();
+    String clusterId() {
+        return clusterId;
+    }
+
+    int id() {
+        return quorum().leaderId();
+    }
+
+    int epoch() {
+        return quorum().leaderEpoch();
+    }
+
+    int timeoutMs() {
+        return client.timeoutMs();
+    }
+
+    /** The end of the committed log now. A leader that has just been elected does not know it yet. */
+    long highWatermark() {
+        return persist(() -> {
+            long reported = partitionOf(client.describeQuorum()).highWatermark();
+            if (reported <= 0) {
+                LockSupport.parkNanos(RETRY_NANOS);
+            }
+            return reported > 0 ? reported : null;
+        });
     }
 
     RaftResponse.Fetch fetch(LogPosition position, long knownHighWatermark, int maxWaitMs) {
-        long deadline = Clock.SYSTEM.monotonicMs() + client.timeoutMs();
-        while (true) {
+        return persist(() -> {
             var request = new RaftRequest.Fetch(
-                    quorum().leaderEpoch(), ReplicaKey.ANONYMOUS, position, knownHighWatermark, maxWaitMs, MAX_BYTES);
-            RaftResponse.Fetch response = ask(new FetchForm(), request, maxWaitMs);
-            if (response != null) {
-                return response;
+                    epoch(), ReplicaKey.ANONYMOUS, position, knownHighWatermark, maxWaitMs, MAX_BYTES);
+            return ask(new FetchForm(), request, maxWaitMs);
+        });
+    }
+
+    private <T> T persist(Supplier<@Nullable T> attempt) {
+        long deadline = Clock.SYSTEM.monotonicMs() + timeoutMs();
+        do {
+            T result = attempt.get();
+            if (result != null) {
+                return result;
             }
-            if (Clock.SYSTEM.monotonicMs() > deadline) {
-                throw new CommandException("No leader served the metadata log within " + client.timeoutMs()
-                        + " ms. Run 'quorate metadata-quorum health' to see why.");
-            }
-        }
+        } while (Clock.SYSTEM.monotonicMs() < deadline);
+        throw new LogStalledException(timeoutMs());
     }
 
     /** Null if the leader has changed or no longer has the snapshot, and a fetch must say what to read. */
     RaftResponse.@Nullable FetchSnapshot fetchSnapshot(LogPosition snapshot, long position) {
-        var request = new RaftRequest.FetchSnapshot(
-                quorum().leaderEpoch(), ReplicaKey.ANONYMOUS, snapshot, position, MAX_BYTES);
+        var request = new RaftRequest.FetchSnapshot(epoch(), ReplicaKey.ANONYMOUS, snapshot, position, MAX_BYTES);
         return ask(new FetchSnapshotForm(), request, 0);
     }
 
@@ -77,7 +102,7 @@ final class LeaderFetcher {
             short error = form.topLevelError(answered.response());
             if (error == Errors.CLUSTER_AUTHORIZATION_FAILED.code()) {
                 throw new CommandException("Reading the metadata log needs CLUSTER_ACTION on the cluster. Ask for"
-                        + " that ACL, or go through a broker with --bootstrap-server.");
+                        + " that ACL; topics, configs and acls also work without it through --bootstrap-server.");
             }
             if (error == Errors.INCONSISTENT_CLUSTER_ID.code()) {
                 throw new CommandException(leader.address() + " now belongs to another cluster. Check the addresses.");
@@ -88,11 +113,17 @@ final class LeaderFetcher {
             }
         }
         LockSupport.parkNanos(RETRY_NANOS);
-        leader = client.awaitLeader();
+        if (client.survey(ClusterClient.GLANCE_MS) instanceof Survey.Led led) {
+            leader = led;
+        }
         return null;
     }
 
     private DescribeQuorumResponseData.PartitionData quorum() {
-        return leader.response().topics().get(0).partitions().get(0);
+        return partitionOf(leader.response());
+    }
+
+    private static DescribeQuorumResponseData.PartitionData partitionOf(DescribeQuorumResponseData response) {
+        return response.topics().get(0).partitions().get(0);
     }
 }

@@ -1,4 +1,4 @@
-/** Reads a live quorum's metadata log as an anonymous observer, which changes nothing on the cluster. */
+/** Reads metadata and its log from a live quorum or a directory, and changes neither. */
 @NullMarked
 package dev.quorate.tools.source;
 

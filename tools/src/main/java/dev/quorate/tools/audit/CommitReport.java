@@ -1,0 +1,100 @@
+package dev.quorate.tools.audit;
+
+import dev.quorate.image.record.Origin;
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Apis;
+import dev.quorate.tools.cli.JsonOption;
+import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.source.Commit;
+import java.lang.reflect.Field;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A mixin that chooses among commits and prints them: a line of text a change, or a line of JSON a commit. */
+final class CommitReport {
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
+    @Mixin
+    private ChangeFilter filter = new ChangeFilter();
+
+    @Mixin
+    private JsonOption json = new JsonOption();
+
+    @Option(
+            names = "--principal",
+            paramLabel = "TYPE:NAME",
+            description = "Only what this principal asked for. It may be repeated.")
+    private List<String> principals = new ArrayList<>();
+
+    private final Map<Short, String> requestNames = new HashMap<>();
+
+    /** False if nothing in the commit is wanted. */
+    boolean print(Commit commit, Terminal terminal) {
+        Origin origin = commit.origin();
+        if (!principals.isEmpty() && (origin == null || !principals.contains(origin.principal()))) {
+            return false;
+        }
+        List<Difference> differences = new ArrayList<>();
+        new Differences(filter, differences::add).of(commit);
+        if (differences.isEmpty()) {
+            return false;
+        }
+        String time = TIME.format(Instant.ofEpochMilli(commit.after().timestampMs()));
+        if (json.isWanted()) {
+            printJson(commit, time, differences, terminal);
+        } else {
+            String who = origin == null
+                    ? "- - -"
+                    : origin.principal() + " " + origin.clientAddress() + " " + requestName(origin);
+            String prefix = time + " " + commit.offset() + " " + who + "  ";
+            differences.forEach(difference -> terminal.println(prefix + difference.toText()));
+        }
+        return true;
+    }
+
+    private void printJson(Commit commit, String time, List<Difference> differences, Terminal terminal) {
+        Origin origin = commit.origin();
+        terminal.printJson(out -> {
+            out.writeStartObject();
+            out.writeNumberField("offset", commit.offset());
+            out.writeNumberField("epoch", commit.after().epoch());
+            out.writeStringField("time", time);
+            out.writeStringField("principal", origin == null ? null : origin.principal());
+            out.writeStringField("clientAddress", origin == null ? null : origin.clientAddress());
+            out.writeStringField("request", origin == null ? null : requestName(origin));
+            out.writeArrayFieldStart("changes");
+            for (Difference difference : differences) {
+                difference.writeTo(out);
+            }
+            out.writeEndArray();
+            out.writeEndObject();
+        });
+    }
+
+    private String requestName(Origin origin) {
+        return requestNames.computeIfAbsent(origin.apiKey(), CommitReport::findRequestName);
+    }
+
+    /** Kafka's own table of names takes half a second to load. */
+    private static String findRequestName(short key) {
+        try {
+            for (Field field : Apis.class.getFields()) {
+                if (field.get(null) instanceof Api<?, ?> api && api.key() == key) {
+                    return api.name();
+                }
+            }
+        } catch (IllegalAccessException e) {
+            throw new LinkageError("The table of APIs cannot be read", e);
+        }
+        return "Api" + key;
+    }
+}

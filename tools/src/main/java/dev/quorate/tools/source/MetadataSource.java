@@ -1,0 +1,47 @@
+package dev.quorate.tools.source;
+
+import dev.quorate.node.replica.Committed;
+import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.Terminal;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Somewhere that a cluster's metadata, and as much of its past as is kept, can be read. */
+public interface MetadataSource extends AutoCloseable {
+    String clusterId();
+
+    /** Starts at or before the moment or, if the log does not reach back so far, as early as it can. */
+    Timeline rewind(Moment moment);
+
+    /** Who led in that epoch, if the source knows without reading its log. */
+    OptionalInt leaderIn(int epoch);
+
+    /** Whether its log goes on growing after it has been opened. */
+    default boolean isLive() {
+        return false;
+    }
+
+    /** The damage at which its log stops short, if any. */
+    default Optional<String> damage() {
+        return Optional.empty();
+    }
+
+    /** Stands at the moment. Throws a {@link CommandException} if the log does not hold it. */
+    default Timeline timelineAt(Moment moment, Terminal terminal) {
+        Timeline timeline = rewind(moment);
+        if (!moment.covers(timeline.state())) {
+            throw new CommandException("The metadata here reaches back only to " + Moment.place(timeline.state())
+                    + ". Choose that or later, or read an older backup.");
+        }
+        timeline.advanceTo(moment, terminal);
+        return timeline;
+    }
+
+    /** On a live quorum, the state at {@link Moment#END} holds every write that was acknowledged before the call. */
+    default Committed stateAt(Moment moment, Terminal terminal) {
+        return timelineAt(moment, terminal).state();
+    }
+
+    @Override
+    void close();
+}

@@ -23,6 +23,7 @@
     <module>node</module>
     <module>controller</module>
     <module>broker-observer</module>
+    <module>monitor</module>
     <module>library</module>
     <module>library/observer</module>
     <module>library/embedded</module>
@@ -98,6 +99,11 @@
       <dependency>
         <groupId>dev.quorate</groupId>
         <artifactId>quorate-broker-observer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quorate</groupId>
+        <artifactId>quorate-monitor</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

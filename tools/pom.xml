@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.quorate</groupId>
+      <artifactId>quorate-monitor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.quorate</groupId>
       <artifactId>quorate-controller</artifactId>
     </dependency>
     <dependency>

@@ -15,6 +15,7 @@ import dev.quorate.node.leader.ActiveController;
 import dev.quorate.node.leader.LeaderChannel;
 import dev.quorate.node.leader.ManualTime;
 import dev.quorate.node.leader.ScriptedNetwork;
+import dev.quorate.node.meter.Meters;
 import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Caller;
 import dev.quorate.node.rpc.FramedCall;
@@ -82,6 +83,7 @@ final class Rig {
                 null,
                 channel,
                 (caller, api, version) -> permissions,
+                new Meters(),
                 List.of(),
                 failure -> failures.add(failure.getMessage())));
         broker.start();

@@ -4,6 +4,7 @@ import dev.quorate.image.record.FeatureRange;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.node.feature.Feature;
 import dev.quorate.node.leader.LeaderChannel;
+import dev.quorate.node.meter.Meters;
 import dev.quorate.node.quorum.Quorum;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.Replica;
@@ -33,6 +34,7 @@ public record Node(
         Quorum quorum,
         LeaderChannel leaderChannel,
         Authorization authorization,
+        Meters meters,
         List<MetadataRecord> bootstrapRecords,
         Consumer<Throwable> onFatal) {
 

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,7 @@ public final class NodeRuntime {
     private final NodeAuthorizer authorizer;
     private final Node node;
     private final Deque<Role> running = new ArrayDeque<>();
+    private final List<Role> started = new CopyOnWriteArrayList<>();
     private final AtomicBoolean stopping = new AtomicBoolean();
     private final CompletableFuture<Void> termination = new CompletableFuture<>();
 
@@ -70,6 +72,7 @@ public final class NodeRuntime {
                 raftLoop,
                 leaderChannel,
                 authorizer,
+                raftLoop.meters(),
                 bootstrapRecords,
                 this::fail);
     }
@@ -127,6 +130,7 @@ public final class NodeRuntime {
         for (Role role : roles) {
             role.start();
             running.push(role);
+            started.add(role);
         }
         raftLoop.start();
     }
@@ -167,5 +171,6 @@ public final class NodeRuntime {
     public void release() {
         directory.abandon();
         authorizer.close();
+        started.forEach(Role::release);
     }
 }

@@ -9,4 +9,7 @@ public interface Role {
 
     /** Winds down while the replica still runs. Roles stop one at a time, the last started first. */
     CompletableFuture<Void> stop();
+
+    /** Lets go of what it holds outside the platform, once the node has stopped or failed. */
+    default void release() {}
 }

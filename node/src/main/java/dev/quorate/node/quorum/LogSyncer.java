@@ -1,6 +1,7 @@
 package dev.quorate.node.quorum;
 
 import dev.quorate.node.Platform;
+import dev.quorate.node.meter.Latencies;
 import dev.quorate.raft.Raft;
 import dev.quorate.storage.MetadataLog;
 import dev.quorate.storage.StorageException;
@@ -26,12 +27,19 @@ final class LogSyncer {
     private final Platform platform;
     private final Consumer<RaftInput> input;
     private final BooleanSupplier diskIsBusy;
+    private final Latencies latencies;
     private boolean syncing;
     private boolean full;
     private int fastSyncs;
     private long syncedOffset;
 
-    LogSyncer(MetadataLog log, Platform platform, Consumer<RaftInput> input, BooleanSupplier diskIsBusy) {
+    LogSyncer(
+            MetadataLog log,
+            Platform platform,
+            Consumer<RaftInput> input,
+            BooleanSupplier diskIsBusy,
+            Latencies latencies) {
+        this.latencies = latencies;
         this.log = log;
         this.platform = platform;
         this.input = input;
@@ -93,6 +101,7 @@ final class LogSyncer {
 
     private void finish(SyncJob job, long tookNanos, Raft raft, long nowMs) {
         syncing = false;
+        latencies.record(tookNanos);
         syncedOffset = job.endOffset();
         fastSyncs = tookNanos > SLOW_SYNC_NANOS ? 0 : Math.min(fastSyncs + 1, FAST_SYNCS_TO_TRUST);
         log.finishSync(job);

@@ -4,6 +4,7 @@ import dev.quorate.node.NodeFailure;
 import dev.quorate.node.Platform;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.loop.Loop;
+import dev.quorate.node.meter.Meters;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.RaftPort;
 import dev.quorate.node.replica.StateMachine;
@@ -50,6 +51,8 @@ public final class RaftLoop implements Quorum {
     private final List<Consumer<Leadership>> listeners = new ArrayList<>();
     private final List<RaftInput> beforeStart = new ArrayList<>();
 
+    private final Meters meters = new Meters();
+
     private volatile RaftStatus status;
     private volatile boolean halted;
     private boolean started;
@@ -73,15 +76,23 @@ public final class RaftLoop implements Quorum {
         String clusterId = directory.meta().clusterId();
         Clock clock = platform.clock();
         state = new StateMachine(
-                platform.stateLoop(), clock, new StatePort(), settings.log().maxBatchBytes());
+                platform.stateLoop(),
+                clock,
+                new StatePort(),
+                meters.commits(),
+                settings.log().maxBatchBytes());
         feed = new CommitFeed(log, state);
         snapshotter = new Snapshotter(log, platform, this::input, settings);
-        syncer = new LogSyncer(log, platform, this::input, snapshotter::isWriting);
+        syncer = new LogSyncer(log, platform, this::input, snapshotter::isWriting, meters.syncs());
         peers = new PeerLinks(platform.network(), clusterId, config.listener(), this::input);
         service = new RaftService(config, clusterId, loop, this::input, this::status, state);
         raft = new RaftNode(
                 config, log, directory.store(), new Effects(), platform.random(), clock::wallMs, clock.monotonicMs());
         status = raft.status();
+    }
+
+    public Meters meters() {
+        return meters;
     }
 
     public StateMachine stateMachine() {

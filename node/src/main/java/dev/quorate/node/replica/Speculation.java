@@ -4,6 +4,7 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.AbortTransactionRecord;
 import dev.quorate.node.loop.Clock;
+import dev.quorate.node.meter.Latencies;
 import dev.quorate.storage.RecordBatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -34,6 +35,7 @@ final class Speculation {
             MetadataImage image,
             int batches,
             long bytes,
+            long decidedNanos,
             @Nullable Reply<?> reply) {}
 
     /** A decision that wrote nothing, made when {@code writesBefore} writes had been proposed. */
@@ -44,6 +46,7 @@ final class Speculation {
     private final RaftPort raft;
     private final BatchEncoder encoder;
     private final Clock clock;
+    private final Latencies commits;
     private final LongConsumer whenConfirmed;
 
     private final Deque<Write> writes = new ArrayDeque<>();
@@ -59,12 +62,19 @@ final class Speculation {
 
     /** @param whenConfirmed brings a read's number back to {@link #confirmed}, from the Raft loop */
     Speculation(
-            int epoch, LogReplay log, RaftPort raft, BatchEncoder encoder, Clock clock, LongConsumer whenConfirmed) {
+            int epoch,
+            LogReplay log,
+            RaftPort raft,
+            BatchEncoder encoder,
+            Clock clock,
+            Latencies commits,
+            LongConsumer whenConfirmed) {
         this.epoch = epoch;
         this.log = log;
         this.raft = raft;
         this.encoder = encoder;
         this.clock = clock;
+        this.commits = commits;
         this.whenConfirmed = whenConfirmed;
         head = log.settledImage();
         if (log.inTransaction()) {
@@ -110,7 +120,7 @@ final class Speculation {
         }
         head = next;
         uncommittedBytes += bytes;
-        writes.add(new Write(next, batches.size(), bytes, reply));
+        writes.add(new Write(next, batches.size(), bytes, clock.monotonicNanos(), reply));
         raft.append(epoch, batches);
     }
 
@@ -134,6 +144,7 @@ final class Speculation {
         writes.remove();
         uncommittedBytes -= oldest.bytes();
         committedWrites++;
+        commits.record(clock.monotonicNanos() - oldest.decidedNanos());
         log.adopt(oldest.image(), batch);
         if (oldest.reply() != null) {
             settled.add(oldest.reply());

@@ -3,6 +3,7 @@ package dev.quorate.node.replica;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.loop.Loop;
+import dev.quorate.node.meter.Latencies;
 import dev.quorate.node.settings.Listener;
 import dev.quorate.storage.RecordBatch;
 import dev.quorate.storage.SnapshotReader;
@@ -32,6 +33,7 @@ public final class StateMachine implements Replica {
     private final Loop loop;
     private final Clock clock;
     private final RaftPort raft;
+    private final Latencies commits;
     private final BatchEncoder encoder;
     private final List<Listener> listeners = new ArrayList<>();
     private final OffsetWaiters waiters = new OffsetWaiters();
@@ -47,10 +49,11 @@ public final class StateMachine implements Replica {
     private volatile @Nullable Committed committed;
     private volatile MetadataImage localCredentials = MetadataImage.EMPTY;
 
-    public StateMachine(Loop loop, Clock clock, RaftPort raft, int maxBatchBytes) {
+    public StateMachine(Loop loop, Clock clock, RaftPort raft, Latencies commits, int maxBatchBytes) {
         this.loop = loop;
         this.clock = clock;
         this.raft = raft;
+        this.commits = commits;
         this.encoder = new BatchEncoder(maxBatchBytes);
     }
 
@@ -209,7 +212,7 @@ public final class StateMachine implements Replica {
     }
 
     private void activate(int epoch) {
-        var started = new Speculation(epoch, log, raft, encoder, clock, read -> confirmed(epoch, read));
+        var started = new Speculation(epoch, log, raft, encoder, clock, commits, read -> confirmed(epoch, read));
         for (Listener listener : listeners) {
             listener.onActive(epoch).forEach(started::decide);
         }

@@ -11,6 +11,7 @@ import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.image.record.TopicRecord;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.loop.Loop;
+import dev.quorate.node.meter.Latencies;
 import dev.quorate.storage.BatchBuilder;
 import dev.quorate.storage.RecordBatch;
 import dev.quorate.storage.RecordCursor;
@@ -35,7 +36,7 @@ class StateMachineTest {
     private final Deque<Runnable> probes = new ArrayDeque<>();
     private final List<String> outcomes = new ArrayList<>();
     private final StateMachine state =
-            new StateMachine(new ManualLoop(), Clock.SYSTEM, new ScriptedRaft(), SMALL_BATCH_BYTES);
+            new StateMachine(new ManualLoop(), Clock.SYSTEM, new ScriptedRaft(), new Latencies(), SMALL_BATCH_BYTES);
     private long endOffset;
     private int epoch = 1;
 

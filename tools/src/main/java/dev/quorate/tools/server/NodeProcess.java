@@ -2,6 +2,7 @@ package dev.quorate.tools.server;
 
 import dev.quorate.broker.Broker;
 import dev.quorate.controller.Controller;
+import dev.quorate.monitor.Monitor;
 import dev.quorate.node.Role;
 import dev.quorate.node.Server;
 import dev.quorate.node.loop.Clock;
@@ -40,7 +41,7 @@ public final class NodeProcess {
             Broker.checkDirectories(Disk.real(), settings);
         }
         return Server.start(settings, node -> {
-            List<Role> roles = new ArrayList<>();
+            List<Role> roles = new ArrayList<>(List.of(new Monitor(node)));
             if (settings.roles().isController()) {
                 roles.add(new Controller(node));
             }

@@ -1,0 +1,57 @@
+# Alert rules for one cluster whose nodes are scraped under job="quorate".
+groups:
+  - name: quorate
+    rules:
+      - alert: QuorateNoActiveController
+        expr: sum by (job) (kafka_controller_kafkacontroller_activecontrollercount) == 0
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: No controller is active, so metadata cannot change. Run `quorate metadata-quorum health`.
+      - alert: QuorateNodeDown
+        expr: up{job="quorate"} == 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} does not answer scrapes."
+      - alert: QuorateVoterDown
+        expr: quorate_voter_silence_seconds > 10 or quorate_voter_silence_seconds < 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "Voter {{ $labels.voter }} is not fetching, so the quorum can take one failure fewer."
+      - alert: QuorateVoterLagging
+        expr: quorate_voter_lag_records > 100000
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Voter {{ $labels.voter }} is {{ $value }} records behind the leader."
+      - alert: QuorateNodeInRepair
+        expr: quorate_node_in_repair == 1
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} found its disk damaged and does not vote. Read its log."
+      - alert: QuorateFrequentElections
+        expr: delta(kafka_server_raft_metrics_current_epoch[15m]) > 5
+        labels: {severity: warning}
+        annotations:
+          summary: The leader keeps changing. Look for pauses, packet loss or a stalling disk.
+      - alert: QuorateSlowDisk
+        expr: histogram_quantile(0.99, rate(quorate_sync_latency_seconds_bucket[5m])) > 0.1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "Syncs on {{ $labels.instance }} take over 100 ms."
+      - alert: QuorateOfflinePartitions
+        expr: max by (job) (kafka_controller_kafkacontroller_offlinepartitionscount) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value }} partitions have no leader."
+      - alert: QuorateStaleCache
+        expr: kafka_server_broker_metadata_metrics_last_applied_record_lag_ms > 30000
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has had no news from the quorum for over 30 s."

@@ -1,0 +1,180 @@
+package dev.quorate.monitor;
+
+import dev.quorate.image.MetadataImage;
+import dev.quorate.image.record.RegisterBrokerRecord;
+import dev.quorate.node.Node;
+import dev.quorate.node.meter.Latencies;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.settings.Roles;
+import dev.quorate.raft.RaftStatus;
+import dev.quorate.raft.ReplicaKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleSupplier;
+
+/** The table of a node's gauges. Each reads published state, so no scrape ever waits for a loop. */
+final class Gauges {
+    private final Node node;
+    private final List<Gauge> all = new ArrayList<>();
+
+    private Gauges(Node node) {
+        this.node = node;
+    }
+
+    static List<Gauge> of(Node node, AtomicLong leaderChanges) {
+        var gauges = new Gauges(node);
+        gauges.addRaft();
+        gauges.addNode();
+        if (node.settings().roles().isController()) {
+            gauges.addController(leaderChanges);
+        }
+        if (node.settings().roles() != Roles.CONTROLLER) {
+            gauges.addBroker();
+        }
+        return gauges.all;
+    }
+
+    private void addRaft() {
+        Group raft = group("kafka.server", "raft-metrics");
+        raft.add(
+                "current-leader",
+                "The leader's id, or -1",
+                () -> status().leadership().leaderId());
+        raft.add(
+                "current-epoch",
+                "This node's epoch",
+                () -> status().leadership().epoch());
+        raft.add(
+                "current-vote",
+                "Whom this node voted for in its epoch, or -1",
+                () -> Objects.requireNonNullElse(status().votedFor(), ReplicaKey.ANONYMOUS)
+                        .id());
+        raft.add("high-watermark", "The end of what this node knows to be committed", () -> status().highWatermark());
+        raft.add(
+                "log-end-offset",
+                "The end of this node's log",
+                () -> status().logEnd().endOffset());
+        raft.add(
+                "log-end-epoch",
+                "The epoch of its last record",
+                () -> status().logEnd().epoch());
+        raft.add(
+                "number-of-voters",
+                "The size of the voter set",
+                () -> status().membership().voters().size());
+        raft.add(
+                "commit-latency-avg",
+                "Milliseconds from decision to commit, since the start",
+                () -> meanMs(node.meters().commits()));
+    }
+
+    private void addNode() {
+        Group loader = group("kafka.server", "MetadataLoader");
+        loader.add(
+                "CurrentMetadataVersion",
+                "The level of metadata.version",
+                () -> image().metadataVersion().level());
+        loader.add(
+                "CurrentControllerId",
+                "The active controller's id, or -1",
+                () -> status().leadership().leaderId());
+        Group own = group("quorate", "node");
+        own.add(
+                "ready",
+                "1 if /health/ready passes",
+                () -> Readiness.obstacle(node).isEmpty() ? 1 : 0);
+        own.add(
+                "in-repair",
+                "1 while this node repairs its disk and does not vote",
+                () -> status().repair() == null ? 0 : 1);
+        own.add(
+                "sync-latency-avg",
+                "Milliseconds for a sync of the log, since the start",
+                () -> meanMs(node.meters().syncs()));
+    }
+
+    private void addController(AtomicLong leaderChanges) {
+        Group controller = group("kafka.controller", "KafkaController");
+        controller.add(
+                "ActiveControllerCount",
+                "1 on the active controller",
+                () -> node.replica().isActive() ? 1 : 0);
+        controller.add("NewActiveControllersCount", "How often this node has found a leader", leaderChanges::get);
+        controller.add(
+                "ActiveBrokerCount",
+                "Unfenced brokers",
+                () -> image().brokers().all().size() - fencedBrokers());
+        controller.add("FencedBrokerCount", "Fenced brokers", this::fencedBrokers);
+        controller.add("GlobalTopicCount", "Topics", () -> image().topics().count());
+        controller.add(
+                "GlobalPartitionCount", "Partitions", () -> image().topics().partitionCount());
+        controller.add(
+                "OfflinePartitionsCount",
+                "Partitions without a leader",
+                () -> image().topics().leaderlessCount());
+        controller.add(
+                "PreferredReplicaImbalanceCount",
+                "Partitions not led by their first replica",
+                () -> image().topics().imbalancedCount());
+        controller.add(
+                "LastCommittedRecordOffset",
+                "The last committed record",
+                () -> Math.max(-1, status().highWatermark() - 1));
+        addProgress(controller, "LastAppliedRecordOffset", "LastAppliedRecordTimestamp", "LastAppliedRecordLagMs");
+    }
+
+    private void addBroker() {
+        addProgress(
+                group("kafka.server", "broker-metadata-metrics"),
+                "last-applied-record-offset",
+                "last-applied-record-timestamp",
+                "last-applied-record-lag-ms");
+    }
+
+    private void addProgress(Group group, String offset, String timestamp, String lag) {
+        group.add(
+                offset,
+                "The last record in this node's image",
+                () -> committed().endOffset() - 1);
+        group.add(
+                timestamp,
+                "When it was appended, in milliseconds since 1970",
+                () -> committed().timestampMs());
+        group.add(lag, "How long ago that was; -1 until the image has loaded", () -> {
+            long appendedMs = committed().timestampMs();
+            return appendedMs < 0 ? -1 : Math.max(0, node.platform().clock().wallMs() - appendedMs);
+        });
+    }
+
+    private double fencedBrokers() {
+        return (double) image().brokers().all().stream()
+                .filter(RegisterBrokerRecord::fenced)
+                .count();
+    }
+
+    private static double meanMs(Latencies latencies) {
+        return latencies.totalSeconds() * 1000 / Math.max(1, latencies.count());
+    }
+
+    private RaftStatus status() {
+        return node.quorum().status();
+    }
+
+    private Committed committed() {
+        return Objects.requireNonNullElse(node.replica().committed(), Committed.NOTHING);
+    }
+
+    private MetadataImage image() {
+        return committed().image();
+    }
+
+    private Group group(String domain, String type) {
+        return (name, help, value) -> all.add(new Gauge(domain, type, name, help, value));
+    }
+
+    private interface Group {
+        void add(String name, String help, DoubleSupplier value);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.quorate.monitor;
+
+import dev.quorate.node.Node;
+import dev.quorate.node.Role;
+import dev.quorate.node.settings.HostPort;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Reports on a node of any role: by JMX always, and by HTTP if {@code quorate.http.listener} is set. */
+public final class Monitor implements Role {
+    private static final String LISTENER = "quorate.http.listener";
+
+    /** Starting JMX takes a fifth of a second of CPU, which a node that is joining its quorum has better use for. */
+    private static final long JMX_DELAY_MS = 3000;
+
+    private final Node node;
+    private @Nullable HttpPort port;
+    private @Nullable Beans beans;
+    private boolean stopped;
+
+    public Monitor(Node node) {
+        this.node = node;
+    }
+
+    @Override
+    public void start() {
+        var leaderChanges = new AtomicLong();
+        node.quorum().addListener(leadership -> leaderChanges.addAndGet(leadership.hasLeader() ? 1 : 0));
+        Optional<String> address = node.settings().raw().text(LISTENER);
+        if (address.isPresent()) {
+            var peers = new PeerView(node);
+            var changes = new RecentChanges(node);
+            changes.start();
+            port = HttpPort.open(
+                    HostPort.parse(address.get(), LISTENER),
+                    new Pages(
+                            node,
+                            new Exposition(node, Gauges.of(node, leaderChanges), peers),
+                            new StatusJson(node, peers, changes)));
+        }
+        node.platform().background().schedule(JMX_DELAY_MS, () -> publishBeans(leaderChanges));
+    }
+
+    private synchronized void publishBeans(AtomicLong leaderChanges) {
+        if (!stopped) {
+            beans = new Beans(Gauges.of(node, leaderChanges));
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> stop() {
+        return CompletableFuture.completedFuture(null);
+    }
+
+    /** Health checks are answered for as long as the node is winding down. */
+    @Override
+    public synchronized void release() {
+        stopped = true;
+        if (port != null) {
+            port.close();
+        }
+        if (beans != null) {
+            beans.close();
+        }
+    }
+}

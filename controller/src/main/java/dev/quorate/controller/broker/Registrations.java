@@ -87,7 +87,7 @@ public final class Registrations {
         if (broker == null) {
             throw new BrokerIdNotRegisteredException("Broker " + id + " is not registered. Check the id.");
         }
-        List<MetadataRecord> records = failover.evict(head.image(), id);
+        List<MetadataRecord> records = failover.evictForGood(head.image(), id);
         records.add(new UnregisterBrokerRecord(id, broker.brokerEpoch()));
         sessions.remove(id);
         LOG.info("Unregistering broker {}", id);

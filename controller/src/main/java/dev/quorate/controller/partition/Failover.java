@@ -5,6 +5,7 @@ import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.node.config.EffectiveConfigs;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 
 /** What becomes of partitions when a broker, or one of its directories, goes or comes back. Each list can be added to. */
 public final class Failover {
@@ -27,15 +28,12 @@ public final class Failover {
 
     /** The broker may have lost its newest messages, so it also stops being an eligible leader. */
     public List<MetadataRecord> evictAfterCrash(MetadataImage image, int broker) {
-        var changes = new PartitionChanges(image, configs);
-        image.topics().forEachOnBroker(broker, (topic, index) -> {
-            if (topic.isrContains(index, broker)
-                    || (topic.hasElr(index)
-                            && BrokerIds.contains(topic.partition(index).eligibleLeaderReplicas(), broker))) {
-                changes.settle(changes.edit(topic, index).distrust(broker).acceptUncleanLeaderIfTopicDoes());
-            }
-        });
-        return changes.records();
+        return editWhereCountedOn(image, broker, edit -> edit.distrust(broker));
+    }
+
+    /** Partitions that were waiting for the broker to come back take another leader, if their topic allows. */
+    public List<MetadataRecord> evictForGood(MetadataImage image, int broker) {
+        return editWhereCountedOn(image, broker, edit -> edit.evict(broker));
     }
 
     /** Evicts only the replicas that lie in these directories. */
@@ -56,6 +54,19 @@ public final class Failover {
         image.topics()
                 .forEachLeaderless((topic, index) ->
                         changes.settle(changes.edit(topic, index).acceptUncleanLeaderIfTopicDoes()));
+        return changes.records();
+    }
+
+    private List<MetadataRecord> editWhereCountedOn(
+            MetadataImage image, int broker, UnaryOperator<PartitionEdit> event) {
+        var changes = new PartitionChanges(image, configs);
+        image.topics().forEachOnBroker(broker, (topic, index) -> {
+            if (topic.isrContains(index, broker)
+                    || (topic.hasElr(index)
+                            && BrokerIds.contains(topic.partition(index).eligibleLeaderReplicas(), broker))) {
+                changes.settle(event.apply(changes.edit(topic, index)).acceptUncleanLeaderIfTopicDoes());
+            }
+        });
         return changes.records();
     }
 }

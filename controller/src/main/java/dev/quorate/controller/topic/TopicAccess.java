@@ -20,6 +20,10 @@ record TopicAccess(Permissions permissions, AclOperation operation, boolean gran
                 permissions.allowsSilently(operation, ResourceType.CLUSTER, Permissions.CLUSTER_NAME));
     }
 
+    boolean allowsSilently(String topic) {
+        return grantedOnCluster || permissions.allowsSilently(operation, ResourceType.TOPIC, topic);
+    }
+
     void require(String topic) {
         if (!grantedOnCluster && !permissions.allows(operation, ResourceType.TOPIC, topic)) {
             throw new TopicAuthorizationException(

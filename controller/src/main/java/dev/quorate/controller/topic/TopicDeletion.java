@@ -29,7 +29,7 @@ import org.apache.kafka.common.message.DeleteTopicsResponseData.DeletableTopicRe
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 
-/** DeleteTopics, by name or by id. The reply tells a caller nothing about a topic that it may not describe. */
+/** DeleteTopics, by name or by id. The reply tells a caller nothing about a topic that it may neither describe nor delete. */
 public final class TopicDeletion implements Command<DeleteTopicsRequestData, DeleteTopicsResponseData> {
     private static final int FIRST_VERSION_WITH_DISABLED_ERROR = 3;
     private static final int FIRST_VERSION_WITH_STRICT_QUOTA = 5;
@@ -65,8 +65,11 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
             try {
                 references.requireOnce(reference);
                 Topic topic = find(head.image().topics(), reference, describe);
-                result.setName(topic.name());
+                if (describe.allowsSilently(topic.name())) {
+                    result.setName(topic.name());
+                }
                 delete.require(topic.name());
+                result.setName(topic.name());
                 references.requireOnce(new Reference(null, Ids.toWire(topic.id())));
                 doomed.add(topic.id(), new Doomed(topic, result.setTopicId(Ids.toWire(topic.id()))));
             } catch (ApiException e) {
@@ -122,7 +125,6 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
         if (topic == null) {
             throw new UnknownTopicIdException("There is no topic with this id.");
         }
-        describe.require(topic.name());
         return topic;
     }
 

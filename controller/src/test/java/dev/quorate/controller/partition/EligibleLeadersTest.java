@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.controller.ClusterFixture;
 import dev.quorate.image.record.PartitionRecord;
+import dev.quorate.node.rpc.Apis;
 import java.util.List;
+import org.apache.kafka.common.message.UnregisterBrokerRequestData;
 import org.junit.jupiter.api.Test;
 
 class EligibleLeadersTest {
@@ -59,6 +61,17 @@ class EligibleLeadersTest {
         cluster.start(cluster.registration(2));
         assertThat(partition().leader()).isEqualTo(1);
         assertThat(partition().leaderRecoveryState()).isEqualTo(RECOVERING);
+    }
+
+    @Test
+    void unregisteringAnEligibleBrokerEndsTheWaitWhereUncleanLeadersAreAllowed() {
+        cluster.fence(3, 2, 1);
+        cluster.unfence(3);
+        cluster.withConfig("t", "unclean.leader.election.enable", "true");
+
+        cluster.controller().call(Apis.UNREGISTER_BROKER, new UnregisterBrokerRequestData().setBrokerId(1));
+
+        assertThat(partition().leader()).isEqualTo(3);
     }
 
     @Test

@@ -62,6 +62,8 @@ class TopicDeletionTest {
         assertThat(delete(named("b")).get(0).topicId()).isEqualTo(Uuid.ZERO_UUID);
         assertThat(cluster.image().topics().count()).isEqualTo(2);
 
+        cluster.controller().grantOnly(Grants.of("DELETE a"));
+        assertThat(errors(idOf("a"))).containsExactly(Errors.NONE);
         cluster.controller().grantOnly(Grants.of("DELETE kafka-cluster"));
         assertThat(errors(named("b"))).containsExactly(Errors.NONE);
     }

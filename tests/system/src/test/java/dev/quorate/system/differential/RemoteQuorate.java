@@ -1,0 +1,37 @@
+package dev.quorate.system.differential;
+
+import dev.quorate.controller.Controller;
+import dev.quorate.node.NodeRuntime;
+import dev.quorate.node.Server;
+import dev.quorate.node.loop.Clock;
+import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.storage.Disk;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Our controller, unchanged but for its clock. */
+public final class RemoteQuorate implements Clock {
+    public static void main(String[] arguments) throws IOException {
+        NodeSettings settings = NodeSettings.load(Path.of(arguments[0]), Map.of());
+        Server.start(
+                settings,
+                Disk.real(),
+                new RemoteQuorate(),
+                platform -> NodeRuntime.open(settings, platform),
+                node -> List.of(new Controller(node)));
+        // A write is published before it is acknowledged, so there is never anything to wait for.
+        Remote.serve(offset -> {});
+    }
+
+    @Override
+    public long monotonicNanos() {
+        return SYSTEM.monotonicNanos() + Remote.jumpedNanos();
+    }
+
+    @Override
+    public long wallMs() {
+        return SYSTEM.wallMs();
+    }
+}

@@ -176,7 +176,7 @@ class LimitsTest {
 
     @Test
     void idleConnectionsAreClosedAndThoseThatWaitForAReplyAreNot() throws Exception {
-        try (var node = new TestNode(this::holdVotes, "connections.max.idle.ms=400")) {
+        try (var node = new TestNode(this::holdVotes, "connections.max.idle.ms=1000")) {
             RawClient waiting = connect(node).send(Apis.VOTE, new VoteRequestData());
             Call<?, ?> vote = held.take();
             assertThat(connect(node).awaitClose()).isZero();

@@ -17,6 +17,13 @@
     <pluginManagement>
       <plugins>
         <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <configuration>
+            <!-- Or a second build would shade the first one's result, whose classes would win. -->
+            <forceCreation>true</forceCreation>
+          </configuration>
+        </plugin>
+        <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
           <executions>
@@ -49,6 +56,9 @@
                   <!-- These would mask the files of the application's own Kafka client. -->
                   <exclude>kafka/**</exclude>
                   <exclude>common/**</exclude>
+                  <!-- The workings of Kafka's clients and their telemetry: half of that jar, and never loaded. -->
+                  <exclude>org/apache/kafka/clients/*/internals/**</exclude>
+                  <exclude>org/apache/kafka/shaded/**</exclude>
                 </excludes>
               </filter>
             </filters>
@@ -94,6 +104,11 @@
             </relocations>
             <transformers>
               <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheLicenseResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                <resource>META-INF/LICENSE.txt</resource>
+                <file>${maven.multiModuleProjectDirectory}/LICENSE</file>
+              </transformer>
               <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
             </transformers>
           </configuration>

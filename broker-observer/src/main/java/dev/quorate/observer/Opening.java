@@ -90,7 +90,8 @@ final class Opening {
     private String whyLate(Node node) {
         return node.replica().committed() == null
                 ? "No metadata came from " + plan.controllers() + " in time. Check that they have a leader, that they"
-                        + " are of cluster " + node.clusterId() + ", and that this principal has CLUSTER_ACTION on it."
+                        + " are of cluster " + node.clusterId() + ", that the security settings are right, and that"
+                        + " this principal has CLUSTER_ACTION on the cluster."
                 : "Broker " + plan.nodeId() + " could not register in time. Check that no live broker has its id.";
     }
 

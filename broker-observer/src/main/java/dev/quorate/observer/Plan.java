@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +29,9 @@ record Plan(
         given.forEach((key, value) -> values.put(key, namesClass(key) ? bundled(value) : value));
         String listener = values.getOrDefault("controller.listener.names", "CONTROLLER");
         values.put("controller.listener.names", listener);
-        values.putIfAbsent(
-                "listener.security.protocol.map",
-                listener + ":" + values.getOrDefault("security.protocol", "PLAINTEXT"));
-        String mechanism = values.getOrDefault("sasl.mechanism", "GSSAPI");
+        String protocol = Objects.requireNonNullElse(values.remove("security.protocol"), "PLAINTEXT");
+        values.putIfAbsent("listener.security.protocol.map", listener + ":" + protocol);
+        String mechanism = Objects.requireNonNullElse(values.remove("sasl.mechanism"), "GSSAPI");
         values.putIfAbsent("sasl.mechanism.controller.protocol", mechanism);
         String jaas = values.remove("sasl.jaas.config");
         if (jaas != null) {

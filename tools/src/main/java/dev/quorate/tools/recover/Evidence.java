@@ -49,6 +49,20 @@ final class Evidence implements AutoCloseable {
         }
     }
 
+    /** A seeded copy is ahead of all older ones by its margins alone, however stale the state that it was made from. */
+    void requireNoBrokerBeforeARecovery() {
+        Copy newest = newest();
+        for (Copy broker : brokers) {
+            if (broker.end().endOffset() > 0 && Margins.times(1).lieBetween(broker.end(), newest.end())) {
+                throw new CommandException(broker.path() + " dates from before the recovery or restore that "
+                        + newest.path()
+                        + " has been through, so the two cannot be compared. Leave the older one out. To do"
+                        + " that recovery again, move its before-recovery folder elsewhere, empty the directory, and show"
+                        + " the folder with --survivor.");
+            }
+        }
+    }
+
     List<Copy> survivors() {
         return survivors;
     }

@@ -72,6 +72,12 @@ record Margins(long offsets, int raftEpochs, int leaderEpochs, int partitionEpoc
                 partition.lastKnownElr());
     }
 
+    /** Whether the two are about as far apart as a recovery puts them, in both offset and epoch. */
+    boolean lieBetween(LogPosition earlier, LogPosition later) {
+        return later.endOffset() - earlier.endOffset() > offsets / 2
+                && later.epoch() - earlier.epoch() > raftEpochs / 2;
+    }
+
     /** Leaves at least the margin again for the new quorum to use. */
     private static int ahead(int epoch, int margin) {
         if (epoch + 2L * margin > Integer.MAX_VALUE) {

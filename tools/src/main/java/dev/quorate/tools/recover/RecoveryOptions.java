@@ -53,6 +53,7 @@ final class RecoveryOptions {
             throw new CommandException(target.root() + " is not formatted, and no other copy was shown. Check the"
                     + " settings, or name copies with --survivor and --broker-copy.");
         }
+        evidence.requireNoBrokerBeforeARecovery();
         Copy base = choice.apply(evidence);
         Committed state = base.state(terminal);
         if (!state.image().features().hasMetadataVersion()) {

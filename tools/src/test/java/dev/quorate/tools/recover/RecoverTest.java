@@ -159,6 +159,13 @@ class RecoverTest {
     }
 
     @Test
+    void aSecondRecoveryDoesNotTakeTheFirstOnesMarginsForNewerState() throws IOException {
+        site.node(1, 2);
+        succeeds(recover(ACCEPT, "--yes"));
+        assertThat(refusal(recover("-b", site.node(101, 4), "--yes"))).contains("dates from before the recovery");
+    }
+
+    @Test
     void staticVotersShareOneSeedAndTakeItOnce() throws IOException {
         site.withStaticVoters(1, 2, 3).node(1, 3);
         site.node(2, 2);

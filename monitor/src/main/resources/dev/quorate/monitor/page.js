@@ -53,7 +53,8 @@ function showReplicas(status) {
 }
 
 function plot(id, unit, valueBetween) {
-  const values = samples.slice(1).map((sample, i) => Math.max(0, valueBetween(samples[i], sample)) || 0);
+  // A second without a commit has no latency, and is left out.
+  const values = samples.slice(1).map((sample, i) => Math.max(0, valueBetween(samples[i], sample))).filter(Number.isFinite);
   const top = Math.max(...values, 0) || 1;
   const step = 500 / Math.max(1, values.length - 1);
   const points = values.map((value, i) => `${i * step},${105 - (value / top) * 85}`).join(' ');

@@ -4,13 +4,13 @@ import static dev.quorate.controller.partition.BrokerIds.NONE;
 import static dev.quorate.controller.partition.BrokerIds.concat;
 import static dev.quorate.controller.partition.BrokerIds.contains;
 import static dev.quorate.controller.partition.BrokerIds.containsAll;
-import static dev.quorate.controller.partition.BrokerIds.indexOf;
 import static dev.quorate.controller.partition.BrokerIds.without;
 import static dev.quorate.image.record.PartitionChangeRecord.LEADER_UNCHANGED;
 import static dev.quorate.image.record.PartitionChangeRecord.RECOVERY_UNCHANGED;
 import static dev.quorate.image.record.PartitionRecord.NO_LEADER;
 import static dev.quorate.image.record.PartitionRecord.RECOVERING;
 
+import dev.quorate.image.record.Directories;
 import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
@@ -42,7 +42,8 @@ final class PartitionEdit {
     private int[] elr;
     private int leader;
     private byte recoveryState;
-    private @Nullable List<UUID> directories;
+    private int movedReplica = NOBODY;
+    private UUID newDirectory = Directories.UNASSIGNED;
 
     private int barredFromLeading = NOBODY;
     private int barredFromElr = NOBODY;
@@ -100,10 +101,8 @@ final class PartitionEdit {
     }
 
     PartitionEdit directory(int broker, UUID directory) {
-        if (!directory.equals(directoryOf(broker))) {
-            directories = currentDirectories();
-            directories.set(indexOf(replicas, broker), directory);
-        }
+        movedReplica = broker;
+        newDirectory = directory;
         return this;
     }
 
@@ -136,10 +135,7 @@ final class PartitionEdit {
             }
         }
         int[] changedReplicas = ifChanged(before.replicas(), replicas);
-        if (changedReplicas != null && rules.version().hasDirectories()) {
-            List<UUID> moved = currentDirectories();
-            directories = moved.equals(before.directories()) ? null : moved;
-        }
+
         var change = new PartitionChangeRecord(
                 before.topicId(),
                 before.partitionId(),
@@ -149,7 +145,7 @@ final class PartitionEdit {
                 ifChanged(before.removingReplicas(), removing),
                 ifChanged(before.addingReplicas(), adding),
                 recoveryState == before.leaderRecoveryState() ? RECOVERY_UNCHANGED : recoveryState,
-                directories,
+                changedReplicas == null && movedReplica == NOBODY ? null : changedDirectories(),
                 ifChanged(before.eligibleLeaderReplicas(), elr),
                 ifChanged(before.lastKnownElr(), lastKnownLeader()));
         return change.isEmpty() ? null : change;
@@ -261,12 +257,12 @@ final class PartitionEdit {
         return known.length == 0 && before.leader() != NO_LEADER ? new int[] {before.leader()} : known;
     }
 
-    private List<UUID> currentDirectories() {
+    private @Nullable List<UUID> changedDirectories() {
         List<UUID> all = new ArrayList<>(replicas.length);
         for (int replica : replicas) {
-            all.add(directoryOf(replica));
+            all.add(replica == movedReplica ? newDirectory : directoryOf(replica));
         }
-        return all;
+        return rules.version().hasDirectories() && !all.equals(before.directories()) ? all : null;
     }
 
     private UUID directoryOf(int broker) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quorate.controller.ClusterFixture;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.Directories;
+import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Ids;
@@ -51,6 +52,16 @@ class DirectoryAssignmentsTest {
 
         assertThat(cluster.partition("a").leader()).isEqualTo(2);
         assertThat(cluster.partition("a").directories()).startsWith(Directories.LOST);
+    }
+
+    @Test
+    void aDirectoryIsKeptWhenTheSameChangeFinishesAMove() {
+        var readyToFinish = PartitionChangeRecord.of(cluster.topic("a").id(), 0).removingReplicas(new int[] {2});
+        cluster.controller().append(List.of(readyToFinish.build()));
+
+        assign(cluster, 1, "a", directory(1, 1));
+
+        assertThat(cluster.partition("a").directories()).containsExactly(Ids.fromWire(directory(1, 1)));
     }
 
     @Test

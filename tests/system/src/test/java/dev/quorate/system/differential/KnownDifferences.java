@@ -10,6 +10,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.AlterClientQuotasRequestData;
 import org.apache.kafka.common.message.AlterConfigsRequestData;
 import org.apache.kafka.common.message.AlterPartitionReassignmentsRequestData;
+import org.apache.kafka.common.message.AssignReplicasToDirsRequestData;
 import org.apache.kafka.common.message.BrokerHeartbeatRequestData;
 import org.apache.kafka.common.message.BrokerRegistrationRequestData;
 import org.apache.kafka.common.message.CreatePartitionsRequestData;
@@ -101,6 +102,9 @@ final class KnownDifferences {
         if (request instanceof DescribeClusterRequestData) {
             return !image.features().metadataVersionOrThrow().isControllerRegistrationSupported();
         }
+        if (request instanceof AssignReplicasToDirsRequestData assignment) {
+            return takesUnsettledReplicaOffline(assignment, image);
+        }
         if (request instanceof CreateTopicsRequestData creation) {
             return creation.topics().find("c.d") != null && creation.topics().find("c_d") != null;
         }
@@ -181,6 +185,25 @@ final class KnownDifferences {
                 .filter(topic -> resourceName.isEmpty() || topic.name().equals(resourceName))
                 .flatMap(topic -> topic.partitions().values().stream())
                 .anyMatch(partition -> partition.elr.length > 0);
+    }
+
+    /** Kafka records the directory and the eviction from the same old state, so any other due change happens twice. */
+    private static boolean takesUnsettledReplicaOffline(AssignReplicasToDirsRequestData request, MetadataImage image) {
+        BrokerRegistration broker = image.cluster().broker(request.brokerId());
+        return broker != null
+                && request.directories().stream()
+                        .filter(directory -> !broker.hasOnlineDir(directory.id()))
+                        .flatMap(directory -> directory.topics().stream())
+                        .flatMap(topic -> topic.partitions().stream()
+                                .map(replica -> image.topics().getPartition(topic.topicId(), replica.partitionIndex())))
+                        .anyMatch(partition -> partition != null && !isSettled(partition, image));
+    }
+
+    private static boolean isSettled(PartitionRegistration partition, MetadataImage image) {
+        return partition.hasLeader()
+                && image.cluster().broker(partition.leader).hasOnlineDir(partition.directory(partition.leader))
+                && !PartitionRequests.isReassigning(partition)
+                && partition.elr.length == 0;
     }
 
     /** Kafka works out the two sets of partition changes from the same old state. */

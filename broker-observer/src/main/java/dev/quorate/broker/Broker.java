@@ -81,16 +81,18 @@ public final class Broker implements Role {
 
     private List<Endpoint> serveClients() {
         NodeSettings settings = node.settings();
-        Map<String, Endpoint> byListener = new ConcurrentHashMap<>();
+        Map<String, Endpoint> standIns = new ConcurrentHashMap<>();
         Router router = router(new Identity(
-                node.clusterId(), settings.nodeId(), settings.broker().rack().orElse(null), byListener));
+                node.clusterId(), settings.nodeId(), settings.broker().rack().orElse(null), standIns));
         var endpoints = new ArrayList<Endpoint>();
         for (Listener listener : settings.listeners().forClients()) {
             int boundPort = node.platform().network().listen(listener.name(), router);
             HostPort advertised = listener.advertised();
             int port = advertised.port() == 0 ? boundPort : advertised.port();
             var endpoint = new Endpoint(listener.name(), advertised.host(), port, listener.protocol().id);
-            byListener.put(listener.name(), endpoint);
+            if (!settings.roles().isBroker()) {
+                standIns.put(listener.name(), endpoint);
+            }
             endpoints.add(endpoint);
             LOG.info("Serving clients on {}://{}.", listener.name(), new HostPort(advertised.host(), port));
         }

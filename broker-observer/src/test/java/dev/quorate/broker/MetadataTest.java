@@ -85,7 +85,14 @@ class MetadataTest {
     }
 
     @Test
-    void listsItselfOnlyWhileNoBrokerIsLive() {
+    void aBrokerDoesNotListItselfBeforeItIsLive() {
+        Rig starting = Rig.of("broker", Map.of()).commit(new NoOpRecord());
+
+        assertThat(starting.ask(METADATA, named()).brokers()).isEmpty();
+    }
+
+    @Test
+    void anObserverListsItselfOnlyWhileNoBrokerIsLive() {
         rig.commit(new NoOpRecord());
         assertThat(rig.ask(METADATA, named()).brokers())
                 .extracting(MetadataResponseBroker::port)

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The node that answers.
  *
- * @param endpoints where clients reach it, by listener name; filled in as the listeners open
+ * @param standIns by listener name, where an observer is reached. A broker has none: it is listed only while it is
+ *     live, which is how clients and scripts tell that it is ready.
  */
 public record Identity(
-        String clusterId, int nodeId, @Nullable String rack, Map<String, Endpoint> endpoints) {}
+        String clusterId, int nodeId, @Nullable String rack, Map<String, Endpoint> standIns) {}

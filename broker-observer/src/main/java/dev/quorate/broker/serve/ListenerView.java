@@ -35,7 +35,7 @@ final class ListenerView {
                 add(new Reachable(broker.brokerId(), endpoint.host(), endpoint.port(), broker.rack(), broker.fenced()));
             }
         }
-        Endpoint own = self.endpoints().get(listener);
+        Endpoint own = self.standIns().get(listener);
         if (live.isEmpty() && own != null) {
             // Clients talk only to listed nodes, so an empty list would cut them off from this one too.
             all.removeIf(broker -> broker.id() == self.nodeId());

@@ -91,7 +91,8 @@ final class FetchService {
             boolean matches = epochEnd.epoch() == position.epoch() && offset <= epochEnd.endOffset();
             return matches ? null : new Fetched.Diverging(epochEnd);
         }
-        LogPosition snapshot = log.newestSnapshot();
+        // No replica has records of epoch 0: that is how a reader of history asks for all that is kept.
+        LogPosition snapshot = offset > 0 && position.epoch() == 0 ? log.oldestSnapshot() : log.newestSnapshot();
         if (snapshot != null) {
             return new Fetched.Snapshot(snapshot);
         }

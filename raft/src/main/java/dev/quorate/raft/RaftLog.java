@@ -62,6 +62,10 @@ public interface RaftLog {
     @Nullable
     LogPosition newestSnapshot();
 
+    /** The oldest that the log continues, or null. The zero checkpoint does not count. */
+    @Nullable
+    LogPosition oldestSnapshot();
+
     /** Up to {@code maxBytes} of a snapshot's file, none at or past its end. Null if there is no such snapshot. */
     @Nullable
     SnapshotChunk readSnapshot(LogPosition snapshot, long position, int maxBytes);

@@ -170,6 +170,11 @@ final class MemoryLog implements RaftLog {
     }
 
     @Override
+    public @Nullable LogPosition oldestSnapshot() {
+        return newestSnapshot();
+    }
+
+    @Override
     public @Nullable SnapshotChunk readSnapshot(LogPosition id, long position, int maxBytes) {
         if (!id.equals(newestSnapshot())) {
             return null;

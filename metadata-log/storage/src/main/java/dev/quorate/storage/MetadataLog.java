@@ -269,6 +269,16 @@ public final class MetadataLog implements RaftLog {
         return covered.endOffset() == 0 ? null : covered;
     }
 
+    @Override
+    public @Nullable LogPosition oldestSnapshot() {
+        for (Snapshot snapshot : snapshots.all()) {
+            if (snapshot.id().endOffset() >= Math.max(1, startOffset())) {
+                return snapshot.id();
+            }
+        }
+        return null;
+    }
+
     /** Opens a snapshot that the log keeps. Another thread may then read it. */
     public SnapshotReader openSnapshot(LogPosition id) {
         return snapshots.open(id);

@@ -22,6 +22,9 @@ record Difference(
     private static final Set<String> DETAILS = Set.of("features", "listener_security_protocol_map", "directories");
 
     String action() {
+        if (subject == Subject.QUORUM) {
+            return "set";
+        }
         if (before == null) {
             return "created";
         }

@@ -130,6 +130,6 @@ public final class ShellCommand extends Subcommand {
     private static List<String> words(Parser parser, String line) {
         return line.isBlank() || line.strip().startsWith("#")
                 ? List.of()
-                : parser.parse(line.strip(), 0, Parser.ParseContext.SPLIT_LINE).words();
+                : parser.parse(line.strip(), 0, Parser.ParseContext.ACCEPT_LINE).words();
     }
 }

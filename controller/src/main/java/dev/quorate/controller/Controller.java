@@ -34,6 +34,7 @@ public final class Controller implements Role {
 
     @Override
     public void start() {
+        node.replica().addListener(new ZkMigration());
         Router router = router();
         List<Listener> bound = new ArrayList<>();
         for (Listener listener : node.settings().listeners().forController()) {

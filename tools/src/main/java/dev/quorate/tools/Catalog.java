@@ -35,6 +35,7 @@ final class Catalog {
 
         all.add(new Entry("backup", "recover.BackupCommand", "Write the cluster's metadata into one file."));
         all.add(new Entry("restore", "recover.RestoreCommand", "Found a new quorum from a backup."));
+        all.add(new Entry("zookeeper", "zookeeper.ZooKeeperCommand", "Import a ZooKeeper-mode cluster."));
         // The quorum
         all.add(new Entry("metadata-quorum", "quorum.MetadataQuorumCommand", "Describe, check and change the quorum."));
 

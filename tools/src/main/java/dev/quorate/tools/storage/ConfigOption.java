@@ -23,7 +23,7 @@ public final class ConfigOption {
         return SettingsSources.load(file, Map.of());
     }
 
-    boolean isGiven() {
+    public boolean isGiven() {
         return file != null;
     }
 }

@@ -1,9 +1,9 @@
 package dev.quorate.tools.storage;
 
 import dev.quorate.broker.lifecycle.PartitionData;
+import dev.quorate.controller.ZkMigration;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.codec.RecordCodec;
-import dev.quorate.image.record.ZkMigrationStateRecord;
 import dev.quorate.node.net.NettyNetwork;
 import dev.quorate.node.security.Credentials;
 import dev.quorate.node.settings.AuthorizerSettings;
@@ -138,10 +138,8 @@ final class Takeover {
             facts.add("Every record replays: metadata.version " + image.metadataVersion() + ", "
                     + image.topics().count() + " topics, " + image.topics().partitionCount() + " partitions.");
         }
-        if (image.zkMigrationState() == ZkMigrationStateRecord.MIGRATION
-                || image.zkMigrationState() == ZkMigrationStateRecord.PRE_MIGRATION) {
-            obstacles.add(
-                    "The cluster is in the middle of a migration from ZooKeeper. Finalize it with Kafka 3.9 first.");
+        if (ZkMigration.isUnderWay(image)) {
+            obstacles.add(ZkMigration.REFUSAL);
         }
     }
 

@@ -1,0 +1,169 @@
+package dev.quorate.tools.zookeeper;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.quorate.image.MetadataImage;
+import dev.quorate.image.record.DelegationTokenRecord;
+import dev.quorate.image.record.ProducerIdsRecord;
+import dev.quorate.node.feature.Feature;
+import dev.quorate.node.feature.InitialFeatures;
+import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.Terminal;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Reads everything that Kafka keeps in ZooKeeper, in an order that depends on the content alone. */
+final class ClusterReader {
+    private static final String BROKERS = "/brokers/ids";
+    private static final String PRODUCER_IDS = "/latest_producer_id_block";
+
+    /** Whatever changes a cluster's metadata, a broker or a tool, changes one of these. */
+    private static final List<String> SENTINELS = List.of(
+            BROKERS,
+            TopicZnodes.ROOT,
+            TopicZnodes.DELETIONS,
+            TopicZnodes.MOVES,
+            "/config/changes",
+            "/kafka-acl-changes",
+            "/kafka-acl-extended-changes");
+
+    /** Those that are carried, and those that only served ZooKeeper's controller: its election and its signals. */
+    private static final Map<String, Set<String>> KNOWN_CHILDREN = new TreeMap<>(Map.of(
+            "/",
+            Set.of(
+                    "admin",
+                    "brokers",
+                    "cluster",
+                    "config",
+                    "consumers",
+                    "controller",
+                    "controller_epoch",
+                    "delegation_token",
+                    "feature",
+                    "isr_change_notification",
+                    "kafka-acl",
+                    "kafka-acl-changes",
+                    "kafka-acl-extended",
+                    "kafka-acl-extended-changes",
+                    "latest_producer_id_block",
+                    "log_dir_event_notification",
+                    "migration",
+                    "zookeeper"),
+            "/admin",
+            Set.of("delete_topics", "reassign_partitions"),
+            "/brokers",
+            Set.of("ids", "seqid", "topics"),
+            "/consumers",
+            Set.of()));
+
+    private static final Set<String> CONFIG_KINDS = Set.of("brokers", "changes", "clients", "ips", "topics", "users");
+
+    private final ZnodeReader zooKeeper;
+    private final Cargo cargo;
+
+    private ClusterReader(ZnodeReader zooKeeper, Cargo cargo) {
+        this.zooKeeper = zooKeeper;
+        this.cargo = cargo;
+    }
+
+    static OldCluster read(ZooKeeperOptions options, Cargo cargo, Terminal terminal)
+            throws IOException, InterruptedException {
+        try (ZnodeReader zooKeeper = options.connect(terminal)) {
+            return new ClusterReader(zooKeeper, cargo).read(options.brokerSettings());
+        }
+    }
+
+    static String clusterId(ZnodeReader zooKeeper) {
+        Znode znode = zooKeeper.get("/cluster/id");
+        if (znode == null) {
+            throw new CommandException("ZooKeeper has no /cluster/id there, so no Kafka cluster. Give --connect the"
+                    + " brokers' zookeeper.connect, with its chroot.");
+        }
+        try {
+            return Znode.text(znode.json(1), "id");
+        } catch (Unreadable e) {
+            throw new CommandException(
+                    "/cluster/id " + e.getMessage() + ". Mend it with the id in a broker's meta.properties.", e);
+        }
+    }
+
+    private OldCluster read(List<Map<String, String>> brokerSettings) {
+        List<Long> before = lastChanges();
+        String clusterId = clusterId(zooKeeper);
+        // Eligible leader replicas need a cluster-wide min.insync.replicas, which would override the brokers' own.
+        InitialFeatures.records(cargo.version(), Map.of(Feature.ELIGIBLE_LEADER_REPLICAS.featureName(), (short) 0))
+                .forEach(cargo::add);
+        var topics = new TopicZnodes(cargo, clusterId);
+        topics.read(
+                zooKeeper,
+                brokerSettings.stream()
+                        .noneMatch(settings -> settings.getOrDefault("delete.topic.enable", "")
+                                .strip()
+                                .equalsIgnoreCase("false")));
+        new ConfigZnodes(cargo, new Passwords(brokerSettings)).read(zooKeeper, topics::isCarried);
+        new ClientZnodes(cargo).read(zooKeeper);
+        new AclZnodes(cargo).read(zooKeeper);
+        zooKeeper
+                .children("Reading tokens", List.of("/delegation_token/tokens"))
+                .forEach(token -> cargo.carry(token, this::token));
+        Znode block = zooKeeper.get(PRODUCER_IDS);
+        if (block != null && block.data().length > 0) {
+            cargo.carry(block, this::producerIds);
+        }
+        reportStrangers();
+        return new OldCluster(
+                clusterId,
+                MetadataImage.EMPTY.apply(cargo.records()),
+                topics.withoutId(),
+                zooKeeper.childNames(BROKERS),
+                zooKeeper.get("/migration") != null,
+                !before.equals(lastChanges()));
+    }
+
+    private List<Long> lastChanges() {
+        zooKeeper.catchUp();
+        return zooKeeper.getAll("", SENTINELS).stream().map(Znode::lastChange).toList();
+    }
+
+    private void producerIds(Znode block) {
+        cargo.add(new ProducerIdsRecord(-1, -1, Znode.number(block.json(1), "block_end") + 1));
+    }
+
+    private void token(Znode znode) {
+        if (!cargo.version().hasDelegationTokens()) {
+            throw new Unreadable("needs --release-version 3.6 or later");
+        }
+        JsonNode json = znode.json(3);
+        String owner = Znode.text(json, "owner");
+        List<String> renewers = new ArrayList<>();
+        Znode.array(json, "renewers").forEach(renewer -> renewers.add(Znode.percentDecoded(renewer.asText())));
+        cargo.add(new DelegationTokenRecord(
+                Znode.text(json, "tokenId"),
+                Znode.percentDecoded(owner),
+                Znode.percentDecoded(json.path("tokenRequester").asText(owner)),
+                renewers,
+                Znode.number(json, "issueTimestamp"),
+                Znode.number(json, "maxTimestamp"),
+                Znode.number(json, "expiryTimestamp")));
+    }
+
+    /** Other programs may share the tree, so only unknown configs stop an import. */
+    private void reportStrangers() {
+        KNOWN_CHILDREN.forEach((parent, known) -> {
+            for (String name : zooKeeper.childNames(parent)) {
+                if (!known.contains(name)) {
+                    cargo.note((parent.equals("/") ? "" : parent) + "/" + name
+                            + " means nothing to Kafka 4, and stays in ZooKeeper.");
+                }
+            }
+        });
+        for (Znode kind : zooKeeper.children("", List.of("/config"))) {
+            if (!CONFIG_KINDS.contains(kind.name()) && kind.childCount() > 0) {
+                cargo.refuse(kind.path(), "holds configs of an unknown kind");
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.quorate.tools.zookeeper;
+
+import dev.quorate.image.MetadataVersion;
+import dev.quorate.image.codec.RecordCodec;
+import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.raft.Endpoint;
+import dev.quorate.raft.Voter;
+import dev.quorate.raft.VoterSet;
+import dev.quorate.storage.Uuids;
+import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.recover.Seed;
+import dev.quorate.tools.storage.QuorumOptions;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Makes the seed of the new quorum. Controllers that import the same state for the same voters get the same one. */
+final class Founding {
+    private static final int FIRST_EPOCH = 1;
+
+    private Founding() {}
+
+    static VoterSet voters(NodeSettings settings, QuorumOptions quorum, MetadataVersion version) {
+        VoterSet initial = quorum.initialVoters(settings, Uuids.random(new SecureRandom()));
+        if (!quorum.isDynamic()) {
+            List<Voter> voters = new ArrayList<>();
+            String listener = settings.listeners().controllerListenerName();
+            settings.quorum()
+                    .voters()
+                    .forEach((id, address) ->
+                            voters.add(Voter.fixed(id, new Endpoint(listener, address.host(), address.port()))));
+            return new VoterSet(voters);
+        }
+        if (initial.isEmpty()) {
+            throw new CommandException("A controller that joins later gets the state from the leader. Prepare it with"
+                    + " 'quorate storage format --no-initial-controllers' instead.");
+        }
+        if (!version.isAtLeast(MetadataVersion.V3_9_IV0)) {
+            throw new CommandException("A dynamic quorum needs --release-version 3.9 or later.");
+        }
+        return initial;
+    }
+
+    /** The history id is a digest of it all, so controllers whose imports differ refuse each other. */
+    static Seed seed(OldCluster cluster, List<MetadataRecord> records, VoterSet voters) {
+        Digest digest = new Digest().add(cluster.id());
+        voters.voters().stream()
+                .sorted(Comparator.comparingInt(Voter::id))
+                .forEach(voter -> digest.add(voter.id() + ":" + voter.key().directory()));
+        MetadataVersion version = cluster.image().metadataVersion();
+        records.forEach(record -> digest.add(RecordCodec.toBytes(record, version)));
+        int kraftVersion = voters.voters().get(0).key().hasDirectory() ? 1 : 0;
+        var state =
+                new Committed(cluster.image(), records.size(), FIRST_EPOCH, System.currentTimeMillis(), kraftVersion);
+        return new Seed(cluster.id(), state, digest.toId(), voters);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.quorate.tools.zookeeper;
+
+import dev.quorate.node.settings.SettingsFile;
+import dev.quorate.tools.cli.Terminal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import picocli.CommandLine.Option;
+
+/** A mixin: where the old cluster's ZooKeeper is, and what its brokers' settings say. */
+final class ZooKeeperOptions {
+    @Option(
+            names = "--connect",
+            required = true,
+            paramLabel = "HOSTS/CHROOT",
+            description = "The brokers' zookeeper.connect.")
+    private String connect = "";
+
+    @Option(
+            names = {"--broker-config", "--zk-tls-config-file"},
+            paramLabel = "FILE",
+            description = "An old broker's settings, for zookeeper.ssl.* and password.encoder.secret. Repeat it if"
+                    + " the brokers' secrets differ. ZooKeeper is reached as the first file says.")
+    private List<Path> files = new ArrayList<>();
+
+    List<Map<String, String>> brokerSettings() {
+        return files.stream().map(ZooKeeperOptions::resolved).toList();
+    }
+
+    ZnodeReader connect(Terminal terminal) throws IOException, InterruptedException {
+        return ZnodeReader.connect(connect, files.isEmpty() ? Map.of() : resolved(files.get(0)), terminal);
+    }
+
+    /** Secrets are often written as references to a config provider. */
+    private static Map<String, String> resolved(Path file) {
+        return new AbstractConfig(new ConfigDef(), SettingsFile.read(file), false).originalsStrings();
+    }
+}

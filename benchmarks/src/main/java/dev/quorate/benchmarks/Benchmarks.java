@@ -18,12 +18,13 @@ public final class Benchmarks implements Callable<Integer> {
             new ThroughputScenario(),
             new FailoverScenario(),
             new StartScenario(),
+            new CreationScenario(),
             new PartitionsScenario(),
             new TopicsScenario());
 
     @Parameters(
             paramLabel = "SCENARIO",
-            description = "latency, throughput, failover, start, partitions or topics. Default: all.")
+            description = "latency, throughput, failover, start, creation, partitions or topics. Default: all.")
     private List<String> chosen = List.of();
 
     @Option(
@@ -39,6 +40,11 @@ public final class Benchmarks implements Callable<Integer> {
             description = "Figures that are already there are kept and counted. Default: ${DEFAULT-VALUE}.")
     private Path output = Path.of("benchmarks/target/results");
 
+    @Option(
+            names = "--commands",
+            description = "Instead, time Quorate's commands at 10 topics and at a million partitions.")
+    private boolean commands;
+
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Benchmarks())
                 .registerConverter(Contender.class, Contender::labelled)
@@ -47,6 +53,10 @@ public final class Benchmarks implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (commands) {
+            System.out.println(CommandTimes.table());
+            return CommandLine.ExitCode.OK;
+        }
         List<Scenario> scenarios = SCENARIOS.stream()
                 .filter(each -> chosen.isEmpty() || chosen.contains(each.name()))
                 .toList();

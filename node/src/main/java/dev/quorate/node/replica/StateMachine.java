@@ -44,6 +44,7 @@ public final class StateMachine implements Replica {
     private long loadedAtOffset = Long.MAX_VALUE;
     private boolean publishesEveryBatch;
     private boolean skippedHistory = true;
+    private boolean stepUnfinished;
     private @Nullable Mandate mandate;
     private volatile @Nullable Speculation speculation;
     private volatile @Nullable Committed committed;
@@ -103,17 +104,17 @@ public final class StateMachine implements Replica {
 
     @Override
     public <R> void propose(Proposal<R> proposal) {
-        loop.execute(() -> admit(proposal));
+        queue(() -> admit(proposal));
     }
 
     @Override
     public <R> void proposeSmall(Proposal<R> proposal) {
-        loop.executeHereIfIdle(() -> admit(proposal));
+        runShort(() -> admit(proposal));
     }
 
     /** Replaces all state by the snapshot's, and closes the reader. */
     public void onSnapshot(SnapshotReader snapshot) {
-        loop.execute(() -> {
+        queue(() -> {
             try (snapshot) {
                 log = new LogReplay(LogReplay.load(snapshot));
             }
@@ -139,29 +140,29 @@ public final class StateMachine implements Replica {
             raft.consumed(bytes);
         };
         if (bytes <= SMALL_COMMIT_BYTES) {
-            loop.executeHereIfIdle(replay);
+            runShort(replay);
         } else {
-            loop.execute(replay);
+            queue(replay);
         }
     }
 
     /** The image counts as loaded once it has reached this offset. */
     public void onCaughtUp(long highWatermark) {
-        loop.execute(() -> {
+        queue(() -> {
             loadedAtOffset = Math.min(loadedAtOffset, highWatermark);
             advance();
         });
     }
 
     public void onElected(int epoch, long firstOffset) {
-        loop.execute(() -> {
+        queue(() -> {
             mandate = new Mandate(epoch, firstOffset);
             advance();
         });
     }
 
     public void onDeposed() {
-        loop.execute(() -> {
+        queue(() -> {
             Speculation ended = speculation;
             mandate = null;
             speculation = null;
@@ -176,6 +177,23 @@ public final class StateMachine implements Replica {
             }
             advance();
         });
+    }
+
+    private void queue(Runnable step) {
+        loop.execute(() -> take(step));
+    }
+
+    private void runShort(Runnable step) {
+        loop.executeHereIfIdle(() -> take(step));
+    }
+
+    /** A step that throws stops the node. Those queued behind it would publish an image with records missing. */
+    private void take(Runnable step) {
+        if (!stepUnfinished) {
+            stepUnfinished = true;
+            step.run();
+            stepUnfinished = false;
+        }
     }
 
     private void admit(Proposal<?> proposal) {
@@ -221,7 +239,7 @@ public final class StateMachine implements Replica {
     }
 
     private void confirmed(int epoch, long readNumber) {
-        loop.executeHereIfIdle(() -> {
+        runShort(() -> {
             if (speculation != null && speculation.epoch() == epoch) {
                 speculation.confirmed(readNumber);
                 speculation.release(log.visible().endOffset());

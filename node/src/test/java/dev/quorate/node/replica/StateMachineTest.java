@@ -1,6 +1,7 @@
 package dev.quorate.node.replica;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
@@ -200,6 +201,18 @@ class StateMachineTest {
         commitAppended(writes);
 
         assertThat(outcomes).hasSize(writes).containsOnly("w saw 0");
+    }
+
+    @Test
+    void nothingIsPublishedPastARecordThatCannotBeReplayed() {
+        commit(BOOTSTRAP);
+        state.onCaughtUp(endOffset);
+        assertThatThrownBy(() -> commit(List.of(new RemoveTopicRecord(new UUID(7, 7)))))
+                .isInstanceOf(UnusableRecordException.class);
+
+        commit(topics("a"));
+
+        assertThat(visibleTopics()).isZero();
     }
 
     private void lead() {

@@ -1,7 +1,6 @@
 package dev.quorate.controller.partition;
 
-import static dev.quorate.image.record.PartitionRecord.NO_LEADER;
-
+import dev.quorate.image.Brokers;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionRecord;
@@ -40,7 +39,7 @@ public final class Elections {
             for (Topic topic : head.image().topics().all()) {
                 List<PartitionResult> results = addResults(response, topic.name());
                 for (int index = 0; index < topic.partitionCount(); index++) {
-                    if (isNeeded(type, topic.leader(index), topic.preferredReplica(index))) {
+                    if (isNeeded(type, changes.brokers(), topic.leader(index), topic.preferredReplica(index))) {
                         results.add(elect(changes, changes.edit(topic, index), type));
                     }
                 }
@@ -95,7 +94,7 @@ public final class Elections {
     private static PartitionResult elect(PartitionChanges changes, PartitionEdit edit, ElectionType type) {
         PartitionRecord partition = edit.before();
         int index = partition.partitionId();
-        if (!isNeeded(type, partition.leader(), partition.replicas()[0])) {
+        if (!isNeeded(type, changes.brokers(), partition.leader(), partition.replicas()[0])) {
             return result(index, Errors.ELECTION_NOT_NEEDED, "The partition has such a leader already.");
         }
         if (changes.settle(type == ElectionType.PREFERRED ? edit.favourPreferredLeader() : edit.acceptUncleanLeader())
@@ -110,8 +109,9 @@ public final class Elections {
                 : result(index, Errors.ELIGIBLE_LEADERS_NOT_AVAILABLE, "No replica is online. Start one of them.");
     }
 
-    private static boolean isNeeded(ElectionType type, int leader, int preferred) {
-        return type == ElectionType.PREFERRED ? leader != preferred : leader == NO_LEADER;
+    /** A leader imported from ZooKeeper may never register, and then no session's end would free its partitions. */
+    private static boolean isNeeded(ElectionType type, Brokers brokers, int leader, int preferred) {
+        return type == ElectionType.PREFERRED ? leader != preferred : brokers.get(leader) == null;
     }
 
     private static ElectionType typeOf(byte code) {

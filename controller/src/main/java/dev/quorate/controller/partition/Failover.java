@@ -1,5 +1,6 @@
 package dev.quorate.controller.partition;
 
+import dev.quorate.controller.config.ElrRules;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.node.config.EffectiveConfigs;
@@ -28,7 +29,10 @@ public final class Failover {
 
     /** The broker may have lost its newest messages, so it also stops being an eligible leader. */
     public List<MetadataRecord> evictAfterCrash(MetadataImage image, int broker) {
-        return editWhereCountedOn(image, broker, edit -> edit.distrust(broker));
+        // With the feature off, an ELR that is left over does the old job of the last ISR member, crashed or not.
+        return ElrRules.isOn(image)
+                ? editWhereCountedOn(image, broker, edit -> edit.distrust(broker))
+                : evict(image, broker);
     }
 
     /** Partitions that were waiting for the broker to come back take another leader, if their topic allows. */

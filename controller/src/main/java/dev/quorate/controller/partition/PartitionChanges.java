@@ -1,6 +1,7 @@
 package dev.quorate.controller.partition;
 
 import dev.quorate.controller.config.ElrRules;
+import dev.quorate.image.Brokers;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.MetadataRecord;
@@ -63,6 +64,10 @@ final class PartitionChanges {
             records.add(change);
         }
         return change;
+    }
+
+    Brokers brokers() {
+        return image.brokers();
     }
 
     List<MetadataRecord> records() {

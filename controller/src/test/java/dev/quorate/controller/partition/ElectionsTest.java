@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.controller.ClusterFixture;
 import dev.quorate.image.MetadataVersion;
+import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.node.rpc.Apis;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +54,15 @@ class ElectionsTest {
         assertThat(cluster.partition("t").leaderRecoveryState()).isEqualTo(RECOVERING);
         cluster.alterIsr("t", 2);
         assertThat(cluster.partition("t").leaderRecoveryState()).isEqualTo(RECOVERED);
+    }
+
+    @Test
+    void anUncleanElectionReplacesALeaderThatNeverRegistered() {
+        var imported = PartitionRecord.created(cluster.topic("t").id(), 0, new int[] {9, 2}, new int[] {9}, List.of());
+        cluster.controller().append(List.of(imported));
+
+        assertThat(elect(UNCLEAN, 0)).containsExactly(Errors.NONE);
+        assertThat(cluster.partition("t").leader()).isEqualTo(2);
     }
 
     @Test

@@ -6,6 +6,7 @@ import static dev.quorate.image.record.PartitionRecord.RECOVERING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.controller.ClusterFixture;
+import dev.quorate.image.record.FeatureLevelRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.node.rpc.Apis;
 import java.util.List;
@@ -72,6 +73,17 @@ class EligibleLeadersTest {
         cluster.controller().call(Apis.UNREGISTER_BROKER, new UnregisterBrokerRequestData().setBrokerId(1));
 
         assertThat(partition().leader()).isEqualTo(3);
+    }
+
+    @Test
+    void onceTheFeatureIsOffACrashedBrokerStillLeadsAgain() {
+        cluster.fence(3, 2, 1);
+        cluster.silenceAllBut();
+        cluster.controller().append(List.of(new FeatureLevelRecord("eligible.leader.replicas.version", (short) 0)));
+
+        cluster.start(cluster.registration(1));
+
+        assertThat(partition().leader()).isEqualTo(1);
     }
 
     @Test

@@ -188,8 +188,8 @@ final class ConfigRequests {
 
     private static Entry anyEntry(Draw draw, List<String> samples) {
         Entry sound = soundEntry(draw, samples);
-        // Kafka accepts a padded min.insync.replicas, and then resigns each time that it needs the number.
-        String padded = sound.key().equals("min.insync.replicas") ? "0" : " " + sound.value();
+        // Kafka accepts these two keys with spaces around the value, but its controller then cannot read them.
+        String padded = samples.equals(FOR_ELECTIONS) ? "0" : " " + sound.value();
         return new Entry(
                 draw.mostly(sound.key(), "no.such.key"),
                 draw.mostly(sound.value(), "nonsense", "-7", "", padded, null));

@@ -11,6 +11,7 @@ final class ElectionTimer {
 
     private final Core core;
     private long at;
+    private long sitsOutUntil;
     private int rounds;
 
     ElectionTimer(Core core) {
@@ -18,11 +19,16 @@ final class ElectionTimer {
     }
 
     long at() {
-        return at;
+        return Math.max(at, sitsOutUntil);
     }
 
     boolean isDue() {
-        return core.now >= at;
+        return core.now >= at();
+    }
+
+    /** For a node with a failing disk, whose longer log would otherwise win it the next election too. */
+    void sitOut() {
+        sitsOutUntil = core.now + core.timeouts.fetchMs() + 4L * core.timeouts.electionMs();
     }
 
     /** A leader is, or may be, alive: stand only after this much more silence. */

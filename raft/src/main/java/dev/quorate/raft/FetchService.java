@@ -29,6 +29,7 @@ final class FetchService {
         final @Nullable Progress progress;
         final Responder responder;
         long deadline;
+        boolean unreadable;
 
         Parked(RaftRequest.Fetch request, @Nullable Progress progress, Responder responder, long deadline) {
             this.request = request;
@@ -49,6 +50,7 @@ final class FetchService {
     private final Queue<Parked> observers = new PriorityQueue<>(Comparator.comparingLong(parked -> parked.deadline));
     private final Queue<Parked> dueObservers = new ArrayDeque<>();
     private @Nullable Shared shared;
+    private long unreadableMs = -1;
 
     FetchService(Core core, Leader leader, Roster roster) {
         this.core = core;
@@ -139,13 +141,33 @@ final class FetchService {
             if (hasCommitNews(parked)) {
                 parked.deadline = Math.min(parked.deadline, core.now + VOTER_HOLD_MS);
             }
-            if (parked.request.position().endOffset() < log.endOffset() || core.now >= parked.deadline) {
+            if (core.now >= parked.deadline || hasRecordsFor(parked)) {
                 answer(voters.remove(i));
             } else {
                 next = Math.min(next, parked.deadline);
             }
         }
         return next;
+    }
+
+    /** The log does not serve records that have rotted. Asking again at once would not help, so such a fetch waits. */
+    private boolean hasRecordsFor(Parked parked) {
+        long offset = parked.request.position().endOffset();
+        if (offset >= log.endOffset() || parked.unreadable) {
+            return false;
+        }
+        if (offset >= log.startOffset()
+                && recordsFrom(offset, bounded(parked.request.maxBytes())).fetched() instanceof Fetched.Records records
+                && !records.batches().hasRemaining()) {
+            parked.unreadable = true;
+            unreadableMs = core.now;
+        }
+        return !parked.unreadable;
+    }
+
+    /** Whether a voter has needed records, since that time, that this node could not read. */
+    boolean hasFailedToReadSince(long ms) {
+        return unreadableMs >= ms;
     }
 
     private long pollObservers() {
@@ -185,7 +207,7 @@ final class FetchService {
                 core.stamp());
     }
 
-    private RaftResponse recordsFrom(long offset, int maxBytes) {
+    private RaftResponse.Fetch recordsFrom(long offset, int maxBytes) {
         Shared last = shared;
         if (last == null
                 || last.offset() != offset

@@ -19,7 +19,9 @@ final class Leader implements Role {
     private final long epochStartOffset;
     private long highWatermark = -1;
     private long checkQuorumAt;
-    private long awaitedSyncOffset;
+    private long diskCheckedAt;
+    private long replicatedAtDiskCheck;
+    private long committedAtDiskCheck = -1;
 
     /** Opens the epoch with a record of its own, since nothing older can commit without one. */
     Leader(Core core, List<Integer> grantingVoters) {
@@ -28,6 +30,7 @@ final class Leader implements Role {
         core.ledger.appendControl(core.epoch(), core.wallMs.getAsLong(), openingRecords(core, grantingVoters));
         leadership = new Leadership(core.epoch(), core.self.id(), ownEndpoint(core));
         checkQuorumAt = core.now + core.timeouts.checkQuorumMs();
+        diskCheckedAt = core.now;
         roster = new Roster(core);
         announcer = new Announcer(core, roster);
         reads = new ReadConfirmations(core, announcer);
@@ -133,14 +136,29 @@ final class Leader implements Role {
             core.resign(roster.successors(ReplicaKey.NO_ID), "a majority of the voters has stopped fetching");
             return false;
         }
-        // Nothing commits past this node's disk. If others have long held what it has not synced, they would do better.
-        if (core.ledger.durableOffset() < awaitedSyncOffset) {
-            handOver.begin("its disk has stalled");
+        if (core.now >= diskCheckedAt + core.timeouts.checkQuorumMs() / 2) {
+            checkOwnDisk();
         }
-        awaitedSyncOffset = heardAt > core.now - core.timeouts.checkQuorumMs() / 2
-                ? roster.majorityValue(progress -> progress.endOffset)
-                : 0;
         return true;
+    }
+
+    /** Nothing commits that this node cannot sync or cannot read back, and another might do better. */
+    private void checkOwnDisk() {
+        if (core.ledger.durableOffset() < replicatedAtDiskCheck) {
+            makeWay("its disk has stalled");
+        } else if (fetches.hasFailedToReadSince(diskCheckedAt)
+                && highWatermark == committedAtDiskCheck
+                && highWatermark < core.ledger.log.endOffset()) {
+            makeWay("it cannot read records that the voters need");
+        }
+        diskCheckedAt = core.now;
+        replicatedAtDiskCheck = roster.majorityValue(progress -> progress.endOffset);
+        committedAtDiskCheck = highWatermark;
+    }
+
+    private void makeWay(String reason) {
+        core.timer.sitOut();
+        handOver.begin(reason);
     }
 
     /** Answers everything that was waiting. */

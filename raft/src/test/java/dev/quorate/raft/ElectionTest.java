@@ -129,6 +129,16 @@ class ElectionTest {
     }
 
     @Test
+    void leaderThatCannotReadItsLogMakesWayAndIsNotAskedInALoop() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1);
+        quorum.node(1).log.rotten = true;
+        quorum.wires.sent.clear();
+        quorum.propose(1, "unreadable");
+        assertThat(quorum.runFor(seconds(7)).write("a").leader().id).isNotEqualTo(1);
+        assertThat(quorum.wires.sent).hasSizeLessThan(200);
+    }
+
+    @Test
     void restartedLeaderNeverResumesItsEpoch() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
         int epoch = quorum.leadership().epoch();

@@ -21,6 +21,8 @@ final class MemoryLog implements RaftLog {
     private long syncedOffset;
     private long generation;
     int truncations;
+    /** Reads then come back empty. */
+    boolean rotten;
 
     MemoryLog(List<Entry> table, VoterSet initialVoters) {
         this.table = table;
@@ -132,6 +134,9 @@ final class MemoryLog implements RaftLog {
     @Override
     public ByteBuffer read(long offset, int maxBytes) {
         assertThat(offset).isGreaterThanOrEqualTo(startOffset());
+        if (rotten) {
+            return ByteBuffer.allocate(0);
+        }
         Deque<Entry> tail = new ArrayDeque<>();
         for (Entry entry = last; entry != null && entry.endOffset() > offset; entry = entry.previous) {
             tail.push(entry);

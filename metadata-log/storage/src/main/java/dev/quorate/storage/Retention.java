@@ -18,9 +18,7 @@ final class Retention {
     private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
 
     /** How long damage may wait for a snapshot. None comes if the damaged records have yet to commit. */
-    private static final long HEALING_MS = 30_000;
-
-    private static final long NOT_WAITING = Long.MAX_VALUE;
+    private static final int HEALING_TICKS = 30_000 / MetadataLog.MAINTENANCE_INTERVAL_MS;
 
     private final Layout layout;
     private final Segments segments;
@@ -28,7 +26,8 @@ final class Retention {
     private final LogOptions options;
     private final Map<Path, Damage> damaged = new LinkedHashMap<>();
     private List<Path> retired = new ArrayList<>();
-    private long healByMs = NOT_WAITING;
+    /** Counted, since the wall clock may jump. */
+    private int ticksWithDamage;
 
     Retention(Layout layout, Segments segments, Snapshots snapshots, LogOptions options) {
         this.layout = layout;
@@ -71,7 +70,7 @@ final class Retention {
 
     void enforce(long wallMs) {
         if (!damaged.isEmpty()) {
-            heal(wallMs);
+            heal();
         }
         // With its only cover damaged, the log is all that a restart could use.
         boolean more = !isDamaged(layout.snapshot(snapshots.covered()));
@@ -80,7 +79,7 @@ final class Retention {
         }
     }
 
-    private void heal(long wallMs) {
+    private void heal() {
         if (snapshotNeededAt() < 0) {
             for (Segment segment : List.copyOf(segments.all())) {
                 while (isDamaged(segment.file.path()) && segment != segments.last()) {
@@ -96,10 +95,8 @@ final class Retention {
             damaged.keySet().retainAll(List.of(segments.last().file.path()));
         }
         if (damaged.isEmpty()) {
-            healByMs = NOT_WAITING;
-        } else if (healByMs == NOT_WAITING) {
-            healByMs = wallMs + HEALING_MS;
-        } else if (wallMs >= healByMs) {
+            ticksWithDamage = 0;
+        } else if (++ticksWithDamage > HEALING_TICKS) {
             throw damaged.values().iterator().next().toException();
         }
     }

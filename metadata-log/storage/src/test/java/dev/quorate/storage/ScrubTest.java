@@ -97,8 +97,11 @@ class ScrubTest {
     void damageThatNoSnapshotCoversInTimeLeadsToRepair() {
         disk.flipBit(node.segments().get(1));
         assertThat(findsDamage()).isTrue();
-        node.wallMs += 60_000;
-        assertThatThrownBy(node::tick)
+        assertThatThrownBy(() -> {
+                    for (int ms = 0; ms <= 30_000; ms += MetadataLog.MAINTENANCE_INTERVAL_MS) {
+                        node.tick();
+                    }
+                })
                 .isInstanceOfSatisfying(
                         StorageException.class, e -> assertThat(e.kind()).isEqualTo(StorageException.Kind.DAMAGED));
         node.directory.abandon();

@@ -12,6 +12,9 @@ final class Cluster {
     final Shape shape;
     final Wires wires;
     final Referee referee;
+    /** Writes that are stuck on a deposed leader hold back its reads, so in most runs a partition keeps writers off it. */
+    final int writersHost;
+
     final List<Machine> controllers = new ArrayList<>();
     final List<Machine> machines = new ArrayList<>();
     /** Whether a node that exits is started again. */
@@ -22,6 +25,7 @@ final class Cluster {
         this.trace = trace;
         shape = Shape.random(world);
         wires = new Wires(world);
+        writersHost = world.chance(0.7) ? Shape.BROKER : Wires.CLIENT;
         referee = new Referee(world, trace);
         for (int id = 1; id <= shape.controllers(); id++) {
             controllers.add(new Machine(this, id));

@@ -147,7 +147,8 @@ final class RegisterClient {
     }
 
     private void connectTo(Machine target) {
-        SimulatedConnection fresh = SimulatedConnection.ofClient(cluster, target.id);
+        SimulatedConnection fresh =
+                SimulatedConnection.ofClient(cluster, writeShare > 0 ? cluster.writersHost : Wires.CLIENT, target.id);
         connection = fresh;
         fresh.onArrival = server -> {
             if (connection == fresh) {

@@ -35,7 +35,12 @@ final class SimulatedConnection implements Connection {
     }
 
     static SimulatedConnection ofClient(Cluster cluster, int to) {
-        return new SimulatedConnection(cluster, Wires.CLIENT, to, Runnable::run, () -> true);
+        return ofClient(cluster, Wires.CLIENT, to);
+    }
+
+    /** For a client that shares the network links of a node. */
+    static SimulatedConnection ofClient(Cluster cluster, int beside, int to) {
+        return new SimulatedConnection(cluster, beside, to, Runnable::run, () -> true);
     }
 
     @Override

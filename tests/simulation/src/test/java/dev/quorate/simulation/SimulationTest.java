@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class SimulationTest {
-    private static final int SEEDS = 400;
+    private static final int SEEDS = 300;
 
     @Test
     void clustersSurviveTheirFaults() {

@@ -3,15 +3,19 @@ package dev.quorate.simulation;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.simulation.Coverage.Event;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Consumer;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.CreateTopicsRequestData;
 import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopic;
 import org.apache.kafka.common.message.CreateTopicsResponseData;
@@ -33,7 +37,9 @@ final class TopicClient {
     private final SimulatedConnection broker;
     private final Map<String, Integer> partitionsAskedFor = new TreeMap<>();
     private final Deque<String> existing = new ArrayDeque<>();
-    private final List<String> deleted = new ArrayList<>();
+    /** By id, since a creation that the broker sent twice may come again after the deletion, as in Kafka. */
+    private final Set<UUID> deleted = new HashSet<>();
+
     private @Nullable NodeProcess servedBy;
     private boolean stopped;
 
@@ -89,7 +95,9 @@ final class TopicClient {
         broker.send(Apis.DELETE_TOPICS, version -> request, TIMEOUT_MS, outcome -> {
             if (outcome instanceof Outcome.Answered<DeleteTopicsResponseData> answered
                     && answered.response().responses().iterator().next().errorCode() == 0) {
-                deleted.add(name);
+                Uuid id = answered.response().responses().iterator().next().topicId();
+                world.require(!id.equals(Uuid.ZERO_UUID), () -> "The deletion of " + name + " names no id");
+                deleted.add(Ids.fromWire(id));
                 expect(name, 0, this::start);
             } else {
                 start();
@@ -108,7 +116,9 @@ final class TopicClient {
         broker.send(Apis.METADATA, version -> request, TIMEOUT_MS, outcome -> {
             if (outcome instanceof Outcome.Answered<MetadataResponseData> answered
                     && machine.process() == acknowledger) {
-                int shown = answered.response().topics().find(name).partitions().size();
+                var topic = answered.response().topics().find(name);
+                boolean createdAgain = partitions == 0 && !deleted.contains(Ids.fromWire(topic.topicId()));
+                int shown = createdAgain ? 0 : topic.partitions().size();
                 world.require(
                         shown == partitions,
                         () -> "The broker acknowledged " + partitions + " partitions of " + name + ", then showed "
@@ -124,7 +134,7 @@ final class TopicClient {
             Topic topic = image.topics().byName(name);
             world.require(topic == null || topic.partitionCount() == partitions, () -> name + " exists in part");
             world.require(topic != null || !existing.contains(name), () -> name + " was acknowledged, and is lost");
-            world.require(topic == null || !deleted.contains(name), () -> name + " was deleted, and is back");
+            world.require(topic == null || !deleted.contains(topic.id()), () -> name + " was deleted, and is back");
         });
     }
 }

@@ -5,7 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The network's links, each one way, and its weather. Clients are outside, and no partition cuts them off. */
+/** The network's links, each one way, and its weather. No partition cuts off the host {@link #CLIENT}. */
 final class Wires {
     static final int CLIENT = 0;
 

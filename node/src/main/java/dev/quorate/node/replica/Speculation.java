@@ -59,6 +59,7 @@ final class Speculation {
     private long committedWrites;
     private long lastRead;
     private long lastConfirmedRead;
+    private long lastReadOfAnySize;
 
     /** @param whenConfirmed brings a read's number back to {@link #confirmed}, from the Raft loop */
     Speculation(
@@ -89,6 +90,21 @@ final class Speculation {
 
     boolean isFull() {
         return uncommittedBytes >= MAX_UNCOMMITTED_BYTES;
+    }
+
+    /** Whether the next commit or confirmation may complete a large change, or release a large answer. */
+    boolean hasLongWorkAhead() {
+        Read oldest = reads.peek();
+        return !partlyCommitted.isEmpty() || (oldest != null && oldest.number() <= lastReadOfAnySize);
+    }
+
+    /** As {@link #decide}, for a proposal that is not known to be small. */
+    void decideOfAnySize(Proposal<?> proposal) {
+        long readBefore = lastRead;
+        decide(proposal);
+        if (lastRead > readBefore) {
+            lastReadOfAnySize = lastRead;
+        }
     }
 
     <R> void decide(Proposal<R> proposal) {

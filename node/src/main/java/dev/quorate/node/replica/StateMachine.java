@@ -46,6 +46,7 @@ public final class StateMachine implements Replica {
     private boolean skippedHistory = true;
     private boolean stepUnfinished;
     private @Nullable Mandate mandate;
+    private volatile boolean longWorkAhead;
     private volatile @Nullable Speculation speculation;
     private volatile @Nullable Committed committed;
     private volatile MetadataImage localCredentials = MetadataImage.EMPTY;
@@ -109,7 +110,13 @@ public final class StateMachine implements Replica {
 
     @Override
     public <R> void proposeSmall(Proposal<R> proposal) {
-        runShort(() -> admit(proposal));
+        loop.executeHereIfIdle(() -> take(() -> {
+            if (waiting.isEmpty() && speculation != null && !speculation.isFull()) {
+                speculation.decide(proposal);
+            } else {
+                admit(proposal);
+            }
+        }));
     }
 
     /** Replaces all state by the snapshot's, and closes the reader. */
@@ -183,8 +190,13 @@ public final class StateMachine implements Replica {
         loop.execute(() -> take(step));
     }
 
+    /** The Raft loop takes a short step itself, unless it may set off long work: peers would take the node for dead. */
     private void runShort(Runnable step) {
-        loop.executeHereIfIdle(() -> take(step));
+        if (longWorkAhead) {
+            queue(step);
+        } else {
+            loop.executeHereIfIdle(() -> take(step));
+        }
     }
 
     /** A step that throws stops the node. Those queued behind it would publish an image with records missing. */
@@ -193,6 +205,9 @@ public final class StateMachine implements Replica {
             stepUnfinished = true;
             step.run();
             stepUnfinished = false;
+            longWorkAhead = log.inTransaction()
+                    || !waiting.isEmpty()
+                    || (speculation == null ? mandate != null : speculation.hasLongWorkAhead());
         }
     }
 
@@ -253,7 +268,7 @@ public final class StateMachine implements Replica {
             if (mandate == null) {
                 waiting.remove().fail(Errors.NOT_CONTROLLER, "This node is not the active controller.");
             } else if (speculation != null && !speculation.isFull()) {
-                speculation.decide(waiting.remove());
+                speculation.decideOfAnySize(waiting.remove());
             } else {
                 return;
             }

@@ -40,6 +40,7 @@ class StateMachineTest {
             new StateMachine(new ManualLoop(), Clock.SYSTEM, new ScriptedRaft(), new Latencies(), SMALL_BATCH_BYTES);
     private long endOffset;
     private int epoch = 1;
+    private int stepsOfferedToCaller;
 
     @Test
     void aWriteIsInvisibleAndUnansweredUntilItCommits() {
@@ -215,6 +216,23 @@ class StateMachineTest {
         assertThat(visibleTopics()).isZero();
     }
 
+    @Test
+    void theRaftLoopTakesSmallCommitsButNeitherATakeOverNorAnAnswerOfAnySize() {
+        commit(BOOTSTRAP);
+        state.onElected(epoch, endOffset + 1);
+        write("read", List.of());
+        stepsOfferedToCaller = 0;
+
+        commit(topics("a"));
+        confirmProbes();
+        assertThat(outcomes).containsExactly("read saw 1");
+        assertThat(stepsOfferedToCaller).isZero();
+
+        write("b", topics("b"));
+        commitAppended(1);
+        assertThat(stepsOfferedToCaller).isOne();
+    }
+
     private void lead() {
         commit(BOOTSTRAP);
         state.onCaughtUp(endOffset);
@@ -300,6 +318,12 @@ class StateMachineTest {
         @Override
         public void execute(Runnable task) {
             tasks.add(task);
+        }
+
+        @Override
+        public void executeHereIfIdle(Runnable task) {
+            stepsOfferedToCaller++;
+            execute(task);
         }
 
         @Override

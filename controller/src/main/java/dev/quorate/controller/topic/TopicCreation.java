@@ -126,7 +126,10 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
             names.requireFree(name);
             Map<String, @Nullable String> overrides = new LinkedHashMap<>();
             for (var config : topic.configs()) {
-                overrides.put(config.name(), config.value());
+                // The last value of a repeated key counts, but a null is an error wherever it stands.
+                if (overrides.getOrDefault(config.name(), "") != null) {
+                    overrides.put(config.name(), config.value());
+                }
             }
             List<MetadataRecord> configRecords = configs.records(image, name, overrides);
             int[][] assignment = topic.assignments().isEmpty() ? placed(topic) : chosenByUser(topic);

@@ -60,6 +60,8 @@ public class TopicCreationTest {
         assertThat(cluster.create(placed("t", 1, 4))).isEqualTo(Errors.INVALID_REPLICATION_FACTOR);
         assertThat(cluster.create(with(placed("t", 1, 1), "retention.ms", "soon")))
                 .isEqualTo(Errors.INVALID_CONFIG);
+        assertThat(cluster.create(with(with(placed("t", 1, 1), "retention.ms", null), "retention.ms", "5")))
+                .isEqualTo(Errors.INVALID_CONFIG);
         assertThat(cluster.create(assigned("t", List.of(List.of(1))).setNumPartitions(1)))
                 .isEqualTo(Errors.INVALID_REQUEST);
         for (var assignment : List.of(

@@ -118,7 +118,7 @@ public final class TestCall<Q extends ApiMessage, R extends ApiMessage> implemen
 
     @Override
     public int sizeBytes() {
-        throw new UnsupportedOperationException();
+        return MessageUtil.toByteBufferAccessor(data, version).remaining();
     }
 
     @Override

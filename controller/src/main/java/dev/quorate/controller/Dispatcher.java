@@ -72,7 +72,8 @@ final class Dispatcher implements Operations {
     public <Q extends ApiMessage, R extends ApiMessage> void query(Api<Q, R> api, Access access, Query<Q, R> query) {
         Command<Q, R> read = (head, request) -> Decision.answer(query.answer(head.image(), request));
         router.serve(api, access, call -> {
-            if (standbyReads.apply()) {
+            // A broker forwards what only the active controller should answer, and looks for it again if refused.
+            if (!call.isForwarded() && standbyReads.apply()) {
                 standbyReads.answer(new CallProposal<>(call, read, call::reply));
             } else {
                 submit(call, read);

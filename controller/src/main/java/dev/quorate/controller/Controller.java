@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The controller role: serves the controller listeners, and decides whenever this node leads. */
 public final class Controller implements Role {
     private final Node node;
+    private volatile @Nullable Policies policies;
 
     public Controller(Node node) {
         this.node = node;
@@ -56,7 +57,9 @@ public final class Controller implements Role {
         return CompletableFuture.completedFuture(null);
     }
 
-    private Router router() {
+    @Override public void release() { Policies loaded = policies; policies = null; if (loaded != null) { loaded.close(); } }
+
+private Router router() {
         var router = new Router(node.authorization());
         ApiVersionsHandler.mount(router, node::features);
         node.quorum().mount(router);
@@ -84,13 +87,14 @@ public final class Controller implements Role {
     }
 
     private void mountSubjects(Operations operations) {
-        var context = new ControllerContext(
+        policies = Policies.load(node.settings());
+var context = new ControllerContext(
                 node.settings(),
                 node.clusterId(),
                 node.platform().random(),
                 node.platform().clock(),
                 node.bootstrapRecords(),
-                new QuorumMembership(node.quorum()));
+                new QuorumMembership(node.quorum()), policies);
         // Settings come first: their activation work is the bootstrap.
         SettingsOperations.mount(operations, context);
         ClusterOperations.mount(operations, context);

@@ -18,4 +18,4 @@ public record ControllerContext(
         RandomGenerator random,
         Clock clock,
         List<MetadataRecord> bootstrapRecords,
-        Membership membership) {}
+        Membership membership, Policies policies) {}

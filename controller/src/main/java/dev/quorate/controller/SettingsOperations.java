@@ -34,7 +34,7 @@ final class SettingsOperations {
     }
 
     private static void mountConfigs(Operations operations, ControllerContext context) {
-        var configs = new AlterConfigs(context.settings(), context.membership());
+        var configs = new AlterConfigs(context.settings(), context.membership(), context.policies());
         operations.query(Apis.DESCRIBE_CONFIGS, Access.PER_RESOURCE, new DescribeConfigs(context.settings()));
         operations.command(
                 Apis.ALTER_CONFIGS, Access.PER_RESOURCE, (head, request) -> configs.replace(head.image(), request));

@@ -72,15 +72,14 @@ public final class MountedOperations implements Operations, Clock {
                 whenDone.accept(Errors.UNSUPPORTED_VERSION, null);
             }
         };
-        subject.accept(
+        var settings = TestSettings.controller(overrides);
+subject.accept(
                 this,
-                new ControllerContext(
-                        TestSettings.controller(overrides),
+                new ControllerContext(settings,
                         clusterId,
                         new SplittableRandom(1),
                         this,
-                        List.of(),
-                        membership));
+                        List.of(), membership, Policies.load(settings)));
     }
 
     public MetadataImage image() {

@@ -128,9 +128,10 @@ public final class NodeRuntime {
     /** Starts the roles in order, and then the replica. */
     public void start(List<? extends Role> roles) {
         for (Role role : roles) {
-            role.start();
-            running.push(role);
-            started.add(role);
+            // A role that fails to start may already hold something to release.
+started.add(role);
+role.start();
+running.push(role);
         }
         raftLoop.start();
     }

@@ -1,5 +1,6 @@
 package dev.quorate.controller.config;
 
+import dev.quorate.controller.Policies;
 import dev.quorate.controller.Membership;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ConfigRecord;
@@ -54,8 +55,8 @@ public final class AlterConfigs {
     private record Result(
             Resource resource, short errorCode, @Nullable String message) {}
 
-    public AlterConfigs(NodeSettings settings, Membership membership) {
-        this.editor = new ConfigEditor(settings);
+    public AlterConfigs(NodeSettings settings, Membership membership, Policies policies) {
+        this.editor = new ConfigEditor(settings, policies);
         this.membership = membership;
         this.loggers = new Loggers(settings.nodeId());
     }

@@ -1,5 +1,6 @@
 package dev.quorate.controller.config;
 
+import dev.quorate.controller.Policies;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ClearElrRecord;
 import dev.quorate.image.record.ConfigRecord;
@@ -35,10 +36,10 @@ final class ConfigEditor {
     private final GroupRules groupRules;
     private final Optional<AlterConfigPolicy> policy;
 
-    ConfigEditor(NodeSettings settings) {
+    ConfigEditor(NodeSettings settings, Policies policies) {
         this.topicRules = new TopicRules(settings);
         this.groupRules = new GroupRules(settings);
-        this.policy = Plugins.load(settings.raw(), ControllerSettings.ALTER_CONFIG_POLICY, AlterConfigPolicy.class);
+        this.policy = policies.alterConfig();
     }
 
     void checkValues(

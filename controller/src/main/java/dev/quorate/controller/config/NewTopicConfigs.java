@@ -1,5 +1,6 @@
 package dev.quorate.controller.config;
 
+import dev.quorate.controller.Policies;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.MetadataRecord;
@@ -23,8 +24,8 @@ public final class NewTopicConfigs {
     private List<EffectiveConfig> inherited = List.of();
     private List<CreatableTopicConfigs> inheritedEntries = List.of();
 
-    public NewTopicConfigs(NodeSettings settings) {
-        this.editor = new ConfigEditor(settings);
+    public NewTopicConfigs(NodeSettings settings, Policies policies) {
+        this.editor = new ConfigEditor(settings, policies);
         this.effective = new EffectiveConfigs(settings);
     }
 

@@ -1,5 +1,6 @@
 package dev.quorate.controller.topic;
 
+import dev.quorate.controller.Policies;
 import dev.quorate.controller.Command;
 import dev.quorate.controller.config.NewTopicConfigs;
 import dev.quorate.controller.partition.BrokerIds;
@@ -55,10 +56,10 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
     private final MutationQuota quota;
     private final RandomGenerator random;
 
-    public TopicCreation(NodeSettings settings, MutationQuota quota, RandomGenerator random) {
+    public TopicCreation(NodeSettings settings, Policies policies, MutationQuota quota, RandomGenerator random) {
         this.settings = settings.controller();
-        this.configs = new NewTopicConfigs(settings);
-        this.policy = Plugins.load(settings.raw(), ControllerSettings.CREATE_TOPIC_POLICY, CreateTopicPolicy.class);
+        this.configs = new NewTopicConfigs(settings, policies);
+        this.policy = policies.createTopic();
         this.quota = quota;
         this.random = random;
     }

@@ -1,5 +1,6 @@
 package dev.quorate.controller.config;
 
+import dev.quorate.controller.Policies;
 import static dev.quorate.image.record.ConfigRecord.BROKER;
 import static dev.quorate.image.record.ConfigRecord.TOPIC;
 import static dev.quorate.node.config.ConfigChanges.APPEND;
@@ -40,7 +41,8 @@ class AlterConfigsTest {
     private final NodeSettings settings =
             TestSettings.controller("alter.config.policy.class.name=" + NoEndlessRetention.class.getName());
     private final FormattedCluster cluster = new FormattedCluster(MetadataVersion.LATEST);
-    private final AlterConfigs configs = new AlterConfigs(settings, cluster);
+    private final Policies policies = Policies.load(settings);
+private final AlterConfigs configs = new AlterConfigs(settings, cluster, policies);
 
     public static final class NoEndlessRetention implements AlterConfigPolicy {
         @Override
@@ -168,7 +170,7 @@ class AlterConfigsTest {
 
     @Test
     void aNewTopicsConfigsAreCheckedAndDescribed() {
-        var fresh = new NewTopicConfigs(settings);
+        var fresh = new NewTopicConfigs(settings, policies);
         assertThat(fresh.records(cluster.image, "c", pairs("min.insync.replicas=2")))
                 .containsExactly(new ConfigRecord(TOPIC, "c", "min.insync.replicas", "2"), new ClearElrRecord("c"));
         assertThatThrownBy(() -> fresh.records(cluster.image, "c", pairs("retention.ms=-1")))

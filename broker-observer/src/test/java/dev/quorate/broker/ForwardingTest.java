@@ -138,7 +138,16 @@ class ForwardingTest {
     }
 
     @Test
-    void guardsItsOwnLogLevels() {
+    void judgesABrokerConfigOnlyForThoseWhoMayChangeIt() {
+var request = new IncrementalAlterConfigsRequestData();
+request.resources().add(setting(ConfigRecord.BROKER, "101", "node.id"));
+rig.allowOnly();
+
+assertThat(rig.ask(INCREMENTAL_ALTER_CONFIGS, request).responses().get(0).errorCode()).isEqualTo(Errors.CLUSTER_AUTHORIZATION_FAILED.code());
+}
+
+@Test
+void guardsItsOwnLogLevels() {
         var request = new IncrementalAlterConfigsRequestData();
         request.resources().add(setting(ConfigRecord.BROKER_LOGGER, "101", "root"));
         rig.allowOnly();

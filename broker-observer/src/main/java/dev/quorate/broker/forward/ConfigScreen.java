@@ -1,5 +1,6 @@
 package dev.quorate.broker.forward;
 
+import dev.quorate.node.rpc.Permissions;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.node.config.BrokerRules;
 import dev.quorate.node.config.ConfigChanges;
@@ -64,8 +65,8 @@ final class ConfigScreen {
                     loggers.alter(resource, rest.validateOnly());
                     settled.add(new Settled(type, name, Errors.NONE.code(), null));
                 } else {
-                    check(resource);
-                    rest.resources().add(resource.duplicate());
+                    check(resource, call.permissions());
+rest.resources().add(resource.duplicate());
                 }
             } catch (ApiException e) {
                 settled.add(refused(type, name, e));
@@ -88,9 +89,8 @@ final class ConfigScreen {
         var settled = new ArrayList<Settled>(0);
         var rest = new AlterConfigsRequestData().setValidateOnly(call.data().validateOnly());
         for (var resource : call.data().resources()) {
-            try {
-                check(resource);
-                rest.resources().add(resource.duplicate());
+            try { check(resource, call.permissions());
+rest.resources().add(resource.duplicate());
             } catch (ApiException e) {
                 settled.add(refused(resource.resourceType(), resource.resourceName(), e));
             }
@@ -108,7 +108,7 @@ final class ConfigScreen {
                                 .setErrorMessage(result.message)));
     }
 
-    private void check(IncrementalAlterConfigsRequestData.AlterConfigsResource resource) {
+    private void check(IncrementalAlterConfigsRequestData.AlterConfigsResource resource, Permissions permissions) {
         var keys = new HashSet<String>();
         for (var config : resource.configs()) {
             requireFirstMention(keys, config.name());
@@ -117,24 +117,29 @@ final class ConfigScreen {
             }
         }
         if (resource.resourceType() == ConfigRecord.BROKER) {
-            Committed cached = Objects.requireNonNullElse(replica.committed(), Committed.NOTHING);
+            authorizeOnBroker(permissions, resource.resourceName());
+Committed cached = Objects.requireNonNullElse(replica.committed(), Committed.NOTHING);
             Map<String, String> before = cached.image().configs().of(ConfigRecord.BROKER, resource.resourceName());
             BrokerRules.check(resource.resourceName(), ConfigChanges.of(resource, before));
         }
     }
 
-    private static void check(AlterConfigsRequestData.AlterConfigsResource resource) {
+    private static void check(AlterConfigsRequestData.AlterConfigsResource resource, Permissions permissions) {
         var keys = new HashSet<String>();
         for (var config : resource.configs()) {
             requireFirstMention(keys, config.name());
             requireValue(config.name(), config.value());
         }
         if (resource.resourceType() == ConfigRecord.BROKER) {
-            BrokerRules.check(resource.resourceName(), ConfigChanges.of(resource));
+            authorizeOnBroker(permissions, resource.resourceName());
+BrokerRules.check(resource.resourceName(), ConfigChanges.of(resource));
         }
     }
 
-    private static void requireFirstMention(Set<String> keys, String key) {
+    /** Before the values are checked, because the refusal of an append quotes what the list already holds. */
+private static void authorizeOnBroker(Permissions permissions, String name) { ConfigErrors.authorize(permissions, AclOperation.ALTER_CONFIGS, ConfigRecord.BROKER, name); }
+
+private static void requireFirstMention(Set<String> keys, String key) {
         if (!keys.add(key)) {
             throw Errors.INVALID_REQUEST.exception(ConfigErrors.quote(key) + " is named twice. Name it once.");
         }

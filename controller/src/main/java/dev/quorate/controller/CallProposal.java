@@ -1,5 +1,6 @@
 package dev.quorate.controller;
 
+import dev.quorate.node.acl.AclRules;
 import dev.quorate.image.record.Origin;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
@@ -69,7 +70,7 @@ final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements 
         }
         Caller caller = call.caller();
         return new Origin(
-                caller.principal().toString(),
+                AclRules.nameOf(caller.principal()),
                 caller.address().getHostAddress(),
                 call.api().key());
     }

@@ -1,6 +1,8 @@
 package dev.quorate.controller.partition;
 
 import dev.quorate.image.Brokers;
+import dev.quorate.node.rpc.AnswerBudget;
+
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionRecord;
@@ -45,7 +47,8 @@ public final class Elections {
                 }
             }
         } else {
-            for (var asked : data.topicPartitions()) {
+            var budget = new AnswerBudget();
+for (var asked : data.topicPartitions()) { budget.spend(asked.partitions().size());
                 List<PartitionResult> results = addResults(response, asked.topic());
                 Topic topic = head.image().topics().byName(asked.topic());
                 for (int index : asked.partitions()) {

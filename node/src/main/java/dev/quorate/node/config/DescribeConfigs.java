@@ -57,12 +57,21 @@ public final class DescribeConfigs implements Query<DescribeConfigsRequestData, 
                 result.setErrorCode(Errors.forException(e).code()).setErrorMessage(e.getMessage());
             }
             response.results().add(result);
-            budget.spend(result.configs().size() * (request.data().includeSynonyms() ? 3 : 1));
+            spend(budget, result);
         }
         return response;
     }
 
-    private void describe(MetadataImage image, byte type, String name, Listing listing) {
+    private static void spend(AnswerBudget budget, DescribeConfigsResult result) {
+budget.spend(1);
+budget.spendOnText(result.errorMessage());
+for (DescribeConfigsResourceResult entry : result.configs()) {
+budget.spend(1 + entry.synonyms().size());
+budget.spendOnText(entry.value());
+for (DescribeConfigsSynonym synonym : entry.synonyms()) { budget.spendOnText(synonym.value()); }
+} }
+
+private void describe(MetadataImage image, byte type, String name, Listing listing) {
         Map<String, String> own = image.configs().of(type, name);
         switch (type) {
             case ConfigRecord.TOPIC -> {

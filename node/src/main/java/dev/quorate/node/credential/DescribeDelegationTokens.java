@@ -1,5 +1,6 @@
 package dev.quorate.node.credential;
 
+import dev.quorate.node.rpc.AnswerBudget;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.DelegationTokenRecord;
 import dev.quorate.node.acl.AclRules;
@@ -48,10 +49,11 @@ public final class DescribeDelegationTokens
         }
         Predicate<String> asked = askedFor(request.data().owners());
         Predicate<String> isCaller = AclRules.nameOf(request.caller().principal())::equals;
-        for (DelegationTokenRecord token : image.tokens().all()) {
+        var budget = new AnswerBudget();
+for (DelegationTokenRecord token : image.tokens().all()) {
             if (involves(token, asked) && (involves(token, isCaller) || mayDescribe(token, request.permissions()))) {
-                response.tokens()
-                        .add(describe(token, request.version())
+                budget.spend(3 + token.renewers().size());
+response.tokens().add(describe(token, request.version())
                                 .setHmac(hmac.get().of(token.tokenId())));
             }
         }

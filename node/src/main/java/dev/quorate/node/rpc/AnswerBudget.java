@@ -1,5 +1,6 @@
 package dev.quorate.node.rpc;
 
+import org.jspecify.annotations.Nullable;
 import org.apache.kafka.common.errors.InvalidRequestException;
 
 /** Stops the building of an answer that would not fit the heap, as when a request names one large thing many times. */
@@ -11,7 +12,10 @@ public final class AnswerBudget {
 
     private long items;
 
-    /** Throws {@link InvalidRequestException}, which is meant to refuse the whole request. */
+    /** For text that an item carries, which is held again as bytes and in the encoded reply. */
+public void spendOnText(@Nullable String text) { spend(text == null ? 0 : 3 * text.length() / ITEM_BYTES); }
+
+/** Throws {@link InvalidRequestException}, which is meant to refuse the whole request. */
     public void spend(int moreItems) {
         items += moreItems;
         if (items > MAX_BYTES / ITEM_BYTES) {

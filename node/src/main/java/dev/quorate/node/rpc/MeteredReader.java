@@ -17,7 +17,10 @@ final class MeteredReader extends ByteBufferAccessor {
     /** A length announces a string, a list or the end of a structure: an object with its header. */
     private static final int OBJECT_BYTES = 40;
 
-    private final long limit;
+    /** Most strings name an item, whose answer repeats the name and may add a message. */
+private static final int STRING_BYTES = 128;
+
+private final long limit;
     private long decodedBytes;
 
     MeteredReader(ByteBuffer frame, long limit) {
@@ -69,7 +72,7 @@ final class MeteredReader extends ByteBufferAccessor {
 
     @Override
     public byte[] readArray(int size) {
-        charge(NUMBER_BYTES + (long) Math.min(size, remaining()));
+        charge(STRING_BYTES + (long) Math.min(size, remaining()));
         return super.readArray(size);
     }
 

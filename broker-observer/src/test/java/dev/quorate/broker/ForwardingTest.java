@@ -139,15 +139,19 @@ class ForwardingTest {
 
     @Test
     void judgesABrokerConfigOnlyForThoseWhoMayChangeIt() {
-var request = new IncrementalAlterConfigsRequestData();
-request.resources().add(setting(ConfigRecord.BROKER, "101", "node.id"));
-rig.allowOnly();
+        var request = new IncrementalAlterConfigsRequestData();
+        request.resources().add(setting(ConfigRecord.BROKER, "101", "node.id"));
+        rig.allowOnly();
 
-assertThat(rig.ask(INCREMENTAL_ALTER_CONFIGS, request).responses().get(0).errorCode()).isEqualTo(Errors.CLUSTER_AUTHORIZATION_FAILED.code());
-}
+        assertThat(rig.ask(INCREMENTAL_ALTER_CONFIGS, request)
+                        .responses()
+                        .get(0)
+                        .errorCode())
+                .isEqualTo(Errors.CLUSTER_AUTHORIZATION_FAILED.code());
+    }
 
-@Test
-void guardsItsOwnLogLevels() {
+    @Test
+    void guardsItsOwnLogLevels() {
         var request = new IncrementalAlterConfigsRequestData();
         request.resources().add(setting(ConfigRecord.BROKER_LOGGER, "101", "root"));
         rig.allowOnly();

@@ -1,7 +1,7 @@
 package dev.quorate.controller;
 
-import dev.quorate.node.acl.AclRules;
 import dev.quorate.image.record.Origin;
+import dev.quorate.node.acl.AclRules;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
 import dev.quorate.node.replica.Proposal;
@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.protocol.ObjectSerializationCache;
 import org.jspecify.annotations.Nullable;
 
 /** A client's request on its way through the state loop. */
@@ -22,6 +23,8 @@ final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements 
     /** Brokers' routine traffic. Every other write is an administrator's, and is recorded with its origin. */
     private static final Set<Api<?, ?>> UNAUDITED = Set.of(
             Apis.BROKER_HEARTBEAT, Apis.ALTER_PARTITION, Apis.ALLOCATE_PRODUCER_IDS, Apis.ASSIGN_REPLICAS_TO_DIRS);
+
+    private static final int HEAP_BYTES_PER_WIRE_BYTE = 4;
 
     private final Call<Q, R> call;
     private final Command<Q, R> command;
@@ -45,6 +48,12 @@ final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements 
             disconnected = true;
             throw Errors.INVALID_REQUEST.exception();
         }
+    }
+
+    @Override
+    public long weigh(R reply) {
+        return HEAP_BYTES_PER_WIRE_BYTE
+                * Integer.toUnsignedLong(reply.size(new ObjectSerializationCache(), call.version()));
     }
 
     @Override

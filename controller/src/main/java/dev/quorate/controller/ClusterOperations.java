@@ -73,7 +73,9 @@ final class ClusterOperations {
         NodeSettings settings = context.settings();
         var quota = new MutationQuota(settings.controller());
         operations.command(
-                Apis.CREATE_TOPICS, Access.PER_RESOURCE, new TopicCreation(settings, context.policies(), quota, context.random()));
+                Apis.CREATE_TOPICS,
+                Access.PER_RESOURCE,
+                new TopicCreation(settings, context.policies(), quota, context.random()));
         operations.command(Apis.CREATE_PARTITIONS, Access.PER_RESOURCE, new TopicGrowth(quota, context.random()));
         operations.command(Apis.DELETE_TOPICS, Access.PER_RESOURCE, new TopicDeletion(settings.controller(), quota));
     }

@@ -57,9 +57,16 @@ public final class Controller implements Role {
         return CompletableFuture.completedFuture(null);
     }
 
-    @Override public void release() { Policies loaded = policies; policies = null; if (loaded != null) { loaded.close(); } }
+    @Override
+    public void release() {
+        Policies loaded = policies;
+        policies = null;
+        if (loaded != null) {
+            loaded.close();
+        }
+    }
 
-private Router router() {
+    private Router router() {
         var router = new Router(node.authorization());
         ApiVersionsHandler.mount(router, node::features);
         node.quorum().mount(router);
@@ -88,13 +95,14 @@ private Router router() {
 
     private void mountSubjects(Operations operations) {
         policies = Policies.load(node.settings());
-var context = new ControllerContext(
+        var context = new ControllerContext(
                 node.settings(),
                 node.clusterId(),
                 node.platform().random(),
                 node.platform().clock(),
                 node.bootstrapRecords(),
-                new QuorumMembership(node.quorum()), policies);
+                new QuorumMembership(node.quorum()),
+                policies);
         // Settings come first: their activation work is the bootstrap.
         SettingsOperations.mount(operations, context);
         ClusterOperations.mount(operations, context);

@@ -18,4 +18,5 @@ public record ControllerContext(
         RandomGenerator random,
         Clock clock,
         List<MetadataRecord> bootstrapRecords,
-        Membership membership, Policies policies) {}
+        Membership membership,
+        Policies policies) {}

@@ -73,13 +73,16 @@ public final class MountedOperations implements Operations, Clock {
             }
         };
         var settings = TestSettings.controller(overrides);
-subject.accept(
+        subject.accept(
                 this,
-                new ControllerContext(settings,
+                new ControllerContext(
+                        settings,
                         clusterId,
                         new SplittableRandom(1),
                         this,
-                        List.of(), membership, Policies.load(settings)));
+                        List.of(),
+                        membership,
+                        Policies.load(settings)));
     }
 
     public MetadataImage image() {

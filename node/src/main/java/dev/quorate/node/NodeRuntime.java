@@ -129,9 +129,9 @@ public final class NodeRuntime {
     public void start(List<? extends Role> roles) {
         for (Role role : roles) {
             // A role that fails to start may already hold something to release.
-started.add(role);
-role.start();
-running.push(role);
+            started.add(role);
+            role.start();
+            running.push(role);
         }
         raftLoop.start();
     }

@@ -1,6 +1,5 @@
 package dev.quorate.broker.forward;
 
-import dev.quorate.node.rpc.Permissions;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.node.config.BrokerRules;
 import dev.quorate.node.config.ConfigChanges;
@@ -10,6 +9,7 @@ import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.Replica;
 import dev.quorate.node.rpc.Call;
 import dev.quorate.node.rpc.Frames;
+import dev.quorate.node.rpc.Permissions;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -66,7 +66,7 @@ final class ConfigScreen {
                     settled.add(new Settled(type, name, Errors.NONE.code(), null));
                 } else {
                     check(resource, call.permissions());
-rest.resources().add(resource.duplicate());
+                    rest.resources().add(resource.duplicate());
                 }
             } catch (ApiException e) {
                 settled.add(refused(type, name, e));
@@ -89,8 +89,9 @@ rest.resources().add(resource.duplicate());
         var settled = new ArrayList<Settled>(0);
         var rest = new AlterConfigsRequestData().setValidateOnly(call.data().validateOnly());
         for (var resource : call.data().resources()) {
-            try { check(resource, call.permissions());
-rest.resources().add(resource.duplicate());
+            try {
+                check(resource, call.permissions());
+                rest.resources().add(resource.duplicate());
             } catch (ApiException e) {
                 settled.add(refused(resource.resourceType(), resource.resourceName(), e));
             }
@@ -118,7 +119,7 @@ rest.resources().add(resource.duplicate());
         }
         if (resource.resourceType() == ConfigRecord.BROKER) {
             authorizeOnBroker(permissions, resource.resourceName());
-Committed cached = Objects.requireNonNullElse(replica.committed(), Committed.NOTHING);
+            Committed cached = Objects.requireNonNullElse(replica.committed(), Committed.NOTHING);
             Map<String, String> before = cached.image().configs().of(ConfigRecord.BROKER, resource.resourceName());
             BrokerRules.check(resource.resourceName(), ConfigChanges.of(resource, before));
         }
@@ -132,14 +133,16 @@ Committed cached = Objects.requireNonNullElse(replica.committed(), Committed.NOT
         }
         if (resource.resourceType() == ConfigRecord.BROKER) {
             authorizeOnBroker(permissions, resource.resourceName());
-BrokerRules.check(resource.resourceName(), ConfigChanges.of(resource));
+            BrokerRules.check(resource.resourceName(), ConfigChanges.of(resource));
         }
     }
 
     /** Before the values are checked, because the refusal of an append quotes what the list already holds. */
-private static void authorizeOnBroker(Permissions permissions, String name) { ConfigErrors.authorize(permissions, AclOperation.ALTER_CONFIGS, ConfigRecord.BROKER, name); }
+    private static void authorizeOnBroker(Permissions permissions, String name) {
+        ConfigErrors.authorize(permissions, AclOperation.ALTER_CONFIGS, ConfigRecord.BROKER, name);
+    }
 
-private static void requireFirstMention(Set<String> keys, String key) {
+    private static void requireFirstMention(Set<String> keys, String key) {
         if (!keys.add(key)) {
             throw Errors.INVALID_REQUEST.exception(ConfigErrors.quote(key) + " is named twice. Name it once.");
         }

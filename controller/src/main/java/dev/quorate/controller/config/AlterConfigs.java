@@ -1,7 +1,7 @@
 package dev.quorate.controller.config;
 
-import dev.quorate.controller.Policies;
 import dev.quorate.controller.Membership;
+import dev.quorate.controller.Policies;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.MetadataRecord;

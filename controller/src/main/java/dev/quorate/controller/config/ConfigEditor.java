@@ -13,7 +13,6 @@ import dev.quorate.node.config.GroupRules;
 import dev.quorate.node.config.TopicRules;
 import dev.quorate.node.settings.ControllerSettings;
 import dev.quorate.node.settings.NodeSettings;
-import dev.quorate.node.settings.Plugins;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

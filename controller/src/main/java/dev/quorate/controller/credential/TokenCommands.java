@@ -130,8 +130,12 @@ public final class TokenCommands {
             throw Errors.INVALID_PRINCIPAL_TYPE.exception();
         }
         // A login by token keeps only the owner's name, so another type would get round the ACLs on that user.
-if (!type.equals(KafkaPrincipal.USER_TYPE) && !type.equals(request.caller().principal().getPrincipalType())) { throw Errors.INVALID_PRINCIPAL_TYPE.exception(); }
-return new KafkaPrincipal(type, name); }
+        if (!type.equals(KafkaPrincipal.USER_TYPE)
+                && !type.equals(request.caller().principal().getPrincipalType())) {
+            throw Errors.INVALID_PRINCIPAL_TYPE.exception();
+        }
+        return new KafkaPrincipal(type, name);
+    }
 
     private static List<String> renewersOf(CreateDelegationTokenRequestData request) {
         List<String> renewers = new ArrayList<>();

@@ -1,14 +1,13 @@
 package dev.quorate.controller.partition;
 
 import dev.quorate.image.Brokers;
-import dev.quorate.node.rpc.AnswerBudget;
-
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.node.config.EffectiveConfigs;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
+import dev.quorate.node.rpc.AnswerBudget;
 import dev.quorate.node.rpc.Request;
 import java.util.List;
 import org.apache.kafka.common.ElectionType;
@@ -48,7 +47,8 @@ public final class Elections {
             }
         } else {
             var budget = new AnswerBudget();
-for (var asked : data.topicPartitions()) { budget.spend(asked.partitions().size());
+            for (var asked : data.topicPartitions()) {
+                budget.spend(asked.partitions().size());
                 List<PartitionResult> results = addResults(response, asked.topic());
                 Topic topic = head.image().topics().byName(asked.topic());
                 for (int index : asked.partitions()) {

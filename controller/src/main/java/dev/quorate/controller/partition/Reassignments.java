@@ -1,6 +1,5 @@
 package dev.quorate.controller.partition;
 
-import dev.quorate.node.rpc.AnswerBudget;
 import static dev.quorate.controller.partition.BrokerIds.NONE;
 import static dev.quorate.controller.partition.BrokerIds.concat;
 import static dev.quorate.controller.partition.BrokerIds.sorted;
@@ -12,6 +11,7 @@ import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.node.config.EffectiveConfigs;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
+import dev.quorate.node.rpc.AnswerBudget;
 import dev.quorate.node.rpc.Request;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -88,13 +88,14 @@ public final class Reassignments {
         Map<String, OngoingTopicReassignment> ongoing = new LinkedHashMap<>();
         if (request.data().topics() == null) {
             image.topics().forEachReassigning((topic, index) -> describe(ongoing, topic, index));
-        } else { var budget = new AnswerBudget();
-for (var asked : request.data().topics()) {
+        } else {
+            var budget = new AnswerBudget();
+            for (var asked : request.data().topics()) {
                 Topic topic = image.topics().byName(asked.name());
                 for (int index : asked.partitionIndexes()) {
                     if (topic != null && topic.hasPartition(index) && topic.isReassigning(index)) {
-// A request may repeat a partition, and each answer holds three lists.
-budget.spend(3 + topic.replicaCount(index) / 2);
+                        // A request may repeat a partition, and each answer holds three lists.
+                        budget.spend(3 + topic.replicaCount(index) / 2);
 
                         describe(ongoing, topic, index);
                     }

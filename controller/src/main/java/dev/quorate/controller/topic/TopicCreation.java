@@ -1,7 +1,7 @@
 package dev.quorate.controller.topic;
 
-import dev.quorate.controller.Policies;
 import dev.quorate.controller.Command;
+import dev.quorate.controller.Policies;
 import dev.quorate.controller.config.NewTopicConfigs;
 import dev.quorate.controller.partition.BrokerIds;
 import dev.quorate.controller.partition.RequestLimit;
@@ -16,7 +16,6 @@ import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.node.settings.ControllerSettings;
 import dev.quorate.node.settings.NodeSettings;
-import dev.quorate.node.settings.Plugins;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.quorate.controller.config;
 
-import dev.quorate.controller.Policies;
 import static dev.quorate.image.record.ConfigRecord.BROKER;
 import static dev.quorate.image.record.ConfigRecord.TOPIC;
 import static dev.quorate.node.config.ConfigChanges.APPEND;
@@ -12,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.quorate.controller.Policies;
 import dev.quorate.controller.feature.FormattedCluster;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.ClearElrRecord;
@@ -42,7 +42,7 @@ class AlterConfigsTest {
             TestSettings.controller("alter.config.policy.class.name=" + NoEndlessRetention.class.getName());
     private final FormattedCluster cluster = new FormattedCluster(MetadataVersion.LATEST);
     private final Policies policies = Policies.load(settings);
-private final AlterConfigs configs = new AlterConfigs(settings, cluster, policies);
+    private final AlterConfigs configs = new AlterConfigs(settings, cluster, policies);
 
     public static final class NoEndlessRetention implements AlterConfigPolicy {
         @Override

@@ -105,13 +105,15 @@ class TokenCommandsTest {
 
     @Test
     void anOwnerOfAnotherTypeCannotStandInForAUser() {
-var disguised = new CreateDelegationTokenRequestData().setOwnerPrincipalType("Group").setOwnerPrincipalName("bob");
+        var disguised = new CreateDelegationTokenRequestData()
+                .setOwnerPrincipalType("Group")
+                .setOwnerPrincipalName("bob");
 
-assertThat(errorOf(creation(disguised).from("root"))).isEqualTo(Errors.INVALID_PRINCIPAL_TYPE);
-}
+        assertThat(errorOf(creation(disguised).from("root"))).isEqualTo(Errors.INVALID_PRINCIPAL_TYPE);
+    }
 
-@Test
-void theCallerMustHaveLoggedInWithoutAToken() {
+    @Test
+    void theCallerMustHaveLoggedInWithoutAToken() {
         var request = new CreateDelegationTokenRequestData();
         Caller plaintext = TestCall.caller("alice", SecurityProtocol.PLAINTEXT);
         Caller byToken = TestCall.caller("alice", SecurityProtocol.SASL_SSL);

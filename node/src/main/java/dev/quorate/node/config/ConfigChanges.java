@@ -90,14 +90,23 @@ public final class ConfigChanges {
             throw new InvalidRequestException("Appending or subtracting needs a value. Give the items.");
         }
         // Both lists may have thousands of items, so neither is searched for each item of the other.
-Map<String, Integer> mentions = new LinkedHashMap<>();
-for (String item : operand.split(",", 0)) { mentions.merge(item, 1, Integer::sum); }
-var edited = new ArrayList<String>();
-for (String item : items) {
-if (operation == APPEND) { mentions.remove(item); edited.add(item); } else if (mentions.merge(item, -1, Integer::sum) < 0) { edited.add(item); }
-}
-if (operation == APPEND) { edited.addAll(mentions.keySet()); }
-return String.join(",", edited);
+        Map<String, Integer> mentions = new LinkedHashMap<>();
+        for (String item : operand.split(",", 0)) {
+            mentions.merge(item, 1, Integer::sum);
+        }
+        var edited = new ArrayList<String>();
+        for (String item : items) {
+            if (operation == APPEND) {
+                mentions.remove(item);
+                edited.add(item);
+            } else if (mentions.merge(item, -1, Integer::sum) < 0) {
+                edited.add(item);
+            }
+        }
+        if (operation == APPEND) {
+            edited.addAll(mentions.keySet());
+        }
+        return String.join(",", edited);
     }
 
     private static ConfigKeys keysOf(byte type) {

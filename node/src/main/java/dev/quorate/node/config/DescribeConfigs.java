@@ -63,15 +63,18 @@ public final class DescribeConfigs implements Query<DescribeConfigsRequestData, 
     }
 
     private static void spend(AnswerBudget budget, DescribeConfigsResult result) {
-budget.spend(1);
-budget.spendOnText(result.errorMessage());
-for (DescribeConfigsResourceResult entry : result.configs()) {
-budget.spend(1 + entry.synonyms().size());
-budget.spendOnText(entry.value());
-for (DescribeConfigsSynonym synonym : entry.synonyms()) { budget.spendOnText(synonym.value()); }
-} }
+        budget.spend(1);
+        budget.spendOnText(result.errorMessage());
+        for (DescribeConfigsResourceResult entry : result.configs()) {
+            budget.spend(1 + entry.synonyms().size());
+            budget.spendOnText(entry.value());
+            for (DescribeConfigsSynonym synonym : entry.synonyms()) {
+                budget.spendOnText(synonym.value());
+            }
+        }
+    }
 
-private void describe(MetadataImage image, byte type, String name, Listing listing) {
+    private void describe(MetadataImage image, byte type, String name, Listing listing) {
         Map<String, String> own = image.configs().of(type, name);
         switch (type) {
             case ConfigRecord.TOPIC -> {

@@ -1,11 +1,11 @@
 package dev.quorate.node.credential;
 
-import dev.quorate.node.rpc.AnswerBudget;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.DelegationTokenRecord;
 import dev.quorate.node.acl.AclRules;
 import dev.quorate.node.replica.Query;
 import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.AnswerBudget;
 import dev.quorate.node.rpc.Permissions;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.node.settings.TokenSettings;
@@ -50,10 +50,11 @@ public final class DescribeDelegationTokens
         Predicate<String> asked = askedFor(request.data().owners());
         Predicate<String> isCaller = AclRules.nameOf(request.caller().principal())::equals;
         var budget = new AnswerBudget();
-for (DelegationTokenRecord token : image.tokens().all()) {
+        for (DelegationTokenRecord token : image.tokens().all()) {
             if (involves(token, asked) && (involves(token, isCaller) || mayDescribe(token, request.permissions()))) {
                 budget.spend(3 + token.renewers().size());
-response.tokens().add(describe(token, request.version())
+                response.tokens()
+                        .add(describe(token, request.version())
                                 .setHmac(hmac.get().of(token.tokenId())));
             }
         }

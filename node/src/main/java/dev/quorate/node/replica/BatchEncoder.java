@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a decision's records into batches. The log stamps their offsets and epoch. */
 final class BatchEncoder {
+    /** Each record repeats its resource's name, so a small request can stand for gigabytes of them. */
+    static final int MAX_REQUESTED_BYTES = 32 << 20;
+
     private final BatchBuilder builder;
 
     BatchEncoder(int maxBatchBytes) {
@@ -26,7 +29,10 @@ final class BatchEncoder {
     /** Throws one of Kafka's API exceptions if the log cannot hold the decision. */
     List<RecordBatch> encode(Decision<?> decision, MetadataVersion version, @Nullable Origin origin, long wallMs) {
         List<? extends MetadataRecord> records = decision.records();
-        List<RecordBatch> batches = cut(records, version, origin, wallMs);
+        // The others are as large as the cluster makes them, as when a broker is fenced, and must not fail.
+        boolean requestedWhole = origin != null && decision.visibility() == Decision.Visibility.ALL_OR_NOTHING;
+        List<RecordBatch> batches =
+                cut(records, version, origin, wallMs, requestedWhole ? MAX_REQUESTED_BYTES : Long.MAX_VALUE);
         if (batches.size() > 1
                 && decision.visibility() == Decision.Visibility.ALL_OR_NOTHING
                 && !(records.get(0) instanceof BeginTransactionRecord)) {
@@ -34,20 +40,31 @@ final class BatchEncoder {
                 throw new PolicyViolationException("The change is too large for one batch, and metadata.version "
                         + version + " has no transactions. Split the request.");
             }
-            batches.addAll(0, cut(List.of(new BeginTransactionRecord(null)), version, null, wallMs));
-            batches.addAll(cut(List.of(new EndTransactionRecord()), version, null, wallMs));
+            batches.addAll(0, cut(List.of(new BeginTransactionRecord(null)), version, null, wallMs, Long.MAX_VALUE));
+            batches.addAll(cut(List.of(new EndTransactionRecord()), version, null, wallMs, Long.MAX_VALUE));
         }
         return batches;
     }
 
     /** The first record of each batch carries the origin, so that a batch can be read by itself. */
     private List<RecordBatch> cut(
-            List<? extends MetadataRecord> records, MetadataVersion version, @Nullable Origin origin, long wallMs) {
+            List<? extends MetadataRecord> records,
+            MetadataVersion version,
+            @Nullable Origin origin,
+            long wallMs,
+            long maxBytes) {
         List<RecordBatch> batches = new ArrayList<>(1);
+        long bytes = 0;
         builder.clear();
         for (MetadataRecord record : records) {
             if (!builder.isEmpty() && !add(record, version, null)) {
-                batches.add(builder.build(0, 0, wallMs));
+                RecordBatch full = builder.build(0, 0, wallMs);
+                batches.add(full);
+                bytes += full.sizeInBytes();
+                if (bytes > maxBytes) {
+                    throw new PolicyViolationException("The change needs more than " + maxBytes
+                            + " bytes of metadata records. Nothing was changed. Split the request.");
+                }
             }
             if (builder.isEmpty() && !add(record, version, origin)) {
                 throw new PolicyViolationException("One record of the change is above the limit of "

@@ -32,6 +32,11 @@ public interface Proposal<R> {
         return true;
     }
 
+    /** The heap that a reply holds while it waits to be sent, roughly. */
+    default long weigh(R reply) {
+        return 0;
+    }
+
     /** Who asked, for the audit trail. */
     default @Nullable Origin origin() {
         return null;

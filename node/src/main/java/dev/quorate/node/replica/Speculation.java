@@ -39,7 +39,7 @@ final class Speculation {
             @Nullable Reply<?> reply) {}
 
     /** A decision that wrote nothing, made when {@code writesBefore} writes had been proposed. */
-    private record Read(long number, long writesBefore, Reply<?> reply) {}
+    private record Read(long number, long writesBefore, long bytes, Reply<?> reply) {}
 
     private final int epoch;
     private final LogReplay log;
@@ -56,6 +56,7 @@ final class Speculation {
     private MetadataImage head;
     private long uncommittedRecords;
     private long uncommittedBytes;
+    private long unsentReadBytes;
     private long committedWrites;
     private long lastRead;
     private long lastConfirmedRead;
@@ -89,7 +90,7 @@ final class Speculation {
     }
 
     boolean isFull() {
-        return uncommittedBytes >= MAX_UNCOMMITTED_BYTES;
+        return uncommittedBytes + unsentReadBytes >= MAX_UNCOMMITTED_BYTES;
     }
 
     /** Whether the next commit or confirmation may complete a large change, or release a large answer. */
@@ -140,9 +141,11 @@ final class Speculation {
         raft.append(epoch, batches);
     }
 
-    private void read(Reply<?> reply) {
+    private <R> void read(Reply<R> reply) {
+        long bytes = reply.proposal().weigh(reply.value());
+        unsentReadBytes += bytes;
         long number = ++lastRead;
-        reads.add(new Read(number, committedWrites + writes.size(), reply));
+        reads.add(new Read(number, committedWrites + writes.size(), bytes, reply));
         raft.confirmLeadership(epoch, () -> whenConfirmed.accept(number));
     }
 
@@ -182,6 +185,7 @@ final class Speculation {
             if (committedWrites < read.writesBefore() + (confirmed ? 0 : 1)) {
                 break;
             }
+            unsentReadBytes -= read.bytes();
             settled.add(reads.remove().reply());
         }
         for (Reply<?> reply = settled.poll(); reply != null; reply = settled.poll()) {

@@ -258,6 +258,7 @@ public final class StateMachine implements Replica {
             if (speculation != null && speculation.epoch() == epoch) {
                 speculation.confirmed(readNumber);
                 speculation.release(log.visible().endOffset());
+                decideWaiting();
             }
         });
     }

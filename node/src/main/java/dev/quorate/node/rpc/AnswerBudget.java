@@ -1,7 +1,7 @@
 package dev.quorate.node.rpc;
 
-import org.jspecify.annotations.Nullable;
 import org.apache.kafka.common.errors.InvalidRequestException;
+import org.jspecify.annotations.Nullable;
 
 /** Stops the building of an answer that would not fit the heap, as when a request names one large thing many times. */
 public final class AnswerBudget {
@@ -13,9 +13,11 @@ public final class AnswerBudget {
     private long items;
 
     /** For text that an item carries, which is held again as bytes and in the encoded reply. */
-public void spendOnText(@Nullable String text) { spend(text == null ? 0 : 3 * text.length() / ITEM_BYTES); }
+    public void spendOnText(@Nullable String text) {
+        spend(text == null ? 0 : 3 * text.length() / ITEM_BYTES);
+    }
 
-/** Throws {@link InvalidRequestException}, which is meant to refuse the whole request. */
+    /** Throws {@link InvalidRequestException}, which is meant to refuse the whole request. */
     public void spend(int moreItems) {
         items += moreItems;
         if (items > MAX_BYTES / ITEM_BYTES) {

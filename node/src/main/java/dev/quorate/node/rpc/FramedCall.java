@@ -74,7 +74,8 @@ public abstract class FramedCall<Q extends ApiMessage, R extends ApiMessage> imp
     @Override
     public final Q data() {
         if (data == null) {
-            long available = Math.max(UNMETERED_BYTES, MeteredReader.MAX_DECODED_BYTES - DECODED_BYTES.get());
+            long free = MeteredReader.MAX_DECODED_BYTES - DECODED_BYTES.get();
+            long available = Math.max(UNMETERED_BYTES, hasLargeRefusals() ? free / 4 : free);
             var input = new MeteredReader(frame, available);
             try {
                 data = Frames.readRequest(api, version(), input);
@@ -111,6 +112,11 @@ public abstract class FramedCall<Q extends ApiMessage, R extends ApiMessage> imp
     public final void disconnect(String reason) {
         release();
         abandon(reason);
+    }
+
+    /** In these, a partition takes a few bytes to name and a few hundred to refuse. */
+    private boolean hasLargeRefusals() {
+        return api.key() == Apis.FETCH.key() || api.key() == Apis.PRODUCE.key();
     }
 
     /** Gives back the decoded request's share of the heap. A subclass that replies by another road calls it. */

@@ -18,9 +18,9 @@ final class MeteredReader extends ByteBufferAccessor {
     private static final int OBJECT_BYTES = 40;
 
     /** Most strings name an item, whose answer repeats the name and may add a message. */
-private static final int STRING_BYTES = 128;
+    private static final int STRING_BYTES = 128;
 
-private final long limit;
+    private final long limit;
     private long decodedBytes;
 
     MeteredReader(ByteBuffer frame, long limit) {

@@ -15,6 +15,7 @@ import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.image.record.TopicRecord;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.node.settings.TestSettings;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,16 @@ class QueriesTest {
                         tuple("log.retention.ms", "3", 3),
                         tuple("log.retention.hours", "2", 4),
                         tuple("log.retention.hours", "168", 5));
+    }
+
+    @Test
+    void longValuesCountAgainstTheSizeOfAnAnswer() {
+        set(TOPIC, "a", "cleanup.policy", "x".repeat(32_000));
+        DescribeConfigsRequestData request = request(TOPIC, "a");
+        var resource = request.resources().get(0).setConfigurationKeys(List.of("cleanup.policy"));
+        request.setResources(Collections.nCopies((int) (Runtime.getRuntime().maxMemory() / 4 / 32_000), resource));
+
+        assertThatThrownBy(() -> result(Asking.of(request))).isInstanceOf(InvalidRequestException.class);
     }
 
     @Test

@@ -1,5 +1,9 @@
 package dev.quorate.node.replica;
 
+import org.apache.kafka.common.errors.PolicyViolationException;
+import dev.quorate.image.record.Origin;
+import java.util.Collections;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -38,7 +42,8 @@ class StateMachineTest {
     private final List<String> outcomes = new ArrayList<>();
     private final StateMachine state =
             new StateMachine(new ManualLoop(), Clock.SYSTEM, new ScriptedRaft(), new Latencies(), SMALL_BATCH_BYTES);
-    private long endOffset;
+    private long answerBytes;
+private long endOffset;
     private int epoch = 1;
     private int stepsOfferedToCaller;
 
@@ -233,7 +238,31 @@ class StateMachineTest {
         assertThat(stepsOfferedToCaller).isOne();
     }
 
-    private void lead() {
+@Test
+void largeAnswersThatAwaitConfirmationHoldBackFurtherDecisions() {
+lead();
+answerBytes = Speculation.MAX_UNCOMMITTED_BYTES;
+
+write("first", List.of());
+write("second", List.of());
+assertThat(probes).hasSize(1);
+
+probes.remove().run();
+settle();
+confirmProbes();
+assertThat(outcomes).containsExactly("first saw 0", "second saw 0");
+}
+
+@Test
+void aRequestCannotStandForRecordsWithoutEnd() {
+var record = new ConfigRecord(ConfigRecord.BROKER, "0".repeat(32_000), "k", "v");
+var gigabytes = Decision.of(Collections.nCopies(200_000, record), "");
+var origin = new Origin("User:alice", "127.0.0.1", (short) 44);
+
+assertThatThrownBy(() -> new BatchEncoder(1 << 20).encode(gigabytes, MetadataVersion.LATEST, origin, 0)).isInstanceOf(PolicyViolationException.class);
+}
+
+private void lead() {
         commit(BOOTSTRAP);
         state.onCaughtUp(endOffset);
         state.onElected(epoch, endOffset);
@@ -249,8 +278,10 @@ class StateMachineTest {
             }
 
             @Override
-            public void complete(String reply, long offset) {
-                outcomes.add(reply);
+            public long weigh(String reply) { return answerBytes; }
+
+@Override
+public void complete(String reply, long offset) { outcomes.add(reply);
             }
 
             @Override

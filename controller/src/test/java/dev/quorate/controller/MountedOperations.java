@@ -72,17 +72,17 @@ public final class MountedOperations implements Operations, Clock {
                 whenDone.accept(Errors.UNSUPPORTED_VERSION, null);
             }
         };
-        var settings = TestSettings.controller(overrides);
+        var nodeSettings = TestSettings.controller(overrides);
         subject.accept(
                 this,
                 new ControllerContext(
-                        settings,
+                        nodeSettings,
                         clusterId,
                         new SplittableRandom(1),
                         this,
                         List.of(),
                         membership,
-                        Policies.load(settings)));
+                        Policies.load(nodeSettings)));
     }
 
     public MetadataImage image() {

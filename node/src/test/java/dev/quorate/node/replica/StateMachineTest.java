@@ -1,9 +1,5 @@
 package dev.quorate.node.replica;
 
-import org.apache.kafka.common.errors.PolicyViolationException;
-import dev.quorate.image.record.Origin;
-import java.util.Collections;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +8,7 @@ import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.FeatureLevelRecord;
 import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.image.record.Origin;
 import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.image.record.TopicRecord;
 import dev.quorate.node.loop.Clock;
@@ -23,10 +20,12 @@ import dev.quorate.storage.RecordCursor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.Test;
 
@@ -43,7 +42,7 @@ class StateMachineTest {
     private final StateMachine state =
             new StateMachine(new ManualLoop(), Clock.SYSTEM, new ScriptedRaft(), new Latencies(), SMALL_BATCH_BYTES);
     private long answerBytes;
-private long endOffset;
+    private long endOffset;
     private int epoch = 1;
     private int stepsOfferedToCaller;
 
@@ -238,31 +237,32 @@ private long endOffset;
         assertThat(stepsOfferedToCaller).isOne();
     }
 
-@Test
-void largeAnswersThatAwaitConfirmationHoldBackFurtherDecisions() {
-lead();
-answerBytes = Speculation.MAX_UNCOMMITTED_BYTES;
+    @Test
+    void largeAnswersThatAwaitConfirmationHoldBackFurtherDecisions() {
+        lead();
+        answerBytes = Speculation.MAX_UNCOMMITTED_BYTES;
 
-write("first", List.of());
-write("second", List.of());
-assertThat(probes).hasSize(1);
+        write("first", List.of());
+        write("second", List.of());
+        assertThat(probes).hasSize(1);
 
-probes.remove().run();
-settle();
-confirmProbes();
-assertThat(outcomes).containsExactly("first saw 0", "second saw 0");
-}
+        probes.remove().run();
+        settle();
+        confirmProbes();
+        assertThat(outcomes).containsExactly("first saw 0", "second saw 0");
+    }
 
-@Test
-void aRequestCannotStandForRecordsWithoutEnd() {
-var record = new ConfigRecord(ConfigRecord.BROKER, "0".repeat(32_000), "k", "v");
-var gigabytes = Decision.of(Collections.nCopies(200_000, record), "");
-var origin = new Origin("User:alice", "127.0.0.1", (short) 44);
+    @Test
+    void aRequestCannotStandForRecordsWithoutEnd() {
+        var record = new ConfigRecord(ConfigRecord.BROKER, "0".repeat(32_000), "k", "v");
+        var gigabytes = Decision.of(Collections.nCopies(200_000, record), "");
+        var origin = new Origin("User:alice", "127.0.0.1", (short) 44);
 
-assertThatThrownBy(() -> new BatchEncoder(1 << 20).encode(gigabytes, MetadataVersion.LATEST, origin, 0)).isInstanceOf(PolicyViolationException.class);
-}
+        assertThatThrownBy(() -> new BatchEncoder(1 << 20).encode(gigabytes, MetadataVersion.LATEST, origin, 0))
+                .isInstanceOf(PolicyViolationException.class);
+    }
 
-private void lead() {
+    private void lead() {
         commit(BOOTSTRAP);
         state.onCaughtUp(endOffset);
         state.onElected(epoch, endOffset);
@@ -278,10 +278,13 @@ private void lead() {
             }
 
             @Override
-            public long weigh(String reply) { return answerBytes; }
+            public long weigh(String reply) {
+                return answerBytes;
+            }
 
-@Override
-public void complete(String reply, long offset) { outcomes.add(reply);
+            @Override
+            public void complete(String reply, long offset) {
+                outcomes.add(reply);
             }
 
             @Override

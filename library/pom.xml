@@ -22,6 +22,18 @@
             <!-- Or a second build would shade the first one's result, whose classes would win. -->
             <forceCreation>true</forceCreation>
           </configuration>
+          <executions>
+            <execution>
+              <id>api-sources</id>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+              <configuration>
+                <classesDirectory>${api.sources}</classesDirectory>
+                <classifier>sources</classifier>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
@@ -115,5 +127,28 @@
         </plugin>
       </plugins>
     </pluginManagement>
+
+    <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <sourcepath>${api.sources}</sourcepath>
+          <subpackages>${api.package}</subpackages>
+          <show>public</show>
+          <doclint>all,-missing</doclint>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <quiet>true</quiet>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -14,6 +14,7 @@
 
   <properties>
     <api.package>dev.quorate.embedded</api.package>
+    <api.sources>${project.build.sourceDirectory}</api.sources>
   </properties>
 
   <dependencies>

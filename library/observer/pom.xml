@@ -14,6 +14,7 @@
 
   <properties>
     <api.package>dev.quorate.observer</api.package>
+    <api.sources>${project.basedir}/../../broker-observer/src/main/java</api.sources>
   </properties>
 
   <dependencies>

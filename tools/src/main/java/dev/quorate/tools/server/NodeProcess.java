@@ -69,6 +69,11 @@ public final class NodeProcess {
         while (!stopping) {
             try (Server running = start(settings)) {
                 server = running;
+                LOG.info(
+                        "Node {} of cluster {} has started in {}",
+                        settings.nodeId(),
+                        running.node().clusterId(),
+                        settings.directories().metadataDir());
                 running.termination().join();
                 return;
             } catch (CompletionException fault) {

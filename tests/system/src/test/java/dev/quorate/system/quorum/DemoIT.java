@@ -3,14 +3,12 @@ package dev.quorate.system.quorum;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.harness.Await;
-import dev.quorate.harness.Checkout;
 import dev.quorate.harness.Kind;
 import dev.quorate.harness.Processes;
 import dev.quorate.harness.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,18 +20,12 @@ class DemoIT {
     private static final Pattern DIRECTORY = Pattern.compile("brokers in (.+)");
 
     @Test
-    void runsThroughALinkToAPathWithSpacesAndCleansUp(@TempDir Path scratch) throws IOException {
-        Path home = Files.createDirectories(scratch.resolve("a b/bin")).getParent();
-        Files.copy(Checkout.launcher(), home.resolve("bin/quorate"), StandardCopyOption.COPY_ATTRIBUTES);
-        Path lib = Files.createDirectory(home.resolve("lib"));
-        try (var jars = Files.newDirectoryStream(Checkout.home().resolve("tools/target/lib"))) {
-            for (Path jar : jars) {
-                Files.copy(jar, lib.resolve(jar.getFileName()));
-            }
-        }
+    void runsFromTheTarballThroughALinkToAPathWithSpacesAndCleansUp(@TempDir Path scratch) throws IOException {
+        Path home = Tarball.unpackReadOnly(scratch.resolve("a b"));
         Path link = Files.createSymbolicLink(scratch.resolve("q"), home.resolve("bin/quorate"));
         ProcessBuilder demo = new ProcessBuilder(link.toString(), "demo");
         demo.environment().put("XDG_CACHE_HOME", scratch.resolve("my cache").toString());
+        demo.environment().remove("QUORATE_CLASS_ARCHIVE");
         demo.environment()
                 .put("QUORATE_METADATA_LOG_DIR", scratch.resolve("real-data").toString());
 

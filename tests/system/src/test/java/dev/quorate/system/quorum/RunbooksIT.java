@@ -49,10 +49,16 @@ class RunbooksIT {
             String output = run(
                     "swap.md",
                     Map.of(
-                            "FILE", node.settingsFile().toString(),
-                            "ID", String.valueOf(node.id()),
-                            "PID", String.valueOf(node.process().pid()),
-                            "CONTROLLERS", cluster.bootstrapControllers()));
+                            "KAFKA_HOME",
+                            directory.toString(),
+                            "FILE",
+                            node.settingsFile().toString(),
+                            "ID",
+                            String.valueOf(node.id()),
+                            "PID",
+                            String.valueOf(node.process().pid()),
+                            "CONTROLLERS",
+                            cluster.bootstrapControllers()));
 
             assertThat(output.lines().filter("The quorum is healthy."::equals)).hasSize(4);
         }
@@ -65,7 +71,9 @@ class RunbooksIT {
                 .formatted(
                         Text.shellWord(kafka.environment().get("CLASSPATH")),
                         kafka.command().stream().map(Text::shellWord).collect(Collectors.joining(" ")));
-        assertThat(Files.writeString(directory.resolve("kafka-server-start.sh"), script)
+        assertThat(Files.writeString(
+                                Files.createDirectory(directory.resolve("bin")).resolve("kafka-server-start.sh"),
+                                script)
                         .toFile()
                         .setExecutable(true))
                 .isTrue();
@@ -84,7 +92,7 @@ class RunbooksIT {
         shell.environment().putAll(variables);
         shell.environment().put("QUORATE_CLASS_ARCHIVE", "manual");
         shell.environment()
-                .merge("PATH", Checkout.launcher().getParent() + ":" + directory, (path, ours) -> ours + ":" + path);
+                .merge("PATH", Checkout.launcher().getParent().toString(), (path, ours) -> ours + ":" + path);
         return Processes.run(shell).successfulOutput();
     }
 }

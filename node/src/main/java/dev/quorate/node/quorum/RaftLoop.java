@@ -56,6 +56,7 @@ public final class RaftLoop implements Quorum {
     private volatile RaftStatus status;
     private volatile boolean halted;
     private boolean started;
+    private boolean stopping;
     private boolean turnQueued;
     private boolean leading;
     private long wakeUpMs = Long.MAX_VALUE;
@@ -118,6 +119,7 @@ public final class RaftLoop implements Quorum {
     /** Hands over leadership, waits for the disk, and halts. Then it runs the task, on the Raft loop. */
     public void stop(Runnable whenStopped) {
         submit((unused, nowMs) -> {
+            stopping = true;
             snapshotter.stop();
             raft.shutDown(() -> whenIdle = whenStopped, nowMs);
         });
@@ -188,9 +190,13 @@ public final class RaftLoop implements Quorum {
         if (leading) {
             feed.feed();
         }
-        wakeUpAt(raft.poll(nowMs), nowMs);
+        boolean observes = config.participation() == RaftConfig.Participation.OBSERVER;
+        // No sync holds an observer back, so on a full disk it would fetch into memory without end.
+        if (!(observes && syncer.isFull()) || stopping) {
+            wakeUpAt(raft.poll(nowMs), nowMs);
+        }
         status = raft.status();
-        if (config.participation() == RaftConfig.Participation.OBSERVER) {
+        if (observes) {
             syncer.write();
         } else {
             syncer.sync(raft, nowMs);
@@ -291,6 +297,9 @@ public final class RaftLoop implements Quorum {
             Raft.Confirmation confirmation = stillLeader -> {
                 if (stillLeader) {
                     whenConfirmed.run();
+                } else if (leading && status.leadership().epoch() == epoch) {
+                    // The round timed out. A read ends only with a confirmation or with the epoch.
+                    confirmLeadership(epoch, whenConfirmed);
                 }
             };
             submit((unused, nowMs) -> raft.confirmLeadership(epoch, confirmation, nowMs));

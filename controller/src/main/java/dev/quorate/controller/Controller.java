@@ -67,7 +67,7 @@ public final class Controller implements Role {
     }
 
     private Router router() {
-        var router = new Router(node.authorization());
+        var router = new Router(node.authorization(), node.platform().queries());
         ApiVersionsHandler.mount(router, node::features);
         node.quorum().mount(router);
         router.serve(

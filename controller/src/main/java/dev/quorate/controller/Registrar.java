@@ -9,9 +9,9 @@ import dev.quorate.node.leader.LeaderRequest;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.Replica;
 import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.node.settings.Listener;
+import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -35,7 +35,7 @@ final class Registrar implements Replica.Listener {
     Registrar(Node node, List<Listener> listeners) {
         this.node = node;
         this.listeners = listeners;
-        this.incarnation = Ids.random(node.platform().random());
+        this.incarnation = Uuids.random(node.platform().random());
     }
 
     @Override
@@ -77,7 +77,7 @@ final class Registrar implements Replica.Listener {
     private ControllerRegistrationRequestData request() {
         var request = new ControllerRegistrationRequestData()
                 .setControllerId(node.settings().nodeId())
-                .setIncarnationId(Ids.toWire(incarnation));
+                .setIncarnationId(Uuids.toKafka(incarnation));
         for (Listener listener : listeners) {
             request.listeners()
                     .add(new ControllerRegistrationRequestData.Listener()

@@ -12,7 +12,7 @@ import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.feature.Feature;
 import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Ids;
+import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -186,7 +186,7 @@ public final class ClusterFixture {
                             .setBrokerId(member)
                             .setBrokerEpoch(broker(member).brokerEpoch()));
         }
-        var updates = new AlterPartitionRequestData.TopicData().setTopicId(Ids.toWire(partition.topicId()));
+        var updates = new AlterPartitionRequestData.TopicData().setTopicId(Uuids.toKafka(partition.topicId()));
         updates.partitions().add(update);
         return new AlterPartitionRequestData()
                 .setBrokerId(partition.leader())

@@ -6,7 +6,6 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.ClientQuotaRecord;
 import dev.quorate.image.record.FeatureLevelRecord;
-import dev.quorate.image.record.UserScramCredentialRecord;
 import dev.quorate.node.Node;
 import dev.quorate.node.replica.Committed;
 import java.util.ArrayDeque;
@@ -61,7 +60,7 @@ final class RecentChanges {
                     "ACL",
                     changes.acls(),
                     entry -> entry.acl().principal() + " on " + entry.acl().resourceName());
-            note(now, "credential", changes.scram(), UserScramCredentialRecord::name);
+            note(now, "credential", changes.scram(), credential -> "");
             note(now, "delegation token", changes.tokens(), token -> "");
         }
         previous = now.image();

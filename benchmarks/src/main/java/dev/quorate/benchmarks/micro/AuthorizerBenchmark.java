@@ -10,9 +10,9 @@ import dev.quorate.node.acl.NodeAuthorizer;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Caller;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.settings.AuthorizerSettings;
 import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.storage.Uuids;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.HashMap;
@@ -151,7 +151,7 @@ public class AuthorizerBenchmark {
         Map<Uuid, StandardAcl> snapshot = new HashMap<>();
         for (int i = 0; i < ACLS; i++) {
             int pattern = i / aclsPerPattern;
-            UUID id = Ids.random(random);
+            UUID id = Uuids.random(random);
             Acl acl = new Acl(
                     ResourceType.TOPIC.code(),
                     resource(pattern),
@@ -161,7 +161,7 @@ public class AuthorizerBenchmark {
                     AclOperation.READ.code(),
                     AclPermissionType.ALLOW.code());
             replay.apply(new AccessControlEntryRecord(id, acl));
-            snapshot.put(Ids.toWire(id), StandardAcl.fromAclBinding(AclBindings.toKafka(acl)));
+            snapshot.put(Uuids.toKafka(id), StandardAcl.fromAclBinding(AclBindings.toKafka(acl)));
         }
         quorate.onImage(replay.visible());
         kafka.configure(settings.raw().asMap());

@@ -8,7 +8,7 @@ import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.TopicRecord;
-import dev.quorate.node.rpc.Ids;
+import dev.quorate.storage.Uuids;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,7 +55,7 @@ public class ImageBenchmark {
         Replay replay = new Replay(MetadataImage.EMPTY);
         for (int i = 0; i < PARTITIONS; i++) {
             if (i % partitionsPerTopic == 0) {
-                topics.add(new TopicRecord("topic-" + topics.size(), Ids.random(random)));
+                topics.add(new TopicRecord("topic-" + topics.size(), Uuids.random(random)));
                 replay.apply(topics.get(topics.size() - 1));
             }
             int[] replicas = {i % BROKERS, (i + 1) % BROKERS, (i + 2) % BROKERS};

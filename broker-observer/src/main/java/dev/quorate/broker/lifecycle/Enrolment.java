@@ -4,8 +4,8 @@ import dev.quorate.image.record.Endpoint;
 import dev.quorate.node.Node;
 import dev.quorate.node.Platform;
 import dev.quorate.node.loop.Loop;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -25,7 +25,7 @@ public final class Enrolment {
         registration = new Registration(
                 node.clusterId(),
                 settings.nodeId(),
-                Ids.random(platform.random()),
+                Uuids.random(platform.random()),
                 endpoints,
                 settings.broker().rack().orElse(null));
         lifecycle = new Lifecycle(

@@ -2,7 +2,7 @@ package dev.quorate.broker.lifecycle;
 
 import dev.quorate.node.leader.LeaderRequest;
 import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Ids;
+import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.UUID;
 import org.apache.kafka.common.Uuid;
@@ -35,7 +35,7 @@ public record IsrChange(UUID topicId, int partition, int leaderEpoch, int partit
         var request = new AlterPartitionRequestData();
         AlterPartitionRequestData.TopicData topic = null;
         for (IsrChange change : changes) {
-            Uuid topicId = Ids.toWire(change.topicId);
+            Uuid topicId = Uuids.toKafka(change.topicId);
             if (topic == null || !topic.topicId().equals(topicId)) {
                 topic = new AlterPartitionRequestData.TopicData().setTopicId(topicId);
                 request.topics().add(topic);

@@ -5,7 +5,7 @@ import dev.quorate.image.record.FeatureRange;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.feature.Feature;
 import dev.quorate.node.feature.MetadataOnly;
-import dev.quorate.node.rpc.Ids;
+import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.UUID;
 import org.apache.kafka.common.Uuid;
@@ -27,7 +27,7 @@ public record Registration(
         var request = new BrokerRegistrationRequestData()
                 .setClusterId(clusterId)
                 .setBrokerId(brokerId)
-                .setIncarnationId(Ids.toWire(incarnationId))
+                .setIncarnationId(Uuids.toKafka(incarnationId))
                 .setRack(rack)
                 // Replicas here are empty, so a new disk loses none. The same id keeps them all online.
                 .setLogDirs(List.of(new Uuid(DIRECTORY_ID_PREFIX, brokerId)))

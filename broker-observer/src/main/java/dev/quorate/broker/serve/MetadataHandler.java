@@ -4,9 +4,9 @@ import dev.quorate.broker.forward.AutoCreation;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.node.rpc.AuthorizedOperations;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Permissions;
 import dev.quorate.node.rpc.Request;
+import dev.quorate.storage.Uuids;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,7 +41,7 @@ final class MetadataHandler {
         long partitions = 0;
         for (MetadataRequestTopic asked : request.data().topics()) {
             Topic topic = isById(asked)
-                    ? image.topics().byId(Ids.fromWire(asked.topicId()))
+                    ? image.topics().byId(Uuids.fromKafka(asked.topicId()))
                     : image.topics().byName(asked.name());
             partitions += topic == null ? 1 : topic.partitionCount();
         }
@@ -105,7 +105,7 @@ final class MetadataHandler {
                     throw Errors.INVALID_REQUEST.exception("Name each topic, or use Metadata v12 or later.");
                 }
                 if (seen.add(asked.topicId())) {
-                    entries.add(TopicEntry.lookUp(image, permissions, Ids.fromWire(asked.topicId())));
+                    entries.add(TopicEntry.lookUp(image, permissions, Uuids.fromKafka(asked.topicId())));
                 }
             } else if (seen.add(asked.name())) {
                 TopicEntry entry = TopicEntry.lookUp(image, permissions, asked.name());

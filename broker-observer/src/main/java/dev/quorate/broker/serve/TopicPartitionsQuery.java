@@ -5,9 +5,9 @@ import dev.quorate.image.Topic;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.node.replica.Query;
 import dev.quorate.node.rpc.AuthorizedOperations;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Permissions;
 import dev.quorate.node.rpc.Request;
+import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -108,7 +108,7 @@ final class TopicPartitionsQuery
                 var result = new DescribeTopicPartitionsResponseTopic()
                         .setErrorCode(entry.error().code())
                         .setName(name)
-                        .setTopicId(Ids.toWire(entry.id()))
+                        .setTopicId(Uuids.toKafka(entry.id()))
                         .setIsInternal(entry.isInternal());
                 if (entry.error() != Errors.TOPIC_AUTHORIZATION_FAILED) {
                     result.setTopicAuthorizedOperations(AuthorizedOperations.onTopic(permissions, name));

@@ -11,10 +11,10 @@ import dev.quorate.node.acl.Authorizers;
 import dev.quorate.node.acl.HostPatterns;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Permissions;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.node.settings.AuthorizerSettings;
+import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -70,7 +70,7 @@ public final class CreateAcls implements Command<CreateAclsRequestData, CreateAc
                     throw new PolicyViolationException("The request creates more than " + RequestLimit.MAX_RECORDS
                             + " ACLs. Nothing was changed. Split it.");
                 }
-                records.add(new AccessControlEntryRecord(Ids.random(random), acl));
+                records.add(new AccessControlEntryRecord(Uuids.random(random), acl));
             }
         }
         return Decision.of(records, response);

@@ -10,7 +10,7 @@ import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.feature.Feature;
 import dev.quorate.node.feature.MetadataOnly;
 import dev.quorate.node.replica.Head;
-import dev.quorate.node.rpc.Ids;
+import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -45,7 +45,7 @@ record Applicant(
         }
         return new Applicant(
                 data.brokerId(),
-                Ids.fromWire(data.incarnationId()),
+                Uuids.fromKafka(data.incarnationId()),
                 List.copyOf(endpoints),
                 List.copyOf(features),
                 data.rack(),
@@ -93,7 +93,7 @@ record Applicant(
         Set<UUID> own = new HashSet<>();
         for (UUID directory : logDirs) {
             if (Directories.isReserved(directory) || !own.add(directory)) {
-                throw new InvalidRegistrationException("Its directory id " + Ids.text(directory)
+                throw new InvalidRegistrationException("Its directory id " + Uuids.text(directory)
                         + " is reserved or repeated. Remove directory.id from that meta.properties.");
             }
         }

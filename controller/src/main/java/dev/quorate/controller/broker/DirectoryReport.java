@@ -6,7 +6,7 @@ import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
-import dev.quorate.node.rpc.Ids;
+import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -47,7 +47,7 @@ record DirectoryReport(
     static List<UUID> fromWire(List<Uuid> directories) {
         List<UUID> ids = new ArrayList<>(directories.size());
         for (Uuid directory : directories) {
-            ids.add(Ids.fromWire(directory));
+            ids.add(Uuids.fromKafka(directory));
         }
         return List.copyOf(ids);
     }

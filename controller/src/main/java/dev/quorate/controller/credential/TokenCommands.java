@@ -8,9 +8,9 @@ import dev.quorate.node.credential.TokenAccess;
 import dev.quorate.node.credential.TokenHmac;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.node.settings.TokenSettings;
+import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -69,7 +69,7 @@ public final class TokenCommands {
         long now = head.wallMs();
         long max = after(now, atMost(request.data().maxLifetimeMs(), settings.maxLifetimeMs()));
         long expiry = Math.min(max, after(now, settings.expiryTimeMs()));
-        String id = Ids.text(Ids.random(random));
+        String id = Uuids.text(Uuids.random(random));
         MetadataRecord token = new DelegationTokenRecord(
                 id, ownerName, AclRules.nameOf(requester), renewersOf(request.data()), now, max, expiry);
         return Decision.of(

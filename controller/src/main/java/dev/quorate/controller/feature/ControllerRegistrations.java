@@ -7,8 +7,8 @@ import dev.quorate.image.record.RegisterControllerRecord;
 import dev.quorate.image.record.UnregisterControllerRecord;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Request;
+import dev.quorate.storage.Uuids;
 import java.util.LinkedHashMap;
 import java.util.List;
 import org.apache.kafka.common.errors.ApiException;
@@ -53,7 +53,7 @@ public final class ControllerRegistrations {
         }
         var registration = new RegisterControllerRecord(
                 data.controllerId(),
-                Ids.fromWire(data.incarnationId()),
+                Uuids.fromKafka(data.incarnationId()),
                 /* zkMigrationReady= */ false,
                 List.copyOf(endpoints.values()),
                 List.copyOf(features.values()));

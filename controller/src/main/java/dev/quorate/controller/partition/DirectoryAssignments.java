@@ -7,8 +7,8 @@ import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.config.EffectiveConfigs;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Request;
+import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -41,13 +41,13 @@ public final class DirectoryAssignments {
         var response = new AssignReplicasToDirsResponseData();
         List<Replica> offline = new ArrayList<>();
         for (var directory : data.directories()) {
-            UUID directoryId = Ids.fromWire(directory.id());
+            UUID directoryId = Uuids.fromKafka(directory.id());
             var directoryResults = new AssignReplicasToDirsResponseData.DirectoryData().setId(directory.id());
             response.directories().add(directoryResults);
             for (var asked : directory.topics()) {
                 var results = new AssignReplicasToDirsResponseData.TopicData().setTopicId(asked.topicId());
                 directoryResults.topics().add(results);
-                Topic topic = image.topics().byId(Ids.fromWire(asked.topicId()));
+                Topic topic = image.topics().byId(Uuids.fromKafka(asked.topicId()));
                 for (var partition : asked.partitions()) {
                     int index = partition.partitionIndex();
                     Errors error = topic == null ? Errors.UNKNOWN_TOPIC_ID : check(topic, index, brokerId);

@@ -13,8 +13,8 @@ import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.config.EffectiveConfigs;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Request;
+import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.common.message.AlterPartitionRequestData;
@@ -43,7 +43,7 @@ public final class IsrUpdates {
         for (var asked : data.topics()) {
             var results = new AlterPartitionResponseData.TopicData().setTopicId(asked.topicId());
             response.topics().add(results);
-            Topic topic = image.topics().byId(Ids.fromWire(asked.topicId()));
+            Topic topic = image.topics().byId(Uuids.fromKafka(asked.topicId()));
             for (var update : asked.partitions()) {
                 var result = new AlterPartitionResponseData.PartitionData().setPartitionIndex(update.partitionIndex());
                 results.partitions().add(result);

@@ -12,10 +12,10 @@ import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.TopicRecord;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.node.settings.ControllerSettings;
 import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -138,13 +138,13 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
             }
             meter.charge(assignment.length);
 
-            UUID id = Ids.random(random);
+            UUID id = Uuids.random(random);
             names.take(name);
             records.add(new TopicRecord(name, id));
             records.addAll(configRecords);
             partitions.addRecords(records, id, 0, assignment);
 
-            result.setTopicId(Ids.toWire(id));
+            result.setTopicId(Uuids.toKafka(id));
             if (request.version() < FIRST_VERSION_WITH_CONFIGS) {
                 return;
             }

@@ -10,9 +10,9 @@ import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.node.settings.ControllerSettings;
+import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -70,8 +70,8 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
                 }
                 delete.require(topic.name());
                 result.setName(topic.name());
-                references.requireOnce(new Reference(null, Ids.toWire(topic.id())));
-                doomed.add(topic.id(), new Doomed(topic, result.setTopicId(Ids.toWire(topic.id()))));
+                references.requireOnce(new Reference(null, Uuids.toKafka(topic.id())));
+                doomed.add(topic.id(), new Doomed(topic, result.setTopicId(Uuids.toKafka(topic.id()))));
             } catch (ApiException e) {
                 results.add(refuse(result, e));
             }
@@ -121,7 +121,7 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
             }
             return topic;
         }
-        Topic topic = topics.byId(Ids.fromWire(reference.id()));
+        Topic topic = topics.byId(Uuids.fromKafka(reference.id()));
         if (topic == null) {
             throw new UnknownTopicIdException("There is no topic with this id.");
         }

@@ -11,7 +11,7 @@ import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Ids;
+import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.message.BrokerHeartbeatResponseData;
@@ -171,7 +171,7 @@ class HeartbeatsTest {
         cluster.send(cordoning);
         assertThat(controller.shortcut(Apis.BROKER_HEARTBEAT, cordoning)).isNotNull();
         cluster.send(cluster.beat(1));
-        assertThat(cluster.broker(1).cordonedLogDirs()).containsExactly(Ids.fromWire(directory(1, 0)));
+        assertThat(cluster.broker(1).cordonedLogDirs()).containsExactly(Uuids.fromKafka(directory(1, 0)));
 
         cluster.send(cluster.beat(1).setCordonedLogDirs(List.of()));
         assertThat(cluster.broker(1).cordonedLogDirs()).isEmpty();

@@ -9,7 +9,7 @@ import dev.quorate.image.record.Directories;
 import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Ids;
+import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.Uuid;
@@ -26,11 +26,11 @@ class DirectoryAssignmentsTest {
         assign(cluster, 1, "a", directory(1, 0));
         assign(cluster, 1, "b", directory(1, 1));
         assertThat(cluster.partition("a").directories())
-                .containsExactly(Ids.fromWire(directory(1, 0)), Directories.UNASSIGNED);
+                .containsExactly(Uuids.fromKafka(directory(1, 0)), Directories.UNASSIGNED);
 
         cluster.send(cluster.beat(1).setOfflineLogDirs(List.of(directory(1, 0))));
 
-        assertThat(cluster.broker(1).logDirs()).containsExactly(Ids.fromWire(directory(1, 1)));
+        assertThat(cluster.broker(1).logDirs()).containsExactly(Uuids.fromKafka(directory(1, 1)));
         assertThat(cluster.partition("a").isr()).containsExactly(2);
         assertThat(cluster.partition("b").leader()).isEqualTo(1);
     }
@@ -48,7 +48,7 @@ class DirectoryAssignmentsTest {
 
     @Test
     void aReplicaReportedLostLeavesTheIsr() {
-        assertThat(assign(cluster, 1, "a", Ids.toWire(Directories.LOST))).isEqualTo(Errors.NONE);
+        assertThat(assign(cluster, 1, "a", Uuids.toKafka(Directories.LOST))).isEqualTo(Errors.NONE);
 
         assertThat(cluster.partition("a").leader()).isEqualTo(2);
         assertThat(cluster.partition("a").directories()).startsWith(Directories.LOST);
@@ -61,7 +61,7 @@ class DirectoryAssignmentsTest {
 
         assign(cluster, 1, "a", directory(1, 1));
 
-        assertThat(cluster.partition("a").directories()).containsExactly(Ids.fromWire(directory(1, 1)));
+        assertThat(cluster.partition("a").directories()).containsExactly(Uuids.fromKafka(directory(1, 1)));
     }
 
     @Test
@@ -74,7 +74,7 @@ class DirectoryAssignmentsTest {
         cluster.start(cluster.registration(4).setLogDirs(List.of(directory(4, 0))));
 
         assertThat(cluster.withTopic("c", 4).partition("c").directories())
-                .containsExactly(Ids.fromWire(directory(4, 0)));
+                .containsExactly(Uuids.fromKafka(directory(4, 0)));
     }
 
     @Test
@@ -88,7 +88,7 @@ class DirectoryAssignmentsTest {
 
     private static Errors assign(ClusterFixture cluster, int broker, String topic, Uuid directory) {
         var replicas = new AssignReplicasToDirsRequestData.TopicData()
-                .setTopicId(Ids.toWire(cluster.topic(topic).id()))
+                .setTopicId(Uuids.toKafka(cluster.topic(topic).id()))
                 .setPartitions(List.of(new AssignReplicasToDirsRequestData.PartitionData()));
         var request = new AssignReplicasToDirsRequestData()
                 .setBrokerId(broker)

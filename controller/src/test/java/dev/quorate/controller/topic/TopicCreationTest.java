@@ -10,8 +10,8 @@ import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.ClientQuotaRecord;
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.settings.ControllerSettings;
+import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigResource;
@@ -34,7 +34,8 @@ public class TopicCreationTest {
         CreatableTopicResult result =
                 send(creation(with(placed("t", -1, -1), "retention.ms", "5"))).get(0);
 
-        assertThat(Ids.fromWire(result.topicId())).isEqualTo(cluster.topic("t").id());
+        assertThat(Uuids.fromKafka(result.topicId()))
+                .isEqualTo(cluster.topic("t").id());
         assertThat(result.numPartitions())
                 .isEqualTo(4)
                 .isEqualTo(cluster.topic("t").partitionCount());

@@ -6,7 +6,7 @@ import dev.quorate.controller.ClusterFixture;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.Topic;
 import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Ids;
+import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +90,8 @@ class TopicDeletionTest {
     }
 
     private DeleteTopicState idOf(String name) {
-        return new DeleteTopicState().setTopicId(Ids.toWire(cluster.topic(name).id()));
+        return new DeleteTopicState()
+                .setTopicId(Uuids.toKafka(cluster.topic(name).id()));
     }
 
     private List<DeletableTopicResult> delete(DeleteTopicState... topics) {

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Executor;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
@@ -13,38 +14,58 @@ import org.jspecify.annotations.Nullable;
 public final class Router {
     /** One served API. */
     public record Route<Q extends ApiMessage, R extends ApiMessage>(
-            Api<Q, R> api, Access access, Handler<Q, R> handler) {
+            Api<Q, R> api, Access access, Handler<Q, R> handler, Executor refusals) {
 
         /** An {@link ApiException}, such as an authorizer's that is not ready, becomes the call's refusal. */
         public void dispatch(Call<Q, R> call) {
             try {
                 guardAndHandle(call);
             } catch (ApiException e) {
-                call.refuse(Errors.forException(e), e.getMessage());
+                refuse(call, Errors.forException(e), e.getMessage());
             }
         }
 
         private void guardAndHandle(Call<Q, R> call) {
             if (access instanceof Access.OnCluster needed && !call.permissions().allowsOnCluster(needed.operation())) {
-                call.refuse(
+                refuse(
+                        call,
                         Errors.CLUSTER_AUTHORIZATION_FAILED,
                         api.name() + " needs the " + needed.operation() + " permission on the cluster.");
             } else {
                 handler.handle(call);
             }
         }
+
+        /** A refusal names each item, so it needs the request parsed, which a caller can make slow. */
+        private void refuse(Call<Q, R> call, Errors error, @Nullable String message) {
+            refusals.execute(() -> {
+                try {
+                    call.refuse(error, message);
+                } catch (MalformedRequestException e) {
+                    // The call has closed its connection, and needs no reply.
+                }
+            });
+        }
     }
 
     private final Map<Short, Route<?, ?>> routes = new TreeMap<>();
     private final Authorization authorization;
 
+    private final Executor refusals;
+
+    /** For a listener whose thread has nothing more urgent to do than refuse a request. */
     public Router(Authorization authorization) {
+        this(authorization, Runnable::run);
+    }
+
+    public Router(Authorization authorization, Executor refusals) {
+        this.refusals = refusals;
         this.authorization = authorization;
     }
 
     public <Q extends ApiMessage, R extends ApiMessage> void serve(
             Api<Q, R> api, Access access, Handler<Q, R> handler) {
-        if (routes.putIfAbsent(api.key(), new Route<>(api, access, handler)) != null) {
+        if (routes.putIfAbsent(api.key(), new Route<>(api, access, handler, refusals)) != null) {
             throw new IllegalStateException(api.name() + " is served twice");
         }
     }

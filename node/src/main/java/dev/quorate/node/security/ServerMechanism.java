@@ -1,5 +1,6 @@
 package dev.quorate.node.security;
 
+import dev.quorate.node.settings.SettingsException;
 import org.apache.kafka.common.config.internals.BrokerSecurityConfigs;
 import org.apache.kafka.common.network.ListenerName;
 import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
@@ -23,6 +24,12 @@ record ServerMechanism(SaslLogin login, long maxSessionMs, boolean usesMetadata)
         SecuritySettings settings = ofListener.forMechanism(name);
         String callbacksKey = ListenerName.saslMechanismPrefix(name)
                 + BrokerSecurityConfigs.SASL_SERVER_CALLBACK_HANDLER_CLASS_CONFIG;
+        String bareKey = BrokerSecurityConfigs.SASL_SERVER_CALLBACK_HANDLER_CLASS_CONFIG;
+        if (ofListener.raw().text(bareKey).isPresent()) {
+            throw new SettingsException(
+                    bareKey + " has no effect without a mechanism's prefix, so logins would not be checked"
+                            + " by that class. Name it " + SecuritySettings.prefixOf(listener) + callbacksKey + ".");
+        }
         AuthenticateCallbackHandler callbacks = settings.instance(
                 callbacksKey, AuthenticateCallbackHandler.class, () -> defaultCallbacks(name, settings, credentials));
         if (callbacks instanceof OAuthBearerUnsecuredValidatorCallbackHandler) {

@@ -1,11 +1,11 @@
 package dev.quorate.node.wire;
 
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.RaftError;
 import dev.quorate.raft.RaftResponse;
 import dev.quorate.raft.ReplicaKey;
+import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -45,11 +45,11 @@ public final class Wire {
     }
 
     static ReplicaKey key(int id, Uuid directory) {
-        return new ReplicaKey(Math.max(id, ReplicaKey.NO_ID), Ids.fromWire(directory));
+        return new ReplicaKey(Math.max(id, ReplicaKey.NO_ID), Uuids.fromKafka(directory));
     }
 
     static Uuid directory(ReplicaKey key) {
-        return Ids.toWire(key.directory());
+        return Uuids.toKafka(key.directory());
     }
 
     /** The only partition of the only topic, or null if there is any other number of either. */

@@ -10,10 +10,10 @@ import dev.quorate.image.record.RemoveAccessControlEntryRecord;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Caller;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.settings.AuthorizerSettings;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.node.settings.TestSettings;
+import dev.quorate.storage.Uuids;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.ArrayList;
@@ -100,7 +100,7 @@ class AuthorizerAgainstKafkaTest {
             image.acls()
                     .all()
                     .forEach(entry -> kafka.addAcl(
-                            Ids.toWire(entry.id()), StandardAcl.fromAclBinding(AclBindings.toKafka(entry.acl()))));
+                            Uuids.toKafka(entry.id()), StandardAcl.fromAclBinding(AclBindings.toKafka(entry.acl()))));
 
             int allowed = 0;
             for (int i = 0; i < 100; i++) {
@@ -173,7 +173,7 @@ class AuthorizerAgainstKafkaTest {
                     pick(OPERATIONS).code(),
                     mostly(AclPermissionType.ALLOW, AclPermissionType.DENY).code());
             if (image.acls().find(acl) == null) {
-                image = image.apply(new AccessControlEntryRecord(Ids.random(random), acl));
+                image = image.apply(new AccessControlEntryRecord(Uuids.random(random), acl));
             }
             if (random.nextInt(4) == 0) {
                 image = image.apply(new RemoveAccessControlEntryRecord(

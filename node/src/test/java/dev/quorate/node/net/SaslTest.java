@@ -308,6 +308,7 @@ class SaslTest {
                 OWN + "plain.sasl.jaas.config=no.such.Module required password=hunter2;",
                 OWN + "plain.sasl.server.callback.handler.class=no.such.Handler",
                 OWN + "plain.sasl.server.callback.handler.class=java.lang.String",
+                "sasl.server.callback.handler.class=org.apache.kafka.common.security.plain.internals.PlainServerCallbackHandler",
                 OWN + "sasl.enabled.mechanisms=SCRAM-SHA-256",
                 OWN + "sasl.enabled.mechanisms=PLAIN,GSSAPI"
             })

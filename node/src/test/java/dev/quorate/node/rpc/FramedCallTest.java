@@ -75,7 +75,8 @@ class FramedCallTest {
         new Router.Route<>(
                         Apis.DELETE_TOPICS,
                         Access.onCluster(AclOperation.ALTER),
-                        unguarded -> unguarded.disconnect("Reached"))
+                        unguarded -> unguarded.disconnect("Reached"),
+                        Runnable::run)
                 .dispatch(call);
         assertThat(call.abandoned).isNull();
         assertThat(Frames.readResponse(Apis.DELETE_TOPICS, VERSION, call.delivered)

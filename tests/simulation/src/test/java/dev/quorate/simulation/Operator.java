@@ -2,11 +2,11 @@ package dev.quorate.simulation;
 
 import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.raft.Membership;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.simulation.Coverage.Event;
+import dev.quorate.storage.Uuids;
 import org.apache.kafka.common.message.AddRaftVoterRequestData;
 import org.apache.kafka.common.message.AddRaftVoterRequestData.Listener;
 import org.apache.kafka.common.message.AddRaftVoterResponseData;
@@ -68,7 +68,7 @@ final class Operator {
         var request = new AddRaftVoterRequestData()
                 .setClusterId(Machine.CLUSTER_ID)
                 .setVoterId(subject.id)
-                .setVoterDirectoryId(Ids.toWire(subject.key().directory()))
+                .setVoterDirectoryId(Uuids.toKafka(subject.key().directory()))
                 .setTimeoutMs(TIMEOUT_MS);
         request.listeners()
                 .add(new Listener()
@@ -87,7 +87,7 @@ final class Operator {
         var request = new RemoveRaftVoterRequestData()
                 .setClusterId(Machine.CLUSTER_ID)
                 .setVoterId(voter.id())
-                .setVoterDirectoryId(Ids.toWire(voter.directory()));
+                .setVoterDirectoryId(Uuids.toKafka(voter.directory()));
         SimulatedConnection.ofClient(cluster, leader.id)
                 .send(Apis.REMOVE_RAFT_VOTER, version -> request, 2 * TIMEOUT_MS, outcome -> {
                     if (outcome instanceof Outcome.Answered<RemoveRaftVoterResponseData> answered) {

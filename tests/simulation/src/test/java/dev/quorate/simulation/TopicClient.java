@@ -3,9 +3,9 @@ package dev.quorate.simulation;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Ids;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.simulation.Coverage.Event;
+import dev.quorate.storage.Uuids;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -97,7 +97,7 @@ final class TopicClient {
                     && answered.response().responses().iterator().next().errorCode() == 0) {
                 Uuid id = answered.response().responses().iterator().next().topicId();
                 world.require(!id.equals(Uuid.ZERO_UUID), () -> "The deletion of " + name + " names no id");
-                deleted.add(Ids.fromWire(id));
+                deleted.add(Uuids.fromKafka(id));
                 expect(name, 0, this::start);
             } else {
                 start();
@@ -117,7 +117,7 @@ final class TopicClient {
             if (outcome instanceof Outcome.Answered<MetadataResponseData> answered
                     && machine.process() == acknowledger) {
                 var topic = answered.response().topics().find(name);
-                boolean createdAgain = partitions == 0 && !deleted.contains(Ids.fromWire(topic.topicId()));
+                boolean createdAgain = partitions == 0 && !deleted.contains(Uuids.fromKafka(topic.topicId()));
                 int shown = createdAgain ? 0 : topic.partitions().size();
                 world.require(
                         shown == partitions,

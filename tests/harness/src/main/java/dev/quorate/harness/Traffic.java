@@ -209,6 +209,8 @@ public final class Traffic implements AutoCloseable {
                 Thread.sleep(PAUSE_MS);
             }
         } finally {
+            // Closing would log the interrupt that ended the loop as an error.
+            Thread.interrupted();
             consumer.close(CloseOptions.timeout(Duration.ZERO));
         }
     }

@@ -36,7 +36,7 @@ public final class ConsoleLogging extends ContextAwareBase implements Configurat
         loggers.getLogger("org.apache.kafka").setLevel(libraryLevel);
         loggers.getLogger("io.netty").setLevel(libraryLevel);
         // Its client warns, with a stack trace, of each attempt to connect. The command reports the outcome.
-        loggers.getLogger("org.apache.zookeeper").setLevel(level.equals(Level.WARN) ? Level.ERROR : level);
+        loggers.getLogger("org.apache.zookeeper").setLevel(level.equals(Level.WARN) ? Level.OFF : libraryLevel);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 }

@@ -31,6 +31,8 @@ final class ClientSettings {
         var config = new ZKClientConfig();
         // FIPS mode is the client's default, and bars DIGEST-MD5, with which most brokers log in.
         config.setProperty(PREFIX + "fips-mode", System.getProperty(PREFIX + "fips-mode", "false"));
+        // Closing is our one blocking call, and would wait a whole session for a server that is silent.
+        config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, "500");
         NAMES.forEach((kafkaName, ownName) -> {
             String value = broker.get(PREFIX + kafkaName);
             if (value != null) {

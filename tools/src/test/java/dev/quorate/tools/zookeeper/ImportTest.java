@@ -18,6 +18,8 @@ import dev.quorate.storage.Uuids;
 import dev.quorate.tools.Invocation;
 import dev.quorate.tools.storage.LocalImage;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -257,6 +259,19 @@ class ImportTest {
         assertThat(Invocation.of("zookeeper", "import", "--dry-run", "--connect", zooKeeper.address() + "/absent")
                         .err())
                 .contains("no /cluster/id", "chroot");
+    }
+
+    @Test
+    void givesUpOnAServerThatIsSilent() throws IOException {
+        try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            String address = "127.0.0.1:" + silent.getLocalPort();
+            String broker = file("broker", "zookeeper.connection.timeout.ms=50");
+
+            Invocation run =
+                    Invocation.of("zookeeper", "import", "--dry-run", "--connect", address, "--broker-config", broker);
+
+            assertThat(run.err()).contains("No ZooKeeper at " + address).hasLineCount(1);
+        }
     }
 
     private static String acl(String operation) {

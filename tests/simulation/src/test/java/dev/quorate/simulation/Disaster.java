@@ -35,7 +35,8 @@ final class Disaster {
         world.require(
                 changes.configs().isEmpty()
                         && after.topics().count() == before.topics().count(),
-                () -> "The good copy, on node " + survivor.id + ", held " + before + " and now holds " + after);
+                () -> "The good copy, on node " + survivor.id + ", held " + before + " and now holds " + after
+                        + ", with these configs changed: " + changes.configs());
     }
 
     private static MetadataImage readAll(Machine machine) {

@@ -50,7 +50,12 @@ final class Simulation {
         world.require(violations.isEmpty(), () -> "The history is not linearizable: " + violations);
 
         if (cluster.shape.spareDisks() > 0 && !leader.isRotten() && world.chance(0.1)) {
-            Disaster.strike(cluster, leader);
+            // A write that is still on its way would rightly change the good copy.
+            world.runFor(Wires.LONGEST_DELAY_MICROS);
+            Machine survivor = awaitAgreement();
+            if (!survivor.isRotten()) {
+                Disaster.strike(cluster, survivor);
+            }
         }
         world.runFor(0);
         return world;

@@ -8,6 +8,7 @@ import java.util.Set;
 /** The network's links, each one way, and its weather. No partition cuts off the host {@link #CLIENT}. */
 final class Wires {
     static final int CLIENT = 0;
+    static final long LONGEST_DELAY_MICROS = 3000 * World.MS;
 
     /** Whether messages are turned into bytes and back, which checks the wire forms and costs time. */
     final boolean encodes;
@@ -15,7 +16,7 @@ final class Wires {
     double lossRate;
     double duplicationRate;
     double resetRate;
-    /** How often a message takes up to three seconds. */
+    /** How often a message may take the longest delay. */
     double stragglerRate;
 
     private final World world;
@@ -52,7 +53,7 @@ final class Wires {
     /** Runs {@code arrival} after a delay, or never. */
     void carry(int from, int to, Runnable arrival) {
         if ((cut.isEmpty() || !cut.contains(link(from, to))) && !world.chance(lossRate)) {
-            long limit = world.chance(stragglerRate) ? 3000 * World.MS : latencyMicros;
+            long limit = world.chance(stragglerRate) ? LONGEST_DELAY_MICROS : latencyMicros;
             world.after(20 + world.random.nextLong(limit), arrival);
         }
     }

@@ -26,6 +26,7 @@ final class Referee {
     private final Map<List<Integer>, Integer> votes = new HashMap<>();
     private final Map<Long, Committed> images = new HashMap<>();
     private final Map<ReplicaKey, RaftStatus> latest = new LinkedHashMap<>();
+    private final Map<LogPosition, List<Integer>> votersAt = new HashMap<>();
     private LogPosition committed = LogPosition.ZERO;
     /** No leader of a later epoch than this may lack {@link #committed}. */
     private int committedIn;
@@ -79,6 +80,9 @@ final class Referee {
             int leader = now.leadership().leaderId();
             world.require(leaders.getOrDefault(epoch, leader) == leader, () -> "Epoch " + epoch + " has two leaders");
         }
+        if (now.logEnd().endOffset() > 0 && !now.logEnd().equals(before.logEnd())) {
+            requireVotersOfTheLog(id, now);
+        }
         if (now.highWatermark() > before.highWatermark()) {
             onCommit(id, now, epochs.prefix(now.logEnd(), now.highWatermark()));
             if (now.state() == State.LEADER
@@ -106,6 +110,17 @@ final class Referee {
         world.require(
                 epochs.contains(now.logEnd(), durable),
                 () -> "Node " + id + " had synced " + durable + ", and came back with " + now.logEnd());
+    }
+
+    /** Equal logs mean equal voters, except that a static quorum's come from each node's settings. */
+    private void requireVotersOfTheLog(int id, RaftStatus status) {
+        List<Integer> voters =
+                status.membership().isDynamic() ? status.membership().voters().ids() : List.of();
+        List<Integer> first = votersAt.putIfAbsent(status.logEnd(), voters);
+        world.require(
+                first == null || first.equals(voters),
+                () -> "Node " + id + " has the voters " + voters + " at " + status.logEnd() + ", where another had "
+                        + first);
     }
 
     private void onElected(Machine machine, RaftStatus before, RaftStatus now) {

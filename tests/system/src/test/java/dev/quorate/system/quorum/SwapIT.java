@@ -38,6 +38,7 @@ class SwapIT {
     }
 
     @Test
+    @Tag("long")
     void dynamicQuorum() throws Exception {
         swapInAndOut(Cluster.builder().dynamic(), Kind.KAFKA);
     }

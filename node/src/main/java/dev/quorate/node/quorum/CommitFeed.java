@@ -17,7 +17,6 @@ final class CommitFeed {
     private final AtomicLong unreplayedBytes = new AtomicLong();
     private long fedOffset;
     private long highWatermark;
-    private long fedBytes;
 
     CommitFeed(MetadataLog log, StateMachine state) {
         this.log = log;
@@ -44,7 +43,6 @@ final class CommitFeed {
                 bytes += batch.sizeInBytes();
                 fedOffset = batch.endOffset();
             }
-            fedBytes += bytes;
             unreplayedBytes.addAndGet(bytes);
             state.onCommitted(batches, bytes);
         }
@@ -53,10 +51,5 @@ final class CommitFeed {
     /** Any thread may call. Returns whether the feed may have stopped for want of this. */
     boolean consumed(int bytes) {
         return unreplayedBytes.getAndAdd(-bytes) >= MAX_UNREPLAYED_BYTES;
-    }
-
-    /** Since the start. */
-    long fedBytes() {
-        return fedBytes;
     }
 }

@@ -227,7 +227,7 @@ public final class RaftLoop implements Quorum {
     private void maintain(Raft unused, long nowMs) {
         log.maintain(platform.clock().wallMs(), platform.background());
         syncer.sync(raft, nowMs);
-        snapshotter.startIfDue(raft, feed.fedBytes(), nowMs);
+        snapshotter.startIfDue(raft, nowMs);
         if (leading && syncer.isFull()) {
             raft.transferLeadership(ReplicaKey.NO_ID, ESCAPE_TIMEOUT_MS, verdict -> {}, nowMs);
         }
@@ -307,6 +307,7 @@ public final class RaftLoop implements Quorum {
 
         @Override
         public void consumed(int bytes) {
+            snapshotter.replayed(bytes);
             if (feed.consumed(bytes)) {
                 submit((unused, nowMs) -> feed.feed());
             }

@@ -33,7 +33,10 @@ final class Snapshotter {
     private final LogSettings settings;
     private final boolean spacingIsOurs;
     private volatile Committed latest = Committed.NOTHING;
+    private volatile long visibleBytes;
     private volatile boolean stopped;
+    private long replayedBytes;
+    private boolean advanced;
     private boolean writing;
     private long logBytesAtLast;
     private long logBytesAtLastLook;
@@ -50,9 +53,19 @@ final class Snapshotter {
         this.lastMs = platform.clock().monotonicMs();
     }
 
-    /** Any thread may call. */
+    /** For the state loop. */
     void offer(Committed committed) {
+        advanced |= committed.endOffset() > latest.endOffset();
         latest = committed;
+    }
+
+    /** For the state loop. Bytes count toward a snapshot only once the image shows them, or it would leave them out. */
+    void replayed(int bytes) {
+        replayedBytes += bytes;
+        if (advanced) {
+            advanced = false;
+            visibleBytes = replayedBytes;
+        }
     }
 
     boolean isWriting() {
@@ -64,8 +77,8 @@ final class Snapshotter {
         stopped = true;
     }
 
-    /** {@code logBytes} counts the committed bytes since the start. */
-    void startIfDue(Raft raft, long logBytes, long nowMs) {
+    void startIfDue(Raft raft, long nowMs) {
+        long logBytes = visibleBytes;
         boolean inBurst = logBytes - logBytesAtLastLook >= BURST_BYTES_PER_LOOK;
         logBytesAtLastLook = logBytes;
         Committed state = latest;

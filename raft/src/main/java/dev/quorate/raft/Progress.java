@@ -13,6 +13,9 @@ final class Progress {
     long endOffset = -1;
 
     long lastFetchMs = -1;
+    /** Kept, not derived: tools take any change in it for a sign of life, and two clocks drift against each other. */
+    long lastFetchWallMs = -1;
+
     long lastCaughtUpMs = -1;
     long sentHighWatermark = -1;
     boolean inRepair;

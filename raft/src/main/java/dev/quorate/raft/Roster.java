@@ -82,6 +82,7 @@ final class Roster {
             expireObservers();
         }
         progress.lastFetchMs = core.now;
+        progress.lastFetchWallMs = core.wallMs.getAsLong();
         progress.inRepair = stamp.condition().inRepair();
         return progress;
     }
@@ -168,8 +169,10 @@ final class Roster {
         return new ReplicaState(
                 progress.key,
                 progress.endOffset,
-                progress.lastFetchMs < 0 ? -1 : wallMs - (core.now - progress.lastFetchMs),
-                progress.lastCaughtUpMs < 0 ? -1 : wallMs - (core.now - progress.lastCaughtUpMs),
+                progress.lastFetchWallMs,
+                progress.lastCaughtUpMs < 0
+                        ? -1
+                        : progress.lastFetchWallMs - (progress.lastFetchMs - progress.lastCaughtUpMs),
                 progress.inRepair);
     }
 

@@ -63,6 +63,7 @@ final class Roster {
                 return progress;
             } else if (progress.key.id() == key.id()) {
                 fresh.lastFetchMs = progress.lastFetchMs;
+                fresh.lastFetchWallMs = progress.lastFetchWallMs;
             }
         }
         Progress observed = observers.remove(key);

@@ -32,6 +32,17 @@ class ElectionTest {
     }
 
     @Test
+    void aSilentVotersLastFetchTimeStandsStillThoughTheWallClockDrifts() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1);
+        quorum.isolate(3).runFor(seconds(1));
+        var silent = quorum.describe().voters().get(2);
+
+        quorum.wallClockAheadMs = 1;
+
+        assertThat(quorum.describe().voters().get(2)).isEqualTo(silent);
+    }
+
+    @Test
     void isolatedFollowerDoesNotUnseatTheLeader() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
         var before = quorum.leadership();

@@ -23,6 +23,7 @@ final class Quorum {
     private static final long PATIENCE_MS = 60_000;
 
     final Agenda agenda = new Agenda();
+    long wallClockAheadMs;
     final Wires wires = new Wires(this);
     final Referee referee = new Referee();
     final List<Entry> entries = new ArrayList<>();

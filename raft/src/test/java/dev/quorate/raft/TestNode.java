@@ -95,7 +95,14 @@ final class TestNode implements Outbox {
                 quorum.timeouts,
                 3 * Entry.SIZE);
         log.cutAt(log.endOffset());
-        raft = new RaftNode(config, log, store, this, quorum.random, quorum.agenda::now, quorum.agenda.now());
+        raft = new RaftNode(
+                config,
+                log,
+                store,
+                this,
+                quorum.random,
+                () -> quorum.agenda.now() + quorum.wallClockAheadMs,
+                quorum.agenda.now());
         wakeAt = Long.MAX_VALUE;
         input(now -> {});
     }

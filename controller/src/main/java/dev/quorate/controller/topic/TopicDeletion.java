@@ -16,6 +16,7 @@ import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.ApiException;
@@ -57,8 +58,8 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
         }
         var delete = TopicAccess.onClusterOrTopic(request.permissions(), AclOperation.DELETE);
         var describe = new TopicAccess(request.permissions(), AclOperation.DESCRIBE, delete.grantedOnCluster());
-        Mentions<Reference, Reference> references = references(request.data());
         List<DeletableTopicResult> results = new ArrayList<>();
+        Mentions<Reference, Reference> references = references(request.data(), results::add);
         var doomed = new Mentions<UUID, Doomed>();
         for (Reference reference : references.entries()) {
             var result = new DeletableTopicResult().setName(reference.name()).setTopicId(reference.id());
@@ -95,13 +96,21 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
         return Decision.of(records, response);
     }
 
-    private static Mentions<Reference, Reference> references(DeleteTopicsRequestData data) {
+    private static Mentions<Reference, Reference> references(
+            DeleteTopicsRequestData data, Consumer<DeletableTopicResult> refused) {
         var mentions = new Mentions<Reference, Reference>();
         for (String name : data.topicNames()) {
             var reference = new Reference(name, Uuid.ZERO_UUID);
             mentions.add(reference, reference);
         }
         for (var topic : data.topics()) {
+            if ((topic.name() == null) == topic.topicId().equals(Uuid.ZERO_UUID)) {
+                refused.accept(refuse(
+                        new DeletableTopicResult().setName(topic.name()).setTopicId(topic.topicId()),
+                        new InvalidRequestException(
+                                "Name a topic by its name or by its id: one of them, and not both.")));
+                continue;
+            }
             var reference = new Reference(topic.name(), topic.topicId());
             mentions.add(reference, reference);
         }
@@ -110,9 +119,7 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
 
     private static Topic find(Topics topics, Reference reference, TopicAccess describe) {
         String name = reference.name();
-        if ((name == null) == reference.id().equals(Uuid.ZERO_UUID)) {
-            throw new InvalidRequestException("Name a topic by its name or by its id: one of them, and not both.");
-        }
+
         if (name != null) {
             describe.require(name);
             Topic topic = topics.byName(name);

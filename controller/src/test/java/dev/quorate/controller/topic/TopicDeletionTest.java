@@ -41,8 +41,9 @@ class TopicDeletionTest {
         assertThat(errors(named("a"), named("a"))).containsExactly(Errors.INVALID_REQUEST);
         assertThat(errors(named("a"), idOf("a"))).containsExactly(Errors.INVALID_REQUEST);
         assertThat(errors(named("a"), idOf("a"), idOf("a"))).containsOnly(Errors.INVALID_REQUEST);
-        assertThat(errors(idOf("a").setName("a"), new DeleteTopicState()))
-                .containsExactly(Errors.INVALID_REQUEST, Errors.INVALID_REQUEST);
+        assertThat(errors(idOf("a").setName("a"), new DeleteTopicState(), new DeleteTopicState()))
+                .hasSize(3)
+                .containsOnly(Errors.INVALID_REQUEST);
         assertThat(errors(named("__cluster_metadata"), new DeleteTopicState().setTopicId(Uuid.METADATA_TOPIC_ID)))
                 .containsExactly(Errors.UNKNOWN_TOPIC_OR_PARTITION, Errors.UNKNOWN_TOPIC_ID);
 

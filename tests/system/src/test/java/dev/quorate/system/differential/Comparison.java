@@ -147,6 +147,7 @@ final class Comparison implements AutoCloseable {
         }
         jumpBoth();
         brokers.stream().filter(id -> !silent.contains(id)).forEach(this::sendSteadyHeartbeat);
+        kafka.log().fenceRecords().clear();
         jumpBoth();
         for (Contestant each : List.of(kafka, quorate)) {
             Await.that("the silent brokers are fenced")
@@ -158,9 +159,13 @@ final class Comparison implements AutoCloseable {
                         each.send(wake);
                         each.receive(wake);
                         each.catchUp();
-                        return silent.stream()
-                                .allMatch(
-                                        id -> each.image().cluster().broker(id).fenced());
+                        // Kafka's repeated fencings must be over too, or they would race with the next requests.
+                        return kafka.log().fenceRecords().containsAll(silent)
+                                && silent.stream()
+                                        .allMatch(id -> each.image()
+                                                .cluster()
+                                                .broker(id)
+                                                .fenced());
                     });
         }
         silent.forEach(known::sessionEnded);

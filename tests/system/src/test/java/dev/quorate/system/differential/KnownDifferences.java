@@ -10,6 +10,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.AlterClientQuotasRequestData;
 import org.apache.kafka.common.message.AlterConfigsRequestData;
 import org.apache.kafka.common.message.AlterPartitionReassignmentsRequestData;
+import org.apache.kafka.common.message.AlterPartitionRequestData;
 import org.apache.kafka.common.message.AssignReplicasToDirsRequestData;
 import org.apache.kafka.common.message.BrokerHeartbeatRequestData;
 import org.apache.kafka.common.message.BrokerRegistrationRequestData;
@@ -24,6 +25,7 @@ import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.image.MetadataImage;
 import org.apache.kafka.image.TopicImage;
 import org.apache.kafka.metadata.BrokerRegistration;
+import org.apache.kafka.metadata.LeaderRecoveryState;
 import org.apache.kafka.metadata.PartitionRegistration;
 import org.apache.kafka.metadata.Replicas;
 import org.jspecify.annotations.Nullable;
@@ -104,6 +106,16 @@ final class KnownDifferences {
         }
         if (request instanceof AssignReplicasToDirsRequestData assignment) {
             return takesUnsettledReplicaOffline(assignment, image);
+        }
+        if (request instanceof AlterPartitionRequestData update) {
+            // Kafka lets the old leader's word that it has recovered stand for an unclean successor too.
+            return update.topics().stream()
+                    .flatMap(topic -> topic.partitions().stream()
+                            .map(partition -> image.topics().getPartition(topic.topicId(), partition.partitionIndex())))
+                    .anyMatch(partition -> partition != null
+                            && partition.leaderRecoveryState == LeaderRecoveryState.RECOVERING
+                            && partition.hasLeader()
+                            && !leadsFromOnlineDirectory(partition, image));
         }
         if (request instanceof CreateTopicsRequestData creation) {
             return creation.topics().find("c.d") != null && creation.topics().find("c_d") != null;
@@ -201,9 +213,13 @@ final class KnownDifferences {
 
     private static boolean isSettled(PartitionRegistration partition, MetadataImage image) {
         return partition.hasLeader()
-                && image.cluster().broker(partition.leader).hasOnlineDir(partition.directory(partition.leader))
+                && leadsFromOnlineDirectory(partition, image)
                 && !PartitionRequests.isReassigning(partition)
                 && partition.elr.length == 0;
+    }
+
+    private static boolean leadsFromOnlineDirectory(PartitionRegistration partition, MetadataImage image) {
+        return image.cluster().broker(partition.leader).hasOnlineDir(partition.directory(partition.leader));
     }
 
     /** Kafka works out the two sets of partition changes from the same old state. */

@@ -13,6 +13,7 @@ import java.util.TreeSet;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
+import org.apache.kafka.common.metadata.BrokerRegistrationChangeRecord;
 import org.apache.kafka.common.metadata.ClearElrRecord;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
@@ -34,6 +35,7 @@ final class ReplayedLog {
 
     private final Map<String, Short> newRecordVersions = new TreeMap<>();
     private final Set<String> newElrClearings = new TreeSet<>();
+    private final Set<Integer> fenceRecords = new TreeSet<>();
     private MetadataImage image = MetadataImage.EMPTY;
     private final MetadataBatchLoader loader = new MetadataBatchLoader(
             new LogContext(),
@@ -67,6 +69,11 @@ final class ReplayedLog {
         List<String> clearings = List.copyOf(newElrClearings);
         newElrClearings.clear();
         return clearings;
+    }
+
+    /** The brokers for which a fence record has been read since the caller last emptied this set. */
+    Set<Integer> fenceRecords() {
+        return fenceRecords;
     }
 
     /** Reads up to the high watermark. */
@@ -109,7 +116,9 @@ final class ReplayedLog {
             records.add(read);
             ApiMessage message = read.message();
             newRecordVersions.merge(message.getClass().getSimpleName(), read.version(), (a, b) -> a > b ? a : b);
-            if (message instanceof ClearElrRecord) {
+            if (message instanceof BrokerRegistrationChangeRecord change && change.fenced() > 0) {
+                fenceRecords.add(change.brokerId());
+            } else if (message instanceof ClearElrRecord) {
                 newElrClearings.add(message.toString());
             }
         }

@@ -18,6 +18,7 @@ import picocli.CommandLine.Option;
         footer =
                 "%nExample:%n  quorate metadata-quorum --bootstrap-controller localhost:9093 transfer-leadership --to 2")
 final class TransferLeadershipCommand extends QuorumSubcommand {
+    private static final int RETRIES = 2;
     private static final int ANY_VOTER = -1;
 
     /** The leader takes no writes while its successor catches up, so that must not go on for long. */
@@ -38,7 +39,18 @@ final class TransferLeadershipCommand extends QuorumSubcommand {
                 terminal.println("Controller " + successor + " already leads, in epoch " + before.epoch() + ".");
                 return ExitCode.OK;
             }
-            requestTransfer(changes, client);
+            AddRaftVoterResponseData response = requestTransfer(changes, client);
+            // The successor's head start is short, and on a busy machine another voter can win the election.
+            for (int retries = RETRIES; retries > 0 && response.errorCode() != 0 && successor != null; retries--) {
+                var now = new VoterChanges(client);
+                if (now.quorum().epoch() == changes.quorum().epoch()
+                        || now.quorum().leader().id() == successor) {
+                    break;
+                }
+                changes = now;
+                response = requestTransfer(changes, client);
+            }
+            Refusals.check("transfer the leadership", response.errorCode(), response.errorMessage());
             QuorumView after = changes.awaitSuccessor();
             int leader = after.leader().id();
             if (successor == null ? leader == before.leader().id() : leader != successor) {
@@ -49,7 +61,7 @@ final class TransferLeadershipCommand extends QuorumSubcommand {
         }
     }
 
-    private void requestTransfer(VoterChanges changes, ClusterClient client) {
+    private AddRaftVoterResponseData requestTransfer(VoterChanges changes, ClusterClient client) {
         if (!changes.quorum().isQuorate()) {
             throw new CommandException(
                     "The leader is stock Kafka, which hands over only when it stops. Restart controller "
@@ -62,7 +74,6 @@ final class TransferLeadershipCommand extends QuorumSubcommand {
                 .setClusterId(null)
                 .setVoterId(successor == null ? ANY_VOTER : successor)
                 .setTimeoutMs(CATCH_UP_MS);
-        AddRaftVoterResponseData response = client.call(Apis.TRANSFER_LEADERSHIP, request);
-        Refusals.check("transfer the leadership", response.errorCode(), response.errorMessage());
+        return client.call(Apis.TRANSFER_LEADERSHIP, request);
     }
 }

@@ -46,8 +46,7 @@ final class CommandTimes {
             "diff @ BACKUP0 now",
             "storage verify -c SETTINGS");
 
-    private static final List<String> ON_A_STOPPED_NODE = List.of(
-            "storage check -c SETTINGS",
+    private static final List<String> ON_A_SURVIVOR = List.of(
             "storage recover -c SETTINGS --accept-message-loss --yes",
             "restore BACKUP0 -c SETTINGS --roll-back --accept-message-loss --yes");
 
@@ -82,10 +81,11 @@ final class CommandTimes {
             ON_A_LIVE_CLUSTER.forEach(command -> time(command, words, RUNS));
             timeTopicSearch(stage.cluster.add(ClusterNode.Role.OBSERVER, Kind.QUORATE));
             stage.cluster.killAll();
+            time("storage check -c SETTINGS", words, 1);
             node.unset("controller.quorum.voters")
                     .set("controller.quorum.bootstrap.servers", node.address())
                     .settingsFile();
-            ON_A_STOPPED_NODE.forEach(command -> time(command, words, 1));
+            ON_A_SURVIVOR.forEach(command -> time(command, words, 1));
             for (int run = 0; run < RUNS; run++) {
                 Files.delete(stage.cluster.directory().resolve("backup" + run));
             }

@@ -38,7 +38,6 @@ class SwapIT {
     }
 
     @Test
-    @Tag("long")
     void dynamicQuorum() throws Exception {
         swapInAndOut(Cluster.builder().dynamic(), Kind.KAFKA);
     }

@@ -13,18 +13,10 @@ import picocli.CommandLine.Parameters;
 /** Runs scenarios against Quorate and stock Kafka in turn, and writes the table and the chart. */
 @Command(name = "benchmarks/run", mixinStandardHelpOptions = true)
 public final class Benchmarks implements Callable<Integer> {
-    private static final List<Scenario> SCENARIOS = List.of(
-            new LatencyScenario(),
-            new ThroughputScenario(),
-            new FailoverScenario(),
-            new StartScenario(),
-            new CreationScenario(),
-            new PartitionsScenario(),
-            new TopicsScenario());
-
     @Parameters(
             paramLabel = "SCENARIO",
-            description = "latency, throughput, failover, start, creation, partitions or topics. Default: all.")
+            completionCandidates = Scenarios.class,
+            description = "Of ${COMPLETION-CANDIDATES}. Default: all.")
     private List<String> chosen = List.of();
 
     @Option(
@@ -57,32 +49,39 @@ public final class Benchmarks implements Callable<Integer> {
             System.out.println(CommandTimes.table());
             return CommandLine.ExitCode.OK;
         }
-        List<Scenario> scenarios = SCENARIOS.stream()
+        List<Scenario> scenarios = Scenarios.ALL.stream()
                 .filter(each -> chosen.isEmpty() || chosen.contains(each.name()))
                 .toList();
         if (scenarios.size() < chosen.size()) {
-            System.err.println("Choose scenarios among "
-                    + SCENARIOS.stream().map(Scenario::name).toList() + ".");
+            System.err.println("Choose scenarios among " + String.join(", ", new Scenarios()) + ".");
             return CommandLine.ExitCode.USAGE;
         }
         var results = new Results(Files.createDirectories(output).resolve("figures.tsv"));
         for (Scenario scenario : scenarios) {
             for (int run = 0; run < runs; run++) {
-                for (Contender contender : contenders) {
-                    scenario.run(contender, (row, figure) -> {
-                        System.out.printf("%-15s %-72s %s%n", contender, row.label(), row.format(figure));
-                        results.add(row, contender, figure);
-                    });
-                }
+                contenders.stream().filter(scenario::runsOn).forEach(contender -> run(scenario, contender, results));
             }
         }
-        var comparisons = SCENARIOS.stream()
-                .flatMap(each -> each.rows().stream())
-                .flatMap(row -> results.compare(row).stream())
-                .toList();
-        Files.writeString(output.resolve("table.md"), Report.table(comparisons));
-        Files.writeString(output.resolve("chart.svg"), Report.chart(comparisons));
-        System.out.println("\n" + Report.table(comparisons));
+        report(results);
         return CommandLine.ExitCode.OK;
+    }
+
+    private static void run(Scenario scenario, Contender contender, Results results) {
+        scenario.run(contender, (row, figure) -> {
+            System.out.printf("%-15s %-72s %s%n", contender, row.label(), row.format(figure));
+            results.add(row, contender, figure);
+        });
+    }
+
+    private void report(Results results) throws IOException {
+        var tables = new StringBuilder();
+        for (Scenario.Group group : Scenario.Group.values()) {
+            tables.append(Report.tables(Scenarios.rowsOf(group), results));
+        }
+        Files.writeString(output.resolve("table.md"), tables);
+        Files.writeString(
+                output.resolve("chart.svg"),
+                Report.chart(Report.comparisons(Scenarios.rowsOf(Scenario.Group.MAIN), results)));
+        System.out.println("\n" + tables);
     }
 }

@@ -6,7 +6,7 @@ import dev.quorate.harness.Kind;
 import java.util.Arrays;
 
 /** Whose controllers are measured, and on which settings. */
-enum Contender {
+public enum Contender {
     QUORATE("quorate"),
     KAFKA_LINGER_0("kafka-linger-0"),
     KAFKA_DEFAULTS("kafka-defaults");
@@ -22,19 +22,19 @@ enum Contender {
         this.label = label;
     }
 
-    static Contender labelled(String label) {
+    public static Contender labelled(String label) {
         return Arrays.stream(values())
                 .filter(each -> each.label.equals(label))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("Choose among " + Arrays.toString(values())));
     }
 
-    Kind kind() {
+    public Kind kind() {
         return this == QUORATE ? Kind.QUORATE : Kind.KAFKA;
     }
 
     /** Three controllers in a static quorum. Kafka gets the collector that its own start script chooses. */
-    ClusterBuilder quorum() {
+    public ClusterBuilder quorum() {
         ClusterBuilder builder = Cluster.builder().controllers(3, kind());
         builder.jvmOptions(this == QUORATE ? new String[] {HEAP} : new String[] {HEAP, "-XX:+UseG1GC"});
         String extra = System.getProperty(EXTRA_OPTIONS);

@@ -21,14 +21,14 @@ import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;
 
 /** Many connections on one thread, each with one request in flight, so that the client takes little of the machine. */
-final class Crowd implements AutoCloseable {
+public final class Crowd implements AutoCloseable {
     private static final long SILENCE_LIMIT_MS = 120_000;
 
     private final Selector selector;
     private final List<Member> members = new ArrayList<>();
     private int inFlight;
 
-    Crowd() {
+    public Crowd() {
         try {
             selector = Selector.open();
         } catch (IOException e) {
@@ -37,7 +37,7 @@ final class Crowd implements AutoCloseable {
     }
 
     /** Keeps so many requests in flight until the supplier gives null, and returns how many were answered. */
-    static <Q extends ApiMessage, R extends ApiMessage> long call(
+    public static <Q extends ApiMessage, R extends ApiMessage> long call(
             ClusterNode node, int clients, Api<Q, R> api, Supplier<@Nullable Q> requests, Consumer<R> check) {
         var answered = new AtomicLong();
         try (var crowd = new Crowd()) {
@@ -52,7 +52,7 @@ final class Crowd implements AutoCloseable {
         return answered.get();
     }
 
-    Member join(ClusterNode node) {
+    public Member join(ClusterNode node) {
         try {
             SocketChannel channel = SocketChannel.open(new InetSocketAddress(node.host(), node.port()));
             var member = new Member(channel.setOption(StandardSocketOptions.TCP_NODELAY, true));
@@ -64,7 +64,7 @@ final class Crowd implements AutoCloseable {
         }
     }
 
-    void runUntil(BooleanSupplier done) {
+    public void runUntil(BooleanSupplier done) {
         try {
             while (!done.getAsBoolean()) {
                 int ready = selector.select(key -> ((Member) key.attachment()).read(), SILENCE_LIMIT_MS);
@@ -87,7 +87,7 @@ final class Crowd implements AutoCloseable {
     }
 
     /** One connection. */
-    final class Member {
+    public final class Member {
         private final SocketChannel channel;
         private ByteBuffer input = ByteBuffer.allocate(4096);
         private Consumer<ByteBuffer> onFrame = frame -> {};
@@ -96,7 +96,7 @@ final class Crowd implements AutoCloseable {
             this.channel = channel;
         }
 
-        <Q extends ApiMessage, R extends ApiMessage> void keepCalling(
+        public <Q extends ApiMessage, R extends ApiMessage> void keepCalling(
                 Api<Q, R> api, Supplier<@Nullable Q> requests, Consumer<R> onResponse) {
             Q request = requests.get();
             if (request != null) {
@@ -107,7 +107,8 @@ final class Crowd implements AutoCloseable {
             }
         }
 
-        <Q extends ApiMessage, R extends ApiMessage> void send(Api<Q, R> api, Q request, Consumer<R> onResponse) {
+        public <Q extends ApiMessage, R extends ApiMessage> void send(
+                Api<Q, R> api, Q request, Consumer<R> onResponse) {
             ByteBuffer frame = Frames.request(api, api.maxVersion(), 0, "benchmark", request);
             ByteBuffer output = ByteBuffer.allocate(Integer.BYTES + frame.remaining())
                     .putInt(frame.remaining())

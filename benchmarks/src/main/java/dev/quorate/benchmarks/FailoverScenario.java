@@ -42,9 +42,11 @@ final class FailoverScenario implements Scenario {
         ClusterNode leader = stage.leader();
         List<ClusterNode> survivors = new ArrayList<>(stage.cluster.controllers());
         survivors.remove(leader);
+        stage.requireNoUnforcedElection();
         signal.accept(leader);
         double millis = Stage.millisOf(() -> stage.writeThroughAny(survivors));
         leader.kill();
+        stage.acceptElections();
         leader.start().awaitListening();
         stage.awaitReplicated();
         return millis;

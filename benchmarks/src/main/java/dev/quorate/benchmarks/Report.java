@@ -1,10 +1,12 @@
 package dev.quorate.benchmarks;
 
 import dev.quorate.benchmarks.Results.Comparison;
+import dev.quorate.benchmarks.Results.Measurement;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
-/** The comparisons as a Markdown table and as a chart. */
+/** The results as Markdown tables and as a chart. */
 final class Report {
     private static final int LABEL_WIDTH = 440;
     private static final int BAR_WIDTH = 400;
@@ -13,7 +15,33 @@ final class Report {
 
     private Report() {}
 
-    static String table(List<Comparison> comparisons) {
+    /** The rows that have been measured: those with a peer in one table, and the others in a second. */
+    static String tables(List<Row> rows, Results results) {
+        List<Comparison> comparisons = comparisons(rows, results);
+        List<Measurement> measurements =
+                rows.stream().flatMap(row -> results.measure(row).stream()).toList();
+        return (comparisons.isEmpty() ? "" : comparisonTable(comparisons) + "\n")
+                + (measurements.isEmpty() ? "" : measurementTable(measurements) + "\n");
+    }
+
+    static List<Comparison> comparisons(List<Row> rows, Results results) {
+        return rows.stream().flatMap(row -> results.compare(row).stream()).toList();
+    }
+
+    private static String measurementTable(List<Measurement> measurements) {
+        var table = new StringBuilder("| Scenario | Quorate | Limit | Runs |\n|---|--:|--:|--:|\n");
+        for (Measurement each : measurements) {
+            Row row = each.row();
+            String limit = each.limit().stream()
+                    .mapToObj(most -> row.format(most) + (each.quorate() <= most ? "" : ", missed"))
+                    .collect(Collectors.joining());
+            table.append(
+                    "| %s | %s | %s | %d |%n".formatted(row.label(), row.format(each.quorate()), limit, each.runs()));
+        }
+        return table.toString();
+    }
+
+    private static String comparisonTable(List<Comparison> comparisons) {
         var table = new StringBuilder(
                 "| Scenario | Kafka | Quorate | Ratio | Target | Runs |\n|---|--:|--:|--:|--:|--:|\n");
         for (Comparison each : comparisons) {
@@ -25,8 +53,8 @@ final class Report {
                     row.format(each.kafka()),
                     row.format(each.quorate()),
                     each.ratio(),
-                    row.must(),
-                    each.ratio() >= row.must() ? "" : ", missed",
+                    each.target(),
+                    each.ratio() >= each.target() ? "" : ", missed",
                     each.runs()));
         }
         return table.toString();
@@ -43,7 +71,7 @@ final class Report {
         int y = LINE_HEIGHT + 6;
         for (Comparison each : comparisons) {
             double width = scaled(each.ratio());
-            double target = scaled(each.row().must());
+            double target = scaled(each.target());
             svg.append(String.format(
                     Locale.ROOT,
                     """
@@ -55,7 +83,7 @@ final class Report {
                     y,
                     each.row().label().replace("`", ""),
                     width,
-                    each.ratio() >= each.row().must() ? "#4c9f70" : "#d9822b",
+                    each.ratio() >= each.target() ? "#4c9f70" : "#d9822b",
                     target,
                     Math.max(width, target) + 8,
                     each.ratio()));

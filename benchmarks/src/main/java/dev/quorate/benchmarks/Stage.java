@@ -5,6 +5,7 @@ import dev.quorate.harness.Cluster;
 import dev.quorate.harness.ClusterBuilder;
 import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.ControllerClient;
+import dev.quorate.harness.Kind;
 import dev.quorate.harness.Requests;
 import dev.quorate.harness.StandInBrokers;
 import dev.quorate.harness.Wire;
@@ -22,13 +23,17 @@ import org.HdrHistogram.Histogram;
 import org.apache.kafka.common.message.CreateTopicsRequestData;
 import org.apache.kafka.common.message.CreateTopicsResponseData;
 import org.apache.kafka.common.message.DescribeConfigsResponseData;
+import org.apache.kafka.common.message.DescribeQuorumResponseData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsResponseData;
 
-/** A running quorum with twelve stand-in brokers and the topic that single writes change. */
-final class Stage implements AutoCloseable {
-    static final int BROKERS = 12;
-    static final int REPLICAS = 3;
+/**
+ * A running quorum with twelve stand-in brokers and the topic that single writes change. Closing it fails if Quorate has
+ * held an election that the scenario did not force.
+ */
+public final class Stage implements AutoCloseable {
+    public static final int BROKERS = 12;
+    public static final int REPLICAS = 3;
 
     private static final String TOPIC = "benchmark";
     private static final String KEY = "retention.ms";
@@ -36,45 +41,47 @@ final class Stage implements AutoCloseable {
     private static final Duration WARM_UP = Duration.ofSeconds(20);
     private static final long RETRY_NANOS = 1_000_000;
 
-    final Cluster cluster;
-    final StandInBrokers brokers;
+    public final Cluster cluster;
+    public final StandInBrokers brokers;
     private long lastValue = 1_000_000;
+    private int expectedEpoch;
 
-    Stage(ClusterBuilder plan) {
+    public Stage(ClusterBuilder plan) {
         cluster = plan.start();
         brokers = cluster.standInBrokers(BROKERS);
         cluster.client().createTopic(TOPIC, 1, REPLICAS);
+        acceptElections();
     }
 
-    ClusterNode leader() {
+    public ClusterNode leader() {
         return cluster.awaitLeader();
     }
 
-    Wire connectToLeader() {
+    public Wire connectToLeader() {
         return leader().connect().timeout(PATIENCE);
     }
 
     /** A write with a value that no earlier one had. */
-    IncrementalAlterConfigsRequestData nextWrite() {
+    public IncrementalAlterConfigsRequestData nextWrite() {
         return Requests.setTopicConfig(TOPIC, KEY, Long.toString(++lastValue));
     }
 
-    String lastValue() {
+    public String lastValue() {
         return Long.toString(lastValue);
     }
 
-    static void requireWritten(IncrementalAlterConfigsResponseData response) {
+    public static void requireWritten(IncrementalAlterConfigsResponseData response) {
         require(response.responses().get(0).errorCode() == 0, "A write failed: " + response);
     }
 
     /** Half with many clients and half with one, so that the code of both is compiled. */
-    void warmUp() {
+    public void warmUp() {
         writeConcurrently(64, WARM_UP.dividedBy(2));
         writeOneByOne(WARM_UP.dividedBy(2));
     }
 
     /** Returns each write's time in nanoseconds. */
-    Histogram writeOneByOne(Duration duration) {
+    public Histogram writeOneByOne(Duration duration) {
         var latencies = new Histogram(3);
         try (Wire wire = connectToLeader()) {
             long firstOffset = highWatermark();
@@ -93,7 +100,7 @@ final class Stage implements AutoCloseable {
     }
 
     /** Returns how many writes were made. */
-    long writeConcurrently(int clients, Duration duration) {
+    public long writeConcurrently(int clients, Duration duration) {
         long firstOffset = highWatermark();
         long end = System.nanoTime() + duration.toNanos();
         long count = Crowd.call(
@@ -107,7 +114,7 @@ final class Stage implements AutoCloseable {
     }
 
     /** Tries these nodes in turn, a millisecond apart, until one of them has committed a write. */
-    void writeThroughAny(List<ClusterNode> nodes) {
+    public void writeThroughAny(List<ClusterNode> nodes) {
         Map<ClusterNode, Wire> wires = new HashMap<>();
         try {
             for (long end = System.nanoTime() + PATIENCE.toNanos(); System.nanoTime() < end; ) {
@@ -139,13 +146,13 @@ final class Stage implements AutoCloseable {
     }
 
     /** Creates topics named by a prefix and a number, one request after another, and returns the milliseconds taken. */
-    double createTopics(
+    public double createTopics(
             String prefix, int topics, int perRequest, int partitions, Consumer<CreateTopicsRequestData> adjust) {
         long firstOffset = highWatermark();
         try (Wire wire = connectToLeader()) {
             double millis = millisOf(() -> {
                 for (int first = 0; first < topics; first += perRequest) {
-                    var names = IntStream.range(first, first + perRequest)
+                    var names = IntStream.range(first, Math.min(topics, first + perRequest))
                             .mapToObj(i -> prefix + i)
                             .toList();
                     CreateTopicsRequestData request = Requests.createTopics(names, partitions, REPLICAS);
@@ -158,7 +165,7 @@ final class Stage implements AutoCloseable {
         }
     }
 
-    static void requireCreated(CreateTopicsResponseData response, int partitions) {
+    public static void requireCreated(CreateTopicsResponseData response, int partitions) {
         for (var topic : response.topics()) {
             if (topic.errorCode() != 0 || topic.numPartitions() != partitions) {
                 throw new IllegalStateException("A topic was not created: " + topic);
@@ -167,7 +174,7 @@ final class Stage implements AutoCloseable {
     }
 
     /** Waits until every voter holds all that was committed at the call. */
-    void awaitReplicated() {
+    public void awaitReplicated() {
         long target = highWatermark();
         try (ControllerClient client = cluster.client()) {
             Await.that("all voters have caught up")
@@ -176,29 +183,65 @@ final class Stage implements AutoCloseable {
         }
     }
 
-    long highWatermark() {
-        try (ControllerClient client = cluster.client()) {
-            return client.describeQuorum().highWatermark();
+    /** Kills all the nodes, and returns the milliseconds from their launch until a committed write. */
+    public double restartMillis() {
+        requireNoUnforcedElection();
+        cluster.killAll();
+        double millis = millisOf(() -> writeThroughAny(cluster.start().controllers()));
+        acceptElections();
+        return millis;
+    }
+
+    /** Runs something that may rightly cost the leader its post. */
+    public void disturb(Runnable work) {
+        requireNoUnforcedElection();
+        work.run();
+        writeThroughAny(cluster.controllers());
+        acceptElections();
+    }
+
+    /** Says that the scenario has forced the elections so far. */
+    public void acceptElections() {
+        expectedEpoch = quorum().leaderEpoch();
+    }
+
+    public int unforcedElections() {
+        return quorum().leaderEpoch() - expectedEpoch;
+    }
+
+    public void requireNoUnforcedElection() {
+        if (cluster.controllers().stream().allMatch(node -> node.kind() == Kind.QUORATE && node.isResponsive())) {
+            require(unforcedElections() == 0, "There was an election that nothing forced");
         }
     }
 
-    void requireAppended(long firstOffset, long records) {
+    public long highWatermark() {
+        return quorum().highWatermark();
+    }
+
+    private DescribeQuorumResponseData.PartitionData quorum() {
+        try (ControllerClient client = cluster.client()) {
+            return client.describeQuorum();
+        }
+    }
+
+    public void requireAppended(long firstOffset, long records) {
         require(highWatermark() - firstOffset >= records, "The log holds fewer records than were acknowledged");
     }
 
-    static double millisOf(Runnable work) {
+    public static double millisOf(Runnable work) {
         long start = System.nanoTime();
         work.run();
         return (System.nanoTime() - start) / 1e6;
     }
 
-    static void pause(Duration duration) {
+    public static void pause(Duration duration) {
         for (long end = System.nanoTime() + duration.toNanos(); System.nanoTime() < end; ) {
             LockSupport.parkNanos(end - System.nanoTime());
         }
     }
 
-    static void require(boolean condition, String otherwise) {
+    public static void require(boolean condition, String otherwise) {
         if (!condition) {
             throw new IllegalStateException(otherwise);
         }
@@ -206,6 +249,8 @@ final class Stage implements AutoCloseable {
 
     @Override
     public void close() {
-        cluster.close();
+        try (cluster) {
+            requireNoUnforcedElection();
+        }
     }
 }

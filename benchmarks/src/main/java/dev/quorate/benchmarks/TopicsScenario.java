@@ -27,10 +27,10 @@ final class TopicsScenario implements Scenario {
     public void run(Contender contender, Figures figures) {
         try (var stage = new Stage(contender.quorum())) {
             figures.record(CREATE, stage.createTopics("topic-", 200_000, 1000, 1, TopicsScenario::addConfig));
-            figures.record(HEAP, Usage.liveHeapMegabytes(stage.leader()));
+            stage.disturb(() -> figures.record(HEAP, Usage.liveHeapMegabytes(stage.leader())));
             stage.warmUp();
             figures.record(LATENCY, stage.writeOneByOne(Duration.ofSeconds(5)).getValueAtPercentile(50) / 1e6);
-            figures.record(RESTART, PartitionsScenario.restartMillis(stage));
+            figures.record(RESTART, stage.restartMillis());
         }
     }
 

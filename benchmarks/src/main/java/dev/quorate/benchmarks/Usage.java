@@ -9,12 +9,12 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** What a node's process takes of the machine. It needs Linux and a JDK. */
-final class Usage {
+public final class Usage {
     private static final double MEGABYTE = 1e6;
 
     private Usage() {}
 
-    static double cpuMicros(List<ClusterNode> nodes) {
+    public static double cpuMicros(List<ClusterNode> nodes) {
         return nodes.stream()
                         .mapToLong(node -> node.process()
                                 .info()
@@ -25,7 +25,7 @@ final class Usage {
                 / 1e3;
     }
 
-    static double residentMegabytes(ClusterNode node) {
+    public static double residentMegabytes(ClusterNode node) {
         try {
             return lastNumberOf(Files.readString(Path.of("/proc", pid(node), "status")), "VmRSS:") * 1024 / MEGABYTE;
         } catch (IOException e) {
@@ -34,7 +34,7 @@ final class Usage {
     }
 
     /** The histogram follows a full collection. */
-    static double liveHeapMegabytes(ClusterNode node) {
+    public static double liveHeapMegabytes(ClusterNode node) {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
         return lastNumberOf(
                         Processes.run(new ProcessBuilder(jcmd, pid(node), "GC.class_histogram"))

@@ -27,11 +27,23 @@ class ResultsTest {
 
         var reopened = new Results(directory.resolve("figures.tsv"));
 
-        assertThat(Report.table(List.of(
-                        reopened.compare(TIME).orElseThrow(),
-                        reopened.compare(RATE).orElseThrow())))
+        assertThat(Report.tables(List.of(TIME, RATE), reopened))
                 .contains("| time | 6.00 ms | 2.00 ms | 3.0x | 4.0x, missed | 1 |")
                 .contains("| rate | 300/s | 900/s | 3.0x | 2.0x | 1 |");
+    }
+
+    @Test
+    void holdsARowWithoutAPeerToItsLimit() throws IOException {
+        var larger = new Row("larger", Row.Unit.MILLISECONDS, new Row.AtMostTimes(12, TIME));
+        var heap = new Row("heap", Row.Unit.MEGABYTES, new Row.AtMost(1000));
+        var results = new Results(directory.resolve("figures.tsv"));
+        results.add(TIME, Contender.QUORATE, 2);
+        results.add(larger, Contender.QUORATE, 25);
+        results.add(heap, Contender.QUORATE, 400);
+
+        assertThat(Report.tables(List.of(larger, heap), results))
+                .contains("| larger | 25.0 ms | 24.0 ms, missed | 1 |")
+                .contains("| heap | 400 MB | 1,000 MB | 1 |");
     }
 
     @Test

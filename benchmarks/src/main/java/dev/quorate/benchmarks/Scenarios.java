@@ -1,0 +1,30 @@
+package dev.quorate.benchmarks;
+
+import java.util.Iterator;
+import java.util.List;
+
+/** Every scenario, in the order of the tables. Iterating gives their names, for the command's help. */
+final class Scenarios implements Iterable<String> {
+    static final List<Scenario> ALL = List.of(
+            new WritesScenario(),
+            new SlowDiskScenario(),
+            new FailoverScenario(),
+            new StartScenario(),
+            PartitionsScenario.MILLION,
+            new TopicsScenario(),
+            PartitionsScenario.TEN_MILLION,
+            new ObserversScenario(),
+            new StabilityScenario());
+
+    static List<Row> rowsOf(Scenario.Group group) {
+        return ALL.stream()
+                .filter(scenario -> scenario.group() == group)
+                .flatMap(scenario -> scenario.rows().stream())
+                .toList();
+    }
+
+    @Override
+    public Iterator<String> iterator() {
+        return ALL.stream().map(Scenario::name).iterator();
+    }
+}

@@ -1,5 +1,6 @@
 package dev.quorate.benchmarks;
 
+import dev.quorate.benchmarks.wide.ApiScenario;
 import java.util.Iterator;
 import java.util.List;
 
@@ -12,6 +13,8 @@ final class Scenarios implements Iterable<String> {
             new StartScenario(),
             PartitionsScenario.MILLION,
             new TopicsScenario(),
+            ApiScenario.PLAINTEXT,
+            ApiScenario.TLS,
             PartitionsScenario.TEN_MILLION,
             new ObserversScenario(),
             new StabilityScenario());

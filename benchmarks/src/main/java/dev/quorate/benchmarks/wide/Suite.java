@@ -1,0 +1,68 @@
+package dev.quorate.benchmarks.wide;
+
+import dev.quorate.benchmarks.Results;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.protocol.ApiMessage;
+
+/**
+ * Operations that run in turn, round after round: first to warm up, then for the median of each. A round leaves the
+ * cluster as it found it, unless the suite runs once.
+ */
+record Suite(List<Operation> operations, Duration warmUp, Duration measured) {
+    private static final Duration MOST_STALENESS = Duration.ofSeconds(60);
+
+    static Suite once(List<Operation> operations) {
+        return new Suite(operations, Duration.ZERO, Duration.ZERO);
+    }
+
+    /** Returns each operation's median in milliseconds. */
+    Map<Operation, Double> run(Client client) throws IOException {
+        client.stage.awaitReplicated();
+        for (long end = System.nanoTime() + warmUp.toNanos(); System.nanoTime() < end; ) {
+            for (Operation operation : operations) {
+                millisOf(operation, client);
+            }
+        }
+        long firstOffset = client.stage.highWatermark();
+        long records = 0;
+        Map<Operation, List<Double>> times = new LinkedHashMap<>();
+        long end = System.nanoTime() + measured.toNanos();
+        do {
+            for (Operation operation : operations) {
+                times.computeIfAbsent(operation, unused -> new ArrayList<>()).add(millisOf(operation, client));
+                records += operation.records();
+            }
+        } while (System.nanoTime() < end);
+        client.stage.requireAppended(firstOffset, records);
+        Map<Operation, Double> medians = new LinkedHashMap<>();
+        times.forEach((operation, all) -> medians.put(operation, Results.median(all)));
+        return medians;
+    }
+
+    private static double millisOf(Operation operation, Client client) throws IOException {
+        double millis = 0;
+        for (int part = 0; part < operation.parts(); part++) {
+            millis += millisOf(operation, operation.requests().request(client, part), client);
+        }
+        return millis;
+    }
+
+    /** Kafka answers most reads from a copy that trails its writes, so a read is sent again until it is right. */
+    private static double millisOf(Operation operation, ApiMessage request, Client client) throws IOException {
+        long end = System.nanoTime() + MOST_STALENESS.toNanos();
+        while (true) {
+            Client.Answer answer = client.call(request);
+            if (answer.errors().isEmpty() && operation.check().test(answer.reply())) {
+                return answer.millis();
+            }
+            if (operation.isWrite() || System.nanoTime() > end) {
+                throw new IllegalStateException(operation.name() + " was not done. Its errors: " + answer.errors());
+            }
+        }
+    }
+}

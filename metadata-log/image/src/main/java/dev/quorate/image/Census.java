@@ -2,6 +2,7 @@ package dev.quorate.image;
 
 import dev.quorate.image.record.PartitionRecord;
 import java.util.Arrays;
+import org.agrona.collections.Int2IntHashMap;
 
 /** Counts of partitions, kept up to date by replay so that nobody scans to learn them. Frozen with its image. */
 final class Census {
@@ -9,9 +10,10 @@ final class Census {
     private static final int LEADERS = 1;
     private static final int PREFERRED = 2;
     private static final int COUNTERS = 3;
+    private static final Int2IntHashMap NO_STARTS = new Int2IntHashMap(-1);
 
-    /** Sorted. It is replaced and never changed, so copies share it. */
-    private int[] brokers = Ints.NONE;
+    /** Where each broker's counters start. It is replaced and never changed, so copies share it. */
+    private Int2IntHashMap starts = NO_STARTS;
 
     private int[] counts = Ints.NONE;
     int partitions;
@@ -22,7 +24,7 @@ final class Census {
 
     Census copy() {
         Census copy = new Census();
-        copy.brokers = brokers;
+        copy.starts = starts;
         copy.counts = counts.clone();
         copy.partitions = partitions;
         copy.leaderless = leaderless;
@@ -33,7 +35,7 @@ final class Census {
     }
 
     BrokerLoad load(int broker) {
-        int at = Arrays.binarySearch(brokers, broker) * COUNTERS;
+        int at = starts.get(broker);
         return at < 0
                 ? new BrokerLoad(0, 0, 0)
                 : new BrokerLoad(counts[at + REPLICAS], counts[at + LEADERS], counts[at + PREFERRED]);
@@ -68,12 +70,15 @@ final class Census {
     }
 
     private int countersOf(int broker) {
-        int index = Arrays.binarySearch(brokers, broker);
-        if (index < 0) {
-            index = -index - 1;
-            brokers = Ints.inserting(brokers, index, broker);
-            counts = Ints.inserting(counts, index * COUNTERS, new int[COUNTERS]);
-        }
-        return index * COUNTERS;
+        int start = starts.get(broker);
+        return start < 0 ? addCountersOf(broker) : start;
+    }
+
+    private int addCountersOf(int broker) {
+        int start = counts.length;
+        counts = Arrays.copyOf(counts, start + COUNTERS);
+        starts = new Int2IntHashMap(starts);
+        starts.put(broker, start);
+        return start;
     }
 }

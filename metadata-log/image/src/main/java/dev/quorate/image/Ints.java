@@ -17,10 +17,10 @@ final class Ints {
         return -1;
     }
 
-    static int[] inserting(int[] values, int index, int... added) {
-        int[] more = Arrays.copyOf(values, values.length + added.length);
-        System.arraycopy(values, index, more, index + added.length, values.length - index);
-        System.arraycopy(added, 0, more, index, added.length);
+    static int[] inserting(int[] values, int index, int added) {
+        int[] more = Arrays.copyOf(values, values.length + 1);
+        System.arraycopy(values, index, more, index + 1, values.length - index);
+        more[index] = added;
         return more;
     }
 }

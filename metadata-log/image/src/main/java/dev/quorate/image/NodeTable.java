@@ -4,12 +4,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import org.agrona.collections.Int2IntHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The registrations of brokers or of controllers, sorted by node id. An edit copies the table. */
 final class NodeTable<V> {
     private final int[] ids;
     private final List<V> values;
+
+    /** Looked into for each replica of a decision, where a binary search's branches cost more than all else. */
+    private final Int2IntHashMap positions = new Int2IntHashMap(-1);
 
     NodeTable() {
         this(new int[0], List.of());
@@ -18,11 +22,14 @@ final class NodeTable<V> {
     private NodeTable(int[] ids, List<V> values) {
         this.ids = ids;
         this.values = values;
+        for (int i = 0; i < ids.length; i++) {
+            positions.put(ids[i], i);
+        }
     }
 
     @Nullable
     V get(int id) {
-        int index = Arrays.binarySearch(ids, id);
+        int index = positions.get(id);
         return index < 0 ? null : values.get(index);
     }
 

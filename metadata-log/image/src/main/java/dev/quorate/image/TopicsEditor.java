@@ -21,6 +21,10 @@ final class TopicsEditor {
 
     private final Owner owner;
     private final Census census;
+
+    /** Spares most replicas a walk through {@link #directories}. */
+    private final UUID[] recentDirectories = new UUID[128];
+
     private TopicIndex index;
     private Trie<UUID, UUID> directories;
     private @Nullable OpenTopic open;
@@ -163,6 +167,14 @@ final class TopicsEditor {
     }
 
     private UUID share(UUID directory) {
+        int slot = directory.hashCode() & (recentDirectories.length - 1);
+        if (!directory.equals(recentDirectories[slot])) {
+            recentDirectories[slot] = lookUp(directory);
+        }
+        return recentDirectories[slot];
+    }
+
+    private UUID lookUp(UUID directory) {
         UUID shared = directories.get(directory);
         if (shared != null) {
             return shared;

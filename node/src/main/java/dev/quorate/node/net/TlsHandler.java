@@ -3,6 +3,7 @@ package dev.quorate.node.net;
 import dev.quorate.node.security.Failures;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslClosedEngineException;
 import io.netty.handler.ssl.SslHandler;
@@ -28,13 +29,15 @@ final class TlsHandler extends SslHandler {
 
     /** Makes the engine on a worker, since that may load a renewed key store, and then runs {@code then} on the loop. */
     static void install(Channel channel, Supplier<SSLEngine> engines, Executor workers, Runnable then) {
+        var gate = new Gate();
+        channel.pipeline().addFirst(gate);
         CompletableFuture.supplyAsync(() -> channel.isOpen() ? engines.get() : null, workers)
                 .whenCompleteAsync(
                         (engine, failure) -> {
                             if (failure != null) {
                                 channel.pipeline().fireExceptionCaught(failure);
                             } else if (engine != null && channel.isOpen()) {
-                                channel.pipeline().addFirst(new TlsHandler(engine, workers));
+                                channel.pipeline().replace(gate, null, new TlsHandler(engine, workers));
                                 then.run();
                             }
                         },
@@ -66,6 +69,17 @@ final class TlsHandler extends SslHandler {
         super.channelRead(context, message);
         if (!engine().getUseClientMode() && actualReadableBytes() > MAX_UNDECRYPTED_BYTES) {
             context.channel().config().setAutoRead(false);
+            context.close();
+        }
+    }
+
+    /**
+     * Stands in until there is an engine. Netty drains a socket whose peer has hung up even while reading is paused, and
+     * those bytes must not pass for decrypted ones.
+     */
+    private static final class Gate extends SimpleChannelInboundHandler<Object> {
+        @Override
+        protected void channelRead0(ChannelHandlerContext context, Object early) {
             context.close();
         }
     }

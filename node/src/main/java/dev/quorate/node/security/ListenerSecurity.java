@@ -1,5 +1,6 @@
 package dev.quorate.node.security;
 
+import dev.quorate.node.acl.AclRules;
 import dev.quorate.node.settings.AuthorizerSettings;
 import dev.quorate.node.settings.Listener;
 import dev.quorate.node.settings.NodeSettings;
@@ -111,8 +112,8 @@ public final class ListenerSecurity implements AutoCloseable {
 
     /** For a listener without SASL, where the certificate, or nothing, says who the peer is. */
     public Identity identify(InetAddress address, Optional<SSLSession> session) {
-        AuthenticationContext context = session.isPresent()
-                ? new SslAuthenticationContext(session.get(), address, listener.name())
+        AuthenticationContext context = usesTls()
+                ? new SslAuthenticationContext(session.orElseThrow(), address, listener.name())
                 : new PlaintextAuthenticationContext(address, listener.name());
         return new Identity(principals.of(context), "", Identity.NEVER);
     }
@@ -140,8 +141,7 @@ public final class ListenerSecurity implements AutoCloseable {
 
     /** Without an authorizer, everyone who logs in may do everything. */
     boolean isSuperUser(KafkaPrincipal principal) {
-        return authorizer.className().isEmpty()
-                || authorizer.superUsers().contains(principal.getPrincipalType() + ":" + principal.getName());
+        return authorizer.className().isEmpty() || authorizer.superUsers().contains(AclRules.nameOf(principal));
     }
 
     @Override

@@ -44,6 +44,11 @@ public final class RawClient implements AutoCloseable {
         return write(withLength(Frames.request(api, api.maxVersion(), 1, "raw", request)));
     }
 
+    public RawClient endOutput() throws IOException {
+        socket.shutdownOutput();
+        return this;
+    }
+
     public ByteBuffer receive() throws IOException {
         var input = new DataInputStream(socket.getInputStream());
         byte[] frame = new byte[input.readInt()];

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ConfigRecord;
+import dev.quorate.node.rpc.Access;
 import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.rpc.Caller;
 import dev.quorate.node.rpc.Connection;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.node.security.Credentials;
@@ -16,10 +18,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
+import javax.net.ssl.SSLEngine;
 import org.apache.kafka.common.message.EnvelopeResponseData;
+import org.apache.kafka.common.message.VoteRequestData;
+import org.apache.kafka.common.security.auth.SslEngineFactory;
+import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -142,6 +152,75 @@ class TlsTest {
             image.set(MetadataImage.EMPTY.apply(
                     new ConfigRecord(ConfigRecord.BROKER, "1", OWN + "ssl.keystore.location", moved.toString())));
             assertThat(whoAmI(node.connectToSelf())).isEqualTo("User:CN=moved");
+        }
+    }
+
+    /** Keeps the first connection waiting for its engine, as loading a renewed store would. */
+    public static final class SlowEngines implements SslEngineFactory {
+        static final Semaphore TURNS = new Semaphore(0);
+
+        private final SslEngineFactory real = new DefaultSslEngineFactory();
+
+        @Override
+        public SSLEngine createServerSslEngine(String host, int port) {
+            if (port != 0) {
+                TURNS.acquireUninterruptibly();
+            }
+            return real.createServerSslEngine(host, port);
+        }
+
+        @Override
+        public SSLEngine createClientSslEngine(String host, int port, String nameCheck) {
+            return real.createClientSslEngine(host, port, nameCheck);
+        }
+
+        @Override
+        public void configure(Map<String, ?> settings) {
+            real.configure(settings);
+        }
+
+        @Override
+        public boolean shouldBeRebuilt(Map<String, Object> settings) {
+            return false;
+        }
+
+        @Override
+        public Set<String> reconfigurableConfigs() {
+            return Set.of();
+        }
+
+        @Override
+        public KeyStore keystore() {
+            return real.keystore();
+        }
+
+        @Override
+        public KeyStore truststore() {
+            return real.truststore();
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    @Test
+    void aPlainRequestIsNotServedEvenIfItsSenderHangsUpBeforeTlsBegins() throws Exception {
+        var served = new CopyOnWriteArrayList<Caller>();
+        var settings =
+                server(authority.issue("CN=one"), "PEM", "ssl.engine.factory.class=" + SlowEngines.class.getName());
+        try (var node = new TestNode(
+                        settings,
+                        TestNode.NO_CREDENTIALS,
+                        router -> router.serve(Apis.VOTE, Access.ANYONE, call -> served.add(call.caller())));
+                var plain = node.raw()) {
+            plain.send(Apis.VOTE, new VoteRequestData()).endOutput();
+            // A transport that does not read a socket while reading is paused notices nothing until it has an engine.
+            SlowEngines.TURNS.release(Transport.fastest() == Transport.EPOLL ? 0 : 1);
+            plain.awaitClose();
+            SlowEngines.TURNS.release(2);
+
+            assertThat(node.whoIs(client(authority.issue("CN=alice")))).isEqualTo("User:CN=alice");
+            assertThat(served).isEmpty();
         }
     }
 

@@ -9,6 +9,7 @@ import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.node.feature.Feature;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
+import dev.quorate.node.rpc.KeyedLists;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.node.settings.NodeSettings;
 import java.util.ArrayList;
@@ -69,12 +70,13 @@ public final class UpdateFeatures implements Command<UpdateFeaturesRequestData, 
             }
         }
         if (request.version() <= 1) {
+            var results = new ArrayList<UpdatableFeatureResult>();
             for (FeatureUpdateKey update : request.data().featureUpdates()) {
-                response.results()
-                        .add(new UpdatableFeatureResult()
-                                .setFeature(update.feature())
-                                .setErrorMessage(null));
+                results.add(new UpdatableFeatureResult()
+                        .setFeature(update.feature())
+                        .setErrorMessage(null));
             }
+            KeyedLists.fill(response.results(), results);
         }
         return request.data().validateOnly() ? Decision.answer(response) : Decision.of(records, response);
     }

@@ -1,5 +1,7 @@
 package dev.quorate.node.rpc;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.common.message.DescribeTopicPartitionsRequestData;
 import org.apache.kafka.common.message.DescribeTopicPartitionsResponseData;
@@ -53,26 +55,28 @@ final class ClientRefusals {
 
     private ApiMessage refuse(MetadataRequestData request) {
         var response = new MetadataResponseData().setErrorCode(code);
+        List<MetadataResponseTopic> results = new ArrayList<>();
         if (request.topics() != null) {
             for (var topic : request.topics()) {
-                response.topics()
-                        .add(new MetadataResponseTopic()
-                                .setName(Objects.requireNonNullElse(topic.name(), ""))
-                                .setTopicId(topic.topicId())
-                                .setErrorCode(code));
+                results.add(new MetadataResponseTopic()
+                        .setName(Objects.requireNonNullElse(topic.name(), ""))
+                        .setTopicId(topic.topicId())
+                        .setErrorCode(code));
             }
         }
+        KeyedLists.fill(response.topics(), results);
         return response;
     }
 
     private ApiMessage refuse(DescribeTopicPartitionsRequestData request) {
         var response = new DescribeTopicPartitionsResponseData();
+        List<DescribeTopicPartitionsResponseTopic> results = new ArrayList<>();
         for (var topic : request.topics()) {
-            response.topics()
-                    .add(new DescribeTopicPartitionsResponseTopic()
-                            .setName(topic.name())
-                            .setErrorCode(code));
+            results.add(new DescribeTopicPartitionsResponseTopic()
+                    .setName(topic.name())
+                    .setErrorCode(code));
         }
+        KeyedLists.fill(response.topics(), results);
         return response;
     }
 
@@ -97,6 +101,7 @@ final class ClientRefusals {
 
     private ApiMessage refuse(ProduceRequestData request) {
         var response = new ProduceResponseData();
+        List<TopicProduceResponse> results = new ArrayList<>();
         for (var topic : request.topicData()) {
             var result = new TopicProduceResponse().setName(topic.name()).setTopicId(topic.topicId());
             for (var partition : topic.partitionData()) {
@@ -107,8 +112,9 @@ final class ClientRefusals {
                                 .setErrorCode(code)
                                 .setErrorMessage(refusal.nextMessage()));
             }
-            response.responses().add(result);
+            results.add(result);
         }
+        KeyedLists.fill(response.responses(), results);
         return response;
     }
 

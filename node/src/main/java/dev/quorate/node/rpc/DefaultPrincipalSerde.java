@@ -27,7 +27,7 @@ public final class DefaultPrincipalSerde implements KafkaPrincipalSerde {
     @Override
     public KafkaPrincipal deserialize(byte[] bytes) {
         try {
-            var input = new MeteredReader(ByteBuffer.wrap(bytes), MeteredReader.MAX_DECODED_BYTES);
+            var input = new MeteredReader(ByteBuffer.wrap(bytes), DecodedMemory.MAX_BYTES);
             short version = input.readShort();
             if (version != VERSION) {
                 throw new IllegalArgumentException("unknown version " + version);

@@ -47,7 +47,7 @@ public final class Frames {
 
     /** Throws {@link MalformedRequestException} if the frame is not a request of this API, or is too large once decoded. */
     public static <Q extends ApiMessage> Q readRequest(Api<Q, ?> api, short version, ByteBuffer frame) {
-        return readRequest(api, version, new MeteredReader(frame, MeteredReader.MAX_DECODED_BYTES));
+        return readRequest(api, version, new MeteredReader(frame, DecodedMemory.MAX_BYTES));
     }
 
     static <Q extends ApiMessage> Q readRequest(Api<Q, ?> api, short version, MeteredReader input) {

@@ -1,5 +1,7 @@
 package dev.quorate.node.rpc;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.kafka.common.message.AlterClientQuotasRequestData;
@@ -73,13 +75,14 @@ final class ItemRefusals {
 
     private ApiMessage refuse(CreateTopicsRequestData request) {
         var response = new CreateTopicsResponseData();
+        List<CreatableTopicResult> results = new ArrayList<>();
         for (var topic : request.topics()) {
-            response.topics()
-                    .add(new CreatableTopicResult()
-                            .setName(topic.name())
-                            .setErrorCode(code)
-                            .setErrorMessage(refusal.nextMessage()));
+            results.add(new CreatableTopicResult()
+                    .setName(topic.name())
+                    .setErrorCode(code)
+                    .setErrorMessage(refusal.nextMessage()));
         }
+        KeyedLists.fill(response.topics(), results);
         return response;
     }
 
@@ -153,12 +156,14 @@ final class ItemRefusals {
 
     private ApiMessage refuse(DeleteTopicsRequestData request) {
         var response = new DeleteTopicsResponseData();
+        List<DeletableTopicResult> results = new ArrayList<>();
         for (String name : request.topicNames()) {
-            response.responses().add(undeleted().setName(name));
+            results.add(undeleted().setName(name));
         }
         for (var topic : request.topics()) {
-            response.responses().add(undeleted().setName(topic.name()).setTopicId(topic.topicId()));
+            results.add(undeleted().setName(topic.name()).setTopicId(topic.topicId()));
         }
+        KeyedLists.fill(response.responses(), results);
         return response;
     }
 

@@ -14,14 +14,20 @@ final class KafkaApi<Q extends ApiMessage, R extends ApiMessage> implements Api<
     static final int NEVER_FLEXIBLE = Short.MAX_VALUE;
     private static final String MESSAGE_PACKAGE = "org.apache.kafka.common.message.";
 
+    /** Too short to hold enough keys to be slow, so the generated code reads it alone, which starts sooner. */
+    private static final int SHORT_REQUEST_BYTES = 400;
+
+    /** Responses come from peers of our own choosing. */
+    private static final int SHORT_RESPONSE_BYTES = 8 * 1024;
+
     private final short key;
     private final String name;
     private final short minVersion;
     private final short maxVersion;
     private final int firstFlexibleVersion;
     private final boolean forwardable;
-    private final MessageClass<Q> requests = new MessageClass<>("RequestData");
-    private final MessageClass<R> responses = new MessageClass<>("ResponseData");
+    private final MessageClass<Q> requests = new MessageClass<>("RequestData", SHORT_REQUEST_BYTES);
+    private final MessageClass<R> responses = new MessageClass<>("ResponseData", SHORT_RESPONSE_BYTES);
 
     private KafkaApi(int key, String name, int minVersion, int maxVersion, int firstFlexible, boolean forwardable) {
         this.key = (short) key;
@@ -95,30 +101,45 @@ final class KafkaApi<Q extends ApiMessage, R extends ApiMessage> implements Api<
 
     private final class MessageClass<M extends ApiMessage> {
         private final String suffix;
+        private final int shortBytes;
         private volatile @Nullable Constructor<?> constructor;
+        private volatile @Nullable StructReader reader;
 
-        MessageClass(String suffix) {
+        MessageClass(String suffix, int shortBytes) {
             this.suffix = suffix;
-        }
-
-        M read(Readable input, short version) {
-            M message = empty();
-            message.read(input, version);
-            return message;
+            this.shortBytes = shortBytes;
         }
 
         @SuppressWarnings("unchecked") // ApisTest checks each row's type arguments against its name.
-        private M empty() {
+        M read(Readable input, short version) {
             try {
-                Constructor<?> known = constructor;
-                if (known == null) {
-                    known = Class.forName(MESSAGE_PACKAGE + name + suffix).getConstructor();
-                    constructor = known;
+                if (input.remaining() > shortBytes && input instanceof MeteredReader metered) {
+                    return (M) reader().read(metered, version, isFlexible(version));
                 }
-                return (M) known.newInstance();
+                M message = (M) constructor().newInstance();
+                message.read(input, version);
+                return message;
             } catch (ReflectiveOperationException e) {
                 throw new LinkageError("kafka-clients has no usable " + name + suffix, e);
             }
+        }
+
+        private Constructor<?> constructor() throws ReflectiveOperationException {
+            Constructor<?> known = constructor;
+            if (known == null) {
+                known = Class.forName(MESSAGE_PACKAGE + name + suffix).getConstructor();
+                constructor = known;
+            }
+            return known;
+        }
+
+        private StructReader reader() throws ReflectiveOperationException {
+            StructReader known = reader;
+            if (known == null) {
+                known = new StructReader(constructor().getDeclaringClass());
+                reader = known;
+            }
+            return known;
         }
     }
 }

@@ -2,14 +2,13 @@ package dev.quorate.node.rpc;
 
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
+import org.apache.kafka.common.protocol.Message;
 
 /**
  * Reads a frame while estimating the heap that its decoded form takes, and stops at a limit. A few bytes on the wire
  * can stand for an object of a hundred, so the frame's size alone bounds too little.
  */
 final class MeteredReader extends ByteBufferAccessor {
-    /** For all the requests that this process has decoded and not yet answered. */
-    static final long MAX_DECODED_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
     /** A number, boxed at worst, and the reference to it. */
     private static final int NUMBER_BYTES = 20;
@@ -44,6 +43,20 @@ final class MeteredReader extends ByteBufferAccessor {
             readUnsignedVarint();
             skip(readUnsignedVarint());
         }
+    }
+
+    byte[] bytesSince(int position) {
+        byte[] bytes = new byte[buffer().position() - position];
+        buffer().get(position, bytes);
+        return bytes;
+    }
+
+    /** Reads a structure from other bytes, under this reader's limit. */
+    void readElsewhere(ByteBuffer bytes, Message struct, short version) {
+        var other = new MeteredReader(bytes, limit);
+        other.decodedBytes = decodedBytes;
+        struct.read(other, version);
+        decodedBytes = other.decodedBytes;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.quorate.node.rpc;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.TreeMap;
 import org.apache.kafka.common.Uuid;
@@ -36,12 +37,29 @@ public final class SampleRequests {
     }
 
     public static <Q extends ApiMessage> Q of(Api<Q, ?> api, short version) {
+        return api.readRequest(new ByteBufferAccessor(bytesOf(sample(api, version))), version);
+    }
+
+    /** The body of a request in which each outermost array holds one item many times. */
+    static ByteBuffer repeating(Api<?, ?> api, short version, int times) {
+        Struct struct = sample(api, version);
+        for (BoundField field : struct.schema().fields()) {
+            if (struct.get(field) instanceof Object[] items) {
+                struct.set(field, Collections.nCopies(times, items[0]).toArray());
+            }
+        }
+        return bytesOf(struct);
+    }
+
+    private static Struct sample(Api<?, ?> api, short version) {
         short key = api instanceof PrivateApi<?, ?> own ? own.messages().key() : api.key();
-        Struct struct =
-                new SampleRequests().struct(ApiKeys.forId(key).messageType.requestSchemas()[version]);
+        return new SampleRequests().struct(ApiKeys.forId(key).messageType.requestSchemas()[version]);
+    }
+
+    private static ByteBuffer bytesOf(Struct struct) {
         ByteBuffer bytes = ByteBuffer.allocate(struct.sizeOf());
         struct.writeTo(bytes);
-        return api.readRequest(new ByteBufferAccessor(bytes.flip()), version);
+        return bytes.flip();
     }
 
     public static <Q extends ApiMessage> ByteBuffer frame(Api<Q, ?> api, short version) {

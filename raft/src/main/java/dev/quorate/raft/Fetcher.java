@@ -21,6 +21,7 @@ final class Fetcher {
     private @Nullable SnapshotDownload download;
     private long heardAt;
     private long retryAt;
+    private long requestsSent;
     private int failures;
     private boolean hasAnswered;
     private boolean logMatches;
@@ -99,8 +100,17 @@ final class Fetcher {
         return next;
     }
 
+    /**
+     * After a change of address two requests are in flight. A late answer to the older one judges a log that has moved
+     * on, and could truncate records that have been acknowledged since.
+     */
     private void send(Endpoint endpoint, RaftRequest request, Consumer<Reply> whenDone) {
-        core.peers.send(leadership.leaderId(), endpoint, Lane.FETCH, request, whenDone);
+        long number = ++requestsSent;
+        core.peers.send(leadership.leaderId(), endpoint, Lane.FETCH, request, reply -> {
+            if (number == requestsSent) {
+                whenDone.accept(reply);
+            }
+        });
     }
 
     private RaftRequest.Fetch fetch(LogPosition position, int waitMs, int maxBytes) {

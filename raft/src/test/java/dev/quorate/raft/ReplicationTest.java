@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quorate.raft.RaftConfig.Participation;
 import dev.quorate.raft.RaftResponse.Fetched;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -58,6 +59,26 @@ class ReplicationTest {
         quorum.write("a").isolate(1).propose(1, "lost");
         quorum.runFor(seconds(2)).write("b").heal().settle();
         assertThat(quorum.node(1).values()).containsExactly("a", "b");
+    }
+
+    @Test
+    void lateAnswerFromTheLeadersOtherAddressTruncatesNothing() {
+        var deposed = quorum.node(1);
+        quorum.isolate(1).propose(1, "lost");
+        var leader = quorum.runFor(seconds(2)).leader();
+        int epoch = leader.status().leadership().epoch();
+        var otherAddress = new Endpoint(TestNode.LISTENER, "alias", leader.endpoint.port());
+        List<Outbound> delayed = new ArrayList<>();
+        quorum.wires.drop = (from, outbound) -> outbound.endpoint().equals(otherAddress) && delayed.add(outbound);
+        quorum.ask(1, new RaftRequest.BeginEpoch(epoch, leader.id, List.of(otherAddress), deposed.key));
+        Outbound firstFetch = delayed.get(0);
+        RaftResponse diverging = quorum.ask(leader.id, firstFetch.request());
+
+        quorum.heal().ask(1, new RaftRequest.BeginEpoch(epoch, leader.id, List.of(leader.endpoint), deposed.key));
+        quorum.write("kept").settle();
+        deposed.input(now -> deposed.raft().onResponse(firstFetch, diverging, Stamp.ABSENT, now));
+        assertThat(deposed.fatal).isNull();
+        assertThat(deposed.values()).containsExactly("kept");
     }
 
     @Test

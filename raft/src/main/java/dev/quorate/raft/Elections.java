@@ -109,6 +109,9 @@ final class Elections {
             if (ahead == 0 && !successors.isEmpty() && core.mayStand()) {
                 // A pre-vote protects a working leader, and this one has asked to be replaced.
                 core.becomeCandidate();
+            } else if (ahead > 0 && ahead == successors.size()) {
+                // The leadership is meant for another, who gets the time that a slow election may take.
+                core.timer.awaitElection();
             }
         }
         // The sender is told of the epoch that it ended, whatever has followed from that.

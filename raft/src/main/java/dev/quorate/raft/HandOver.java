@@ -1,5 +1,6 @@
 package dev.quorate.raft;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +59,9 @@ final class HandOver {
         long logEnd = core.ledger.log.endOffset();
         boolean drained = leader.highWatermark() == logEnd && (target == null || target.endOffset == logEnd);
         if (drained || core.now >= drainDeadline) {
-            core.resign(roster.successors(targetId), reason);
+            List<Voter> successors = roster.successors(targetId);
+            // Those who are not named leave a whole election to the one who is.
+            core.resign(drained && target != null ? successors.subList(0, 1) : successors, reason);
         }
         return drainDeadline;
     }

@@ -21,7 +21,12 @@ final class Resigned implements Role {
         }
         notice = new RaftRequest.EndEpoch(core.epoch(), core.self.id(), core.config.endpoints(), keys);
         untold = new ArrayList<>(successors);
-        unanswered = successors.size();
+        for (Voter voter : core.voters().without(core.self.id()).voters()) {
+            if (!keys.contains(voter.key())) {
+                untold.add(voter);
+            }
+        }
+        unanswered = untold.size();
     }
 
     @Override

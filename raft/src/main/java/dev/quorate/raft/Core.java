@@ -244,6 +244,10 @@ final class Core {
         retiring = true;
     }
 
+    boolean isRetiring() {
+        return retiring;
+    }
+
     void halt(String message) {
         halted = true;
         outbox.fatal(message);

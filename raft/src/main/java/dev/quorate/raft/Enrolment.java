@@ -35,11 +35,13 @@ final class Enrolment {
             settle(epoch, membershipOffset);
             return Core.NEVER;
         }
-        long dueAt = Math.max(retryAt, core.peers.freeAt(leader, Lane.ADMIN));
+        // An update is never parked, so it can use a connection that is open already.
+        Lane lane = request instanceof RaftRequest.UpdateVoter ? Lane.ELECTION : Lane.ADMIN;
+        long dueAt = Math.max(retryAt, core.peers.freeAt(leader, lane));
         if (dueAt > core.now) {
             return dueAt;
         }
-        core.peers.send(fetcher.leadership().leaderId(), leader, Lane.ADMIN, request, reply -> {
+        core.peers.send(fetcher.leadership().leaderId(), leader, lane, request, reply -> {
             if (reply.ok() || reply.unsupported()) {
                 failures = 0;
                 settle(epoch, membershipOffset);

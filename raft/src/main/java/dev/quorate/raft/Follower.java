@@ -25,6 +25,10 @@ final class Follower implements Role {
 
     @Override
     public long poll() {
+        // A node that is shutting down leaves as soon as it knows a leader, and need not dial it.
+        if (core.isRetiring()) {
+            return Core.NEVER;
+        }
         long next = Math.min(fetcher.poll(), core.enrolment.poll(fetcher));
         rehearsal.poll(fetcher);
         excuseOwnPause();

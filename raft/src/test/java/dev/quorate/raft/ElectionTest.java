@@ -4,6 +4,8 @@ import static dev.quorate.raft.Quorum.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.raft.RaftStatus.State;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -126,6 +128,15 @@ class ElectionTest {
     }
 
     @Test
+    void followerConnectsForFetchingToAPeerThatHasComeBack() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1).kill(3).runFor(seconds(1)).start(3);
+        List<Outbound.Lane> lanes = new ArrayList<>();
+        quorum.wires.drop = (from, outbound) -> from == 2 && outbound.peerId() == 3 && !lanes.add(outbound.lane());
+        quorum.runFor(seconds(5));
+        assertThat(lanes).containsExactlyInAnyOrder(Outbound.Lane.ELECTION, Outbound.Lane.FETCH);
+    }
+
+    @Test
     void leaderWithoutAMajorityResigns() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
         quorum.kill(2, 3).runFor(seconds(4));
@@ -200,6 +211,26 @@ class ElectionTest {
         assertThat(quorum.agenda.now() - start).isLessThan(30);
         assertThat(quorum.referee.committedValues()).containsExactly("last");
         assertThat(quorum.leader().id).isEqualTo(3);
+    }
+
+    @Test
+    void chosenSuccessorWinsThoughItStallsAsTheLeaderResigns() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1);
+        var leader = quorum.node(1);
+        leader.input(now -> leader.raft().transferLeadership(3, 5000, verdict -> {}, now));
+        quorum.runUntil(() -> !leader.leads());
+        quorum.node(3).freeze();
+        quorum.runFor(400).node(3).thaw();
+        assertThat(quorum.leader().id).isEqualTo(3);
+    }
+
+    @Test
+    void chosenSuccessorThatDiesIsReplaced() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1);
+        var leader = quorum.node(1);
+        leader.input(now -> leader.raft().transferLeadership(3, 5000, verdict -> {}, now));
+        quorum.runUntil(() -> !leader.leads());
+        assertThat(quorum.kill(3).runUntil(() -> quorum.findLeader() != null)).isLessThan(1100);
     }
 
     @Test

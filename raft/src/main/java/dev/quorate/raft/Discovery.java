@@ -1,12 +1,24 @@
 package dev.quorate.raft;
 
+import dev.quorate.raft.Outbound.Failure;
 import dev.quorate.raft.Outbound.Lane;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Asks the voters and the bootstrap servers in turn who leads, for as long as this node knows no working leader. */
 final class Discovery {
+    private static final Logger LOG = LoggerFactory.getLogger(Discovery.class);
+    private static final int FIRST_COMPLAINT_MS = 10_000;
+    private static final int COMPLAINT_INTERVAL_MS = 60_000;
+
     private final Core core;
+    private final Map<Endpoint, Reply> lastReplies = new HashMap<>();
+    private long complainAt;
     private long nextAt;
     private int asked;
     private int turn;
@@ -25,8 +37,10 @@ final class Discovery {
         if (!searching) {
             searching = true;
             asked = 0;
-            // A voter's own pre-votes find a leader among the voters that it knows.
-            nextAt = core.now + (core.mayStand() ? core.timeouts.fetchMs() : 0);
+            lastReplies.clear();
+            complainAt = core.now + FIRST_COMPLAINT_MS;
+            // A voter hears of a leader through its own pre-votes, or from that leader.
+            nextAt = core.now + (core.isVoter() && core.fitness.mayVote() ? core.timeouts.fetchMs() : 0);
         }
         if (core.now >= nextAt) {
             List<Endpoint> endpoints = otherNodes(core);
@@ -34,6 +48,7 @@ final class Discovery {
                 return Core.NEVER;
             }
             askNextFree(endpoints);
+            complainIfDue(endpoints);
             // It does not wait for the answer, which a frozen node never gives.
             long pauseMs = core.peers.backoffMs(1 + asked++ / (2 * endpoints.size()));
             nextAt = core.now + 1 + pauseMs / 2 + core.random.nextLong(pauseMs / 2 + 1);
@@ -45,11 +60,34 @@ final class Discovery {
         for (int i = 0; i < endpoints.size(); i++) {
             Endpoint endpoint = endpoints.get(Math.floorMod(turn++, endpoints.size()));
             if (core.peers.freeAt(endpoint, Lane.FETCH) <= core.now) {
-                // Every response is read for news of a leader, so nothing is left to do with this one.
-                core.peers.send(ReplicaKey.NO_ID, endpoint, Lane.FETCH, Peers.PROBE, reply -> {});
+                // Every response is read for news of a leader, so this one is kept only for the log.
+                core.peers.send(
+                        ReplicaKey.NO_ID, endpoint, Lane.FETCH, Peers.PROBE, reply -> lastReplies.put(endpoint, reply));
                 return;
             }
         }
+    }
+
+    private void complainIfDue(List<Endpoint> endpoints) {
+        if (core.now < complainAt) {
+            return;
+        }
+        complainAt = core.now + COMPLAINT_INTERVAL_MS;
+        List<String> findings = new ArrayList<>();
+        for (Endpoint endpoint : endpoints) {
+            findings.add(endpoint.address() + " " + describe(lastReplies.get(endpoint)));
+        }
+        LOG.warn(
+                "Node {} finds no leader: {}. Check these addresses, and that a majority of the voters is running.",
+                core.self.id(),
+                String.join(", ", findings));
+    }
+
+    private static String describe(@Nullable Reply reply) {
+        if (reply != null && reply.failure() == null) {
+            return "answers but does not lead";
+        }
+        return reply != null && reply.failure() == Failure.REFUSED ? "refuses connections" : "gives no usable answer";
     }
 
     /** Every address that this node knows for another. */

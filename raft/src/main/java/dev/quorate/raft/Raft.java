@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 /**
  * One replica, as a deterministic state machine for one thread.
  *
- * <p>The driver feeds it any number of inputs, then calls {@link #poll}, then starts a sync if {@link #needsSync} and no
+ * <p>The driver feeds it any number of inputs, then calls {@link #poll}, then syncs the log if it has changed and no
  * sync is in flight. Every {@code nowMs} is monotonic. Callbacks run inside these methods and must not call back in.
  */
 public interface Raft {
@@ -23,9 +23,6 @@ public interface Raft {
 
     /** The log is durable below this offset. Both values are the log's when the sync was begun. */
     void onSynced(long endOffset, long generation, long nowMs);
-
-    /** Whether the log holds more than is known to be durable, as it may after a truncation with nothing new. */
-    boolean needsSync();
 
     /**
      * Does what the inputs and the time call for: sends requests and answers parked fetches.

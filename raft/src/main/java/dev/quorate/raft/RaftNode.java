@@ -165,11 +165,6 @@ public final class RaftNode implements Raft {
     }
 
     @Override
-    public boolean needsSync() {
-        return !core.ledger.isDurable();
-    }
-
-    @Override
     public long poll(long nowMs) {
         core.now = nowMs;
         if (core.isHalted()) {

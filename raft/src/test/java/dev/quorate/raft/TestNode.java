@@ -158,7 +158,7 @@ final class TestNode implements Outbox {
             wakeAt = deadline;
             quorum.agenda.after(deadline - now, () -> wake(incarnation, deadline));
         }
-        if (incarnation.needsSync() && !syncing) {
+        if (incarnation.status().durableOffset() < log.endOffset() && !syncing) {
             sync(incarnation);
         }
     }

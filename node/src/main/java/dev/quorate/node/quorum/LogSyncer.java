@@ -64,7 +64,7 @@ final class LogSyncer {
         }
     }
 
-    void sync(Raft raft, long nowMs) {
+    void sync() {
         if (syncing) {
             return;
         }
@@ -73,10 +73,6 @@ final class LogSyncer {
             wrote();
             if (job != null) {
                 run(job);
-            } else if (raft.needsSync()) {
-                // A truncation voided the last sync in Raft's eyes, though the log has nothing left to sync.
-                input.accept((unused, laterMs) -> {});
-                raft.onSynced(log.endOffset(), log.generation(), nowMs);
             }
         } catch (StorageException e) {
             waitForRoom(e);

@@ -199,7 +199,7 @@ public final class RaftLoop implements Quorum {
         if (observes) {
             syncer.write();
         } else {
-            syncer.sync(raft, nowMs);
+            syncer.sync();
         }
         feed.feed();
         if (whenIdle != null && !syncer.isSyncing() && !snapshotter.isWriting()) {
@@ -226,7 +226,7 @@ public final class RaftLoop implements Quorum {
 
     private void maintain(Raft unused, long nowMs) {
         log.maintain(platform.clock().wallMs(), platform.background());
-        syncer.sync(raft, nowMs);
+        syncer.sync();
         snapshotter.startIfDue(raft, nowMs);
         if (leading && syncer.isFull()) {
             raft.transferLeadership(ReplicaKey.NO_ID, ESCAPE_TIMEOUT_MS, verdict -> {}, nowMs);

@@ -9,7 +9,7 @@ final class BatchScanner {
     static final int LARGE_READ = 256 * 1024;
 
     private final DiskFile file;
-    private final long limit;
+    private long limit;
     private byte[] buffer;
     private int at;
     private int filled;
@@ -47,6 +47,18 @@ final class BatchScanner {
         nextOffset += BatchFormat.count(buffer, at);
         epoch = BatchFormat.epoch(buffer, at);
         return true;
+    }
+
+    /** For a file that is still being written: raises the limit, and says whether the next batch lies below it. */
+    boolean nextHasArrived(long newLimit) {
+        limit = newLimit;
+        long start = position + size;
+        if (limit - start < BatchFormat.PREFIX_BYTES) {
+            return false;
+        }
+        byte[] prefix = new byte[BatchFormat.PREFIX_BYTES];
+        file.read(ByteBuffer.wrap(prefix), start);
+        return BatchFormat.size(prefix, 0) <= limit - start;
     }
 
     private @Nullable String load() {

@@ -6,30 +6,33 @@ import dev.quorate.raft.RaftLog;
 import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
 
-/** Stores the leader's snapshot as it arrives, and lets it into the log only if it is whole and sound. */
+/**
+ * Stores the leader's snapshot, and lets it into the log only if it is whole and sound. It is checked as it arrives, so
+ * that no step holds up the log's thread for longer than a chunk takes.
+ */
 final class SnapshotReceiver implements RaftLog.IncomingSnapshot {
-    private final LogPosition id;
     private final SnapshotDraft draft;
+    private final SnapshotScanner scanner;
     private final BiConsumer<Snapshot, SnapshotDraft> installer;
 
     SnapshotReceiver(Layout layout, LogPosition id, BiConsumer<Snapshot, SnapshotDraft> installer) {
         if (id.endOffset() <= 0 || id.epoch() < 0) {
             throw new CorruptDataException("no snapshot can have the id " + id);
         }
-        this.id = id;
         this.installer = installer;
         this.draft = new SnapshotDraft(layout, layout.incomingSnapshot(id), layout.snapshot(id));
+        this.scanner = new SnapshotScanner(draft.file(), id, BatchScanner.LARGE_READ);
     }
 
     @Override
     public void append(ByteBuffer bytes) {
         draft.append(bytes.duplicate());
+        scanner.checkUpTo(draft.size());
     }
 
     @Override
     public void install() {
         try (draft) {
-            SnapshotScanner scanner = new SnapshotScanner(draft.file(), id, BatchScanner.LARGE_READ);
             Damage damage = scanner.checkToEnd();
             if (damage != null) {
                 throw new CorruptDataException("the leader's snapshot is damaged at position " + damage.position()

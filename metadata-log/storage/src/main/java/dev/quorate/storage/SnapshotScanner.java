@@ -14,8 +14,8 @@ final class SnapshotScanner {
 
     private final BatchScanner batches;
     private final LogPosition id;
-    private final long size;
     private final List<ControlRecord> membership = new ArrayList<>();
+    private long size;
     private long timestampMs;
     private boolean sawFooter;
     private @Nullable Damage damage;
@@ -73,6 +73,15 @@ final class SnapshotScanner {
         }
         membership.addAll(batch.controlRecords());
         sawFooter = ControlCodec.startsWith(batch, ControlCodec.SNAPSHOT_FOOTER);
+    }
+
+    /** Checks the whole batches of a file that has grown to this size, and may grow further. */
+    void checkUpTo(long newSize) {
+        size = newSize;
+        boolean more = true;
+        while (more) {
+            more = batches.nextHasArrived(newSize) && next();
+        }
     }
 
     /** Checks the rest of the file, and returns its first damage, or null. */

@@ -56,6 +56,7 @@ public final class SimulatedDisk implements Disk {
     private int process;
     private int openFiles;
     private long syncs;
+    private long bytesRead;
 
     public SimulatedDisk(long seed) {
         random = new SplittableRandom(seed);
@@ -149,6 +150,10 @@ public final class SimulatedDisk implements Disk {
     /** File and directory syncs so far. */
     public long syncs() {
         return syncs;
+    }
+
+    long bytesRead() {
+        return bytesRead;
     }
 
     public int openFiles() {
@@ -311,6 +316,7 @@ public final class SimulatedDisk implements Disk {
 
         @Override
         public void read(ByteBuffer into, long position) {
+            bytesRead += into.remaining();
             live().read(into, position);
         }
 

@@ -81,6 +81,25 @@ class SnapshotTest {
     }
 
     @Test
+    void aDownloadIsCheckedAsItArrivesAndNotAtItsEnd() {
+        TestLog leader = TestLog.on(new SimulatedDisk(2), SMALL);
+        LogPosition id = leader.lead(1).commit(5).snapshot(STATIC, 25_000);
+        RaftLog.IncomingSnapshot incoming = node.enter(1).log.receiveSnapshot(id);
+        RaftLog.SnapshotChunk chunk;
+        long position = 0;
+        do {
+            chunk = leader.log.readSnapshot(id, position, 50_000);
+            incoming.append(chunk.bytes());
+            position += chunk.bytes().remaining();
+        } while (position < chunk.totalSize());
+
+        long readBefore = disk.bytesRead();
+        incoming.install();
+        assertThat(disk.bytesRead()).isEqualTo(readBefore);
+        assertThat(node.log.readSnapshot(id, 0, 1).totalSize()).isEqualTo(position);
+    }
+
+    @Test
     void noSnapshotThatIsCutShortOrFlippedIsInstalled() {
         LogPosition before = node.lead(1).commit(2).enter(2).end();
         LogPosition id = new LogPosition(50, 2);

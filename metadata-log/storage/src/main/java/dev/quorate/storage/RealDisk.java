@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,12 @@ final class RealDisk implements Disk {
 
     /** POSIX drops a process's lock when it closes any handle on the file, so a second taker must not open one. */
     private static final Set<Path> LOCKED_HERE = ConcurrentHashMap.newKeySet();
+
+    /** Handles on files that turned out to be locked here under another name. The collector would close them. */
+    private static final Set<FileChannel> NEVER_CLOSED = ConcurrentHashMap.newKeySet();
+
+    /** With less than this free, the file system's own needs can make any write fail. */
+    private static final int NO_ROOM_BYTES = 1024 * 1024;
 
     @Override
     public DiskFile open(Path file, Access access) {
@@ -50,7 +58,7 @@ final class RealDisk implements Disk {
         try {
             return FileChannel.open(file, options, OWNER_FILE);
         } catch (IOException e) {
-            throw failure(file, "open", e);
+            throw access == Access.READ ? failure(file, "open", e) : failureToGrow(file, "open", e);
         }
     }
 
@@ -78,6 +86,8 @@ final class RealDisk implements Disk {
             }
         } catch (NoSuchFileException e) {
             return List.of();
+        } catch (DirectoryIteratorException e) {
+            throw failure(directory, "list", Objects.requireNonNull(e.getCause()));
         } catch (IOException e) {
             throw failure(directory, "list", e);
         }
@@ -90,7 +100,7 @@ final class RealDisk implements Disk {
         try {
             Files.createDirectory(directory, OWNER_DIRECTORY);
         } catch (IOException e) {
-            throw failure(directory, "create", e);
+            throw failureToGrow(directory, "create", e);
         }
     }
 
@@ -99,7 +109,7 @@ final class RealDisk implements Disk {
         try {
             Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
-            throw failure(from, "rename", e);
+            throw failureToGrow(from, "rename", e);
         }
     }
 
@@ -151,6 +161,7 @@ final class RealDisk implements Disk {
             file.close();
             return null;
         } catch (OverlappingFileLockException heldHereUnderAnotherName) {
+            NEVER_CLOSED.add(channel);
             return null;
         } catch (IOException e) {
             file.close();
@@ -158,17 +169,24 @@ final class RealDisk implements Disk {
         }
     }
 
-    private static StorageException failure(Path path, String action, IOException e) {
+    /** The JDK passes on the C library's text, in the user's language, and not its error number. */
+    private static StorageException failureToGrow(Path path, String action, IOException e) {
         String reason = reason(e);
-        // The JDK passes on the C library's text and not its error number.
-        if (reason.contains("No space left") || reason.contains("quota exceeded")) {
-            return StorageException.full(path);
-        }
+        Path directory = path.toAbsolutePath().resolveSibling(".");
+        boolean full = reason.contains("No space left")
+                || reason.contains("quota exceeded")
+                || (!(e instanceof AccessDeniedException)
+                        && Files.isWritable(directory)
+                        && directory.toFile().getUsableSpace() < NO_ROOM_BYTES);
+        return full ? StorageException.full(path) : failure(path, action, e);
+    }
+
+    private static StorageException failure(Path path, String action, IOException e) {
         String remedy = e instanceof AccessDeniedException
                 ? "run as the directory's owner, or change its owner"
                 : "check the path and the disk under it";
         return new StorageException(
-                StorageException.Kind.FAILED, path, "cannot " + action + " it (" + reason + ")", remedy);
+                StorageException.Kind.FAILED, path, "cannot " + action + " it (" + reason(e) + ")", remedy);
     }
 
     /** Never worth a retry, even on a full disk: the kernel may have dropped the pages that it could not write. */
@@ -228,7 +246,7 @@ final class RealDisk implements Disk {
                     channel.write(nextCall(bytes, limit), origin + bytes.position());
                 }
             } catch (IOException e) {
-                throw failure(path, "write", e);
+                throw failureToGrow(path, "write", e);
             } finally {
                 bytes.limit(limit);
             }

@@ -31,6 +31,8 @@ class FullDiskIT {
         try (Cluster cluster =
                 Cluster.builder().controllers(1, Kind.QUORATE).build().format()) {
             ClusterNode node = cluster.node(1);
+            // Where its translations are installed, the C library then reports the full disk in German.
+            node.environment("LC_ALL", "C.UTF-8").environment("LANGUAGE", "de");
             node.wrapWith(
                             "unshare",
                             "-rm",

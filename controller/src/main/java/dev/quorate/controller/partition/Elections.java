@@ -37,9 +37,10 @@ public final class Elections {
         var changes = new PartitionChanges(head.image(), configs);
         var response = new ElectLeadersResponseData();
         if (data.topicPartitions() == null) {
+            boolean anyNeeded = type != ElectionType.PREFERRED || head.image().topics().imbalancedCount() > 0;
             for (Topic topic : head.image().topics().all()) {
                 List<PartitionResult> results = addResults(response, topic.name());
-                for (int index = 0; index < topic.partitionCount(); index++) {
+                for (int index = 0; anyNeeded && index < topic.partitionCount(); index++) {
                     if (isNeeded(type, changes.brokers(), topic.leader(index), topic.preferredReplica(index))) {
                         results.add(elect(changes, changes.edit(topic, index), type));
                     }

@@ -4,26 +4,31 @@ import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.TopicRecord;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every topic. Counts take constant time. A scan reads packed rows, and is skipped when its count is 0. The order of
- * topics depends on their names alone, but is not alphabetical.
+ * Every topic. Counts take constant time. A scan reads packed rows, and is skipped when its count is 0; one for rare
+ * states reads only the topics that have some. The order of topics depends on their names alone, but is not
+ * alphabetical.
  */
 public final class Topics {
-    static final Topics EMPTY = new Topics(TopicIndex.EMPTY, new Census(), Trie.keyedBy(id -> id));
+    static final Topics EMPTY =
+            new Topics(TopicIndex.EMPTY, new Census(), UnsettledTopics.NONE, Trie.keyedBy(id -> id));
 
     final TopicIndex index;
     final Census census;
+    final UnsettledTopics unsettled;
 
     /** One instance of each directory id, for all rows to share. */
     final Trie<UUID, UUID> directories;
 
-    Topics(TopicIndex index, Census census, Trie<UUID, UUID> directories) {
+    Topics(TopicIndex index, Census census, UnsettledTopics unsettled, Trie<UUID, UUID> directories) {
         this.index = index;
         this.census = census;
+        this.unsettled = unsettled;
         this.directories = directories;
     }
 
@@ -80,11 +85,11 @@ public final class Topics {
     }
 
     public void forEachLeaderless(PartitionVisitor visitor) {
-        scan(census.leaderless, (chunk, row) -> chunk.leader(row) == PartitionRecord.NO_LEADER, visitor);
+        scanUnsettled(census.leaderless, (chunk, row) -> chunk.leader(row) == PartitionRecord.NO_LEADER, visitor);
     }
 
     public void forEachReassigning(PartitionVisitor visitor) {
-        scan(census.reassigning, Chunk::isReassigning, visitor);
+        scanUnsettled(census.reassigning, Chunk::isReassigning, visitor);
     }
 
     public void forEachImbalanced(PartitionVisitor visitor) {
@@ -92,12 +97,18 @@ public final class Topics {
     }
 
     public void forEachWithElr(PartitionVisitor visitor) {
-        scan(census.withElr, Chunk::hasElr, visitor);
+        scanUnsettled(census.withElr, Chunk::hasElr, visitor);
     }
 
     private void scan(int expected, Rows.RowFilter filter, PartitionVisitor visitor) {
         if (expected > 0) {
             index.byName.forEach(topic -> topic.scan(filter, visitor));
+        }
+    }
+
+    private void scanUnsettled(int expected, Rows.RowFilter filter, PartitionVisitor visitor) {
+        if (expected > 0) {
+            unsettled.forEachName(name -> Objects.requireNonNull(byName(name)).scan(filter, visitor));
         }
     }
 

@@ -26,8 +26,12 @@ final class TopicsEditor {
     private final UUID[] recentDirectories = new UUID[128];
 
     private TopicIndex index;
+    private UnsettledTopics unsettled;
     private Trie<UUID, UUID> directories;
     private @Nullable OpenTopic open;
+
+    /** How many of the census's unsettled states have been put down to their topics. */
+    private int talliedStates;
 
     private static final class OpenTopic {
         final String name;
@@ -52,13 +56,15 @@ final class TopicsEditor {
         this.owner = owner;
         this.census = base.census.copy();
         this.index = base.index;
+        this.unsettled = base.unsettled;
+        this.talliedStates = UnsettledTopics.statesIn(census);
         this.directories = base.directories;
     }
 
     /** The editor must not be used afterwards. */
     Topics finish() {
         close();
-        return new Topics(index, census, directories);
+        return new Topics(index, census, unsettled, directories);
     }
 
     @Nullable
@@ -91,6 +97,7 @@ final class TopicsEditor {
                 Rows.RowFilter.ALL,
                 (same, partition) -> census.count(same.rows().chunkOf(partition), Chunk.rowOf(partition), -1));
         index = index.without(topic, owner);
+        tally(topic.name());
         return topic.name();
     }
 
@@ -199,8 +206,16 @@ final class TopicsEditor {
         if (open != null) {
             open.chunkOf(open.lastAdded).trim(owner);
             index = index.with(new Topic(open.name, open.id, open.rows, open.partitionCount), owner);
+            tally(open.name);
             open = null;
         }
+    }
+
+    /** One topic changes at a time, so whatever the census has gained or lost since the last call is this topic's. */
+    private void tally(String topic) {
+        int states = UnsettledTopics.statesIn(census);
+        unsettled = unsettled.adding(topic, states - talliedStates, owner);
+        talliedStates = states;
     }
 
     private Topic existing(UUID topicId) {

@@ -1,0 +1,40 @@
+package dev.quorate.image;
+
+import java.util.function.Consumer;
+
+/**
+ * The topics that have a partition without a leader, on the move, or with eligible leader replicas. These states pass,
+ * so such topics are few, and looking for them should not cost a scan of the cluster.
+ */
+final class UnsettledTopics {
+    static final UnsettledTopics NONE = new UnsettledTopics(Trie.keyedBy(Tally::topic));
+
+    private final Trie<String, Tally> tallies;
+
+    private record Tally(String topic, int states) {}
+
+    private UnsettledTopics(Trie<String, Tally> tallies) {
+        this.tallies = tallies;
+    }
+
+    /** How many such states there are in all. A partition may be in several. */
+    static int statesIn(Census census) {
+        return census.leaderless + census.reassigning + census.withElr;
+    }
+
+    /** The topic has so many more such states, or fewer. */
+    UnsettledTopics adding(String topic, int states, Owner owner) {
+        if (states == 0) {
+            return this;
+        }
+        Tally before = tallies.get(topic);
+        int after = states + (before == null ? 0 : before.states);
+        return new UnsettledTopics(
+                after == 0 ? tallies.without(topic, owner) : tallies.with(new Tally(topic, after), owner));
+    }
+
+    /** In the order of all topics. */
+    void forEachName(Consumer<String> action) {
+        tallies.forEach(tally -> action.accept(tally.topic));
+    }
+}

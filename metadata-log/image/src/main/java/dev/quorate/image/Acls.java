@@ -7,25 +7,31 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The ACLs: by id, by content, and by the resources that they apply to. */
+/** The ACLs: by id, by content, by principal, and by the resources that they apply to. */
 public final class Acls {
     private static final Trie<UUID, AccessControlEntryRecord> NO_ENTRIES = Trie.keyedBy(AccessControlEntryRecord::id);
 
-    static final Acls EMPTY = new Acls(NO_ENTRIES, Trie.keyedBy(OfType::resourceType), NO_ENTRIES);
+    static final Acls EMPTY =
+            new Acls(NO_ENTRIES, Trie.keyedBy(OfPrincipal::principal), Trie.keyedBy(OfType::resourceType), NO_ENTRIES);
 
     private final Trie<UUID, AccessControlEntryRecord> byId;
+    private final Trie<String, OfPrincipal> byPrincipal;
     private final Trie<Byte, OfType> byResource;
 
     /** Entries whose content another id had first. No controller writes them, but a log may hold them. */
     private final Trie<UUID, AccessControlEntryRecord> repeats;
 
+    private record OfPrincipal(String principal, Trie<UUID, AccessControlEntryRecord> entries) {}
+
     private record OfType(byte resourceType, PatternTree patterns) {}
 
     private Acls(
             Trie<UUID, AccessControlEntryRecord> byId,
+            Trie<String, OfPrincipal> byPrincipal,
             Trie<Byte, OfType> byResource,
             Trie<UUID, AccessControlEntryRecord> repeats) {
         this.byId = byId;
+        this.byPrincipal = byPrincipal;
         this.byResource = byResource;
         this.repeats = repeats;
     }
@@ -45,6 +51,11 @@ public final class Acls {
 
     public int count() {
         return byId.size();
+    }
+
+    /** The entries that name exactly this principal, in the order of {@link #all}. */
+    public Collection<AccessControlEntryRecord> ofPrincipal(String principal) {
+        return entriesOf(principal);
     }
 
     /** The ACLs of exactly this pattern. */
@@ -73,9 +84,11 @@ public final class Acls {
         }
         PatternAcls pattern = ofPatternOf(entry.acl());
         Trie<UUID, AccessControlEntryRecord> all = byId.with(entry, owner);
+        String principal = entry.acl().principal();
+        var principals = indexing(principal, entriesOf(principal).with(entry, owner), owner);
         return pattern.find(entry.acl()) == null
-                ? new Acls(all, indexing(entry.acl(), pattern.with(entry, owner), owner), repeats)
-                : new Acls(all, byResource, repeats.with(entry, owner));
+                ? new Acls(all, principals, indexing(entry.acl(), pattern.with(entry, owner), owner), repeats)
+                : new Acls(all, principals, byResource, repeats.with(entry, owner));
     }
 
     Acls without(UUID id, Owner owner) {
@@ -85,18 +98,20 @@ public final class Acls {
         }
         Acl acl = entry.acl();
         Trie<UUID, AccessControlEntryRecord> rest = byId.without(id, owner);
+        var principals = indexing(acl.principal(), entriesOf(acl.principal()).without(id, owner), owner);
         if (repeats.get(id) != null) {
-            return new Acls(rest, byResource, repeats.without(id, owner));
+            return new Acls(rest, principals, byResource, repeats.without(id, owner));
         }
         for (AccessControlEntryRecord repeat : repeats) {
             if (repeat.acl().equals(acl)) {
                 return new Acls(
                         rest,
+                        principals,
                         indexing(acl, ofPatternOf(acl).with(repeat, owner), owner),
                         repeats.without(repeat.id(), owner));
             }
         }
-        return new Acls(rest, indexing(acl, ofPatternOf(acl).without(acl, owner), owner), repeats);
+        return new Acls(rest, principals, indexing(acl, ofPatternOf(acl).without(acl, owner), owner), repeats);
     }
 
     void changesTo(Acls newer, Consumer<Change<AccessControlEntryRecord>> sink) {
@@ -109,6 +124,18 @@ public final class Acls {
         }
         PatternTree patterns = patterns(acl.resourceType()).with(acl.patternType(), acl.resourceName(), pattern);
         return byResource.with(new OfType(acl.resourceType(), patterns), owner);
+    }
+
+    private Trie<String, OfPrincipal> indexing(
+            String principal, Trie<UUID, AccessControlEntryRecord> entries, Owner owner) {
+        return entries.isEmpty()
+                ? byPrincipal.without(principal, owner)
+                : byPrincipal.with(new OfPrincipal(principal, entries), owner);
+    }
+
+    private Trie<UUID, AccessControlEntryRecord> entriesOf(String principal) {
+        OfPrincipal known = byPrincipal.get(principal);
+        return known == null ? NO_ENTRIES : known.entries;
     }
 
     private PatternAcls ofPatternOf(Acl acl) {

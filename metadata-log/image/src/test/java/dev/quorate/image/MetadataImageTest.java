@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -97,6 +98,14 @@ class MetadataImageTest {
                 topics::forEachWithElr,
                 topics.withElrCount(),
                 p -> p.eligibleLeaderReplicas().length + p.lastKnownElr().length > 0);
+        List<String> unsettled = new ArrayList<>();
+        topics.unsettled.forEachName(unsettled::add);
+        assertThat(unsettled)
+                .containsExactlyElementsOf(all.stream()
+                        .filter(p -> p.leader() == -1 || Partitions.isReassigning(p) || Partitions.hasElr(p))
+                        .map(p -> topics.byId(p.topicId()).name())
+                        .distinct()
+                        .toList());
         IntStream.range(0, RandomHistory.BROKERS).forEach(broker -> {
             BrokerLoad load = topics.load(broker);
             assertScan(
@@ -113,6 +122,10 @@ class MetadataImageTest {
     @Property(tries = 60, seed = "4")
     void theAclIndexAgreesWithTheAcls(@ForAll Random random) {
         Acls acls = Images.after(new RandomHistory(random), 300).acls();
+        acls.all().stream()
+                .collect(Collectors.groupingBy(entry -> entry.acl().principal()))
+                .forEach((principal, own) ->
+                        assertThat(acls.ofPrincipal(principal)).containsExactlyElementsOf(own));
         for (String name : List.of("", "a", "ab", "abcd", "Aa", "b", "*", "*x")) {
             List<Acl> covering = new ArrayList<>();
             acls.forEachCovering((byte) 2, name, pattern -> pattern.forEach(entry -> covering.add(entry.acl())));

@@ -63,7 +63,7 @@ public record AclFilter(
                 || permissionType.isUnknown();
     }
 
-    /** With a resource name, this reads only the ACLs of that name's patterns; without one, all of them. */
+    /** With a resource name, this reads only the ACLs of that name's patterns; with only a principal, only its own. */
     public void forEachMatch(Acls acls, Consumer<AccessControlEntryRecord> action) {
         Consumer<AccessControlEntryRecord> ifMatching = entry -> {
             if (matches(entry.acl())) {
@@ -71,7 +71,7 @@ public record AclFilter(
             }
         };
         if (resourceName == null || acls.hasRepeats()) {
-            acls.all().forEach(ifMatching);
+            (principal == null ? acls.all() : acls.ofPrincipal(principal)).forEach(ifMatching);
             return;
         }
         Consumer<PatternAcls> search = pattern -> {

@@ -23,6 +23,9 @@ final class Speculation {
     /** Past this, proposals wait. Each decision also holds on to the parts of the image that it copied. */
     static final long MAX_UNCOMMITTED_BYTES = 16 << 20;
 
+    /** Encoding answers that weigh this much takes about as long as waking another thread. */
+    static final long SMALL_ANSWER_BYTES = 64 * 1024;
+
     private static final int IMAGE_BYTES_PER_DECISION = 2048;
 
     private record Reply<R>(Proposal<R> proposal, R value) {
@@ -60,7 +63,6 @@ final class Speculation {
     private long committedWrites;
     private long lastRead;
     private long lastConfirmedRead;
-    private long lastReadOfAnySize;
 
     /** @param whenConfirmed brings a read's number back to {@link #confirmed}, from the Raft loop */
     Speculation(
@@ -95,17 +97,7 @@ final class Speculation {
 
     /** Whether the next commit or confirmation may complete a large change, or release a large answer. */
     boolean hasLongWorkAhead() {
-        Read oldest = reads.peek();
-        return !partlyCommitted.isEmpty() || (oldest != null && oldest.number() <= lastReadOfAnySize);
-    }
-
-    /** As {@link #decide}, for a proposal that is not known to be small. */
-    void decideOfAnySize(Proposal<?> proposal) {
-        long readBefore = lastRead;
-        decide(proposal);
-        if (lastRead > readBefore) {
-            lastReadOfAnySize = lastRead;
-        }
+        return !partlyCommitted.isEmpty() || unsentReadBytes > SMALL_ANSWER_BYTES;
     }
 
     <R> void decide(Proposal<R> proposal) {
@@ -142,11 +134,12 @@ final class Speculation {
     }
 
     private <R> void read(Reply<R> reply) {
+        long number = ++lastRead;
+        // Asked first, so that the voters answer while a large reply is weighed.
+        raft.confirmLeadership(epoch, () -> whenConfirmed.accept(number));
         long bytes = reply.proposal().weigh(reply.value());
         unsentReadBytes += bytes;
-        long number = ++lastRead;
         reads.add(new Read(number, committedWrites + writes.size(), bytes, reply));
-        raft.confirmLeadership(epoch, () -> whenConfirmed.accept(number));
     }
 
     /** Takes the next committed data batch, which is one of ours. */

@@ -269,7 +269,7 @@ public final class StateMachine implements Replica {
             if (mandate == null) {
                 waiting.remove().fail(Errors.NOT_CONTROLLER, "This node is not the active controller.");
             } else if (speculation != null && !speculation.isFull()) {
-                speculation.decideOfAnySize(waiting.remove());
+                speculation.decide(waiting.remove());
             } else {
                 return;
             }

@@ -221,7 +221,8 @@ class StateMachineTest {
     }
 
     @Test
-    void theRaftLoopTakesSmallCommitsButNeitherATakeOverNorAnAnswerOfAnySize() {
+    void theRaftLoopTakesSmallCommitsButNeitherATakeOverNorALargeAnswer() {
+        answerBytes = Speculation.SMALL_ANSWER_BYTES + 1;
         commit(BOOTSTRAP);
         state.onElected(epoch, endOffset + 1);
         write("read", List.of());
@@ -234,6 +235,19 @@ class StateMachineTest {
 
         write("b", topics("b"));
         commitAppended(1);
+        assertThat(stepsOfferedToCaller).isOne();
+    }
+
+    @Test
+    void theRaftLoopSendsASmallAnswerItself() {
+        lead();
+        answerBytes = Speculation.SMALL_ANSWER_BYTES;
+        write("read", List.of());
+        stepsOfferedToCaller = 0;
+
+        confirmProbes();
+
+        assertThat(outcomes).containsExactly("read saw 0");
         assertThat(stepsOfferedToCaller).isOne();
     }
 

@@ -87,6 +87,13 @@ final class AclOperations {
         return new CreateAclsRequestData().setCreations(List.of(topics, cluster));
     }
 
+    static Operation describeGrants(String name, String principal) {
+        return describe(
+                name,
+                anything().setPrincipalFilter(principal),
+                grantAll(principal).creations().size());
+    }
+
     private static Operation describe(String name, DeleteAclsFilter filter, int matches) {
         var request = new DescribeAclsRequestData()
                 .setResourceTypeFilter(filter.resourceTypeFilter())

@@ -26,14 +26,16 @@ public final class ApiScenario implements Scenario {
     public static final Scenario PLAINTEXT = new ApiScenario(Transport.PLAINTEXT);
     public static final Scenario TLS = new ApiScenario(Transport.TLS);
 
+    static final String SMALL_TOPIC = "small";
+
     private static final double TARGET = 2;
     private static final int BULK = 1000;
     private static final String SMALL = "100 partitions";
     private static final String LARGE = "1,000,000 partitions";
     private static final String FILLER = "topic-";
 
-    /** Reads that wait for proof of leadership, which Kafka's do not, and have next to nothing to say. */
-    private static final Set<String> HELD_TO_A_WRITE = Set.of(
+    /** Reads whose time is all the wait for proof of leadership, which Kafka does not ask for. */
+    private static final Set<String> WITHOUT_PEER = Set.of(
             counted("DescribeConfigs", 1, "topic"),
             counted("DescribeAcls by principal", 1, "ACL"),
             counted("ListPartitionReassignments by name", 1, "partition"),
@@ -82,7 +84,7 @@ public final class ApiScenario implements Scenario {
             Tls tls = transport == Transport.TLS ? new Tls() : null;
             try (var stage = new Stage(tls == null ? plan : plan.eachNode(tls::configure))) {
                 stage.cluster.client().call(AclOperations.grantAll(Tls.CLIENT), CreateAclsResponseData.class);
-                stage.cluster.client().createTopic("small", 99, Stage.REPLICAS);
+                stage.cluster.client().createTopic(SMALL_TOPIC, 99, Stage.REPLICAS);
                 stage.writeConcurrently(16, Duration.ofSeconds(3));
                 measure(stage, tls, SMALL, figures);
                 stage.createTopics(FILLER, 10_000, 50, 100, request -> {});
@@ -112,13 +114,16 @@ public final class ApiScenario implements Scenario {
         Duration measured = Duration.ofSeconds(2);
         List<Operation> singly = onItems(1);
         singly.addAll(NodeOperations.all());
-        List<Operation> inBulk = onItems(BULK);
-        var both = List.of(new Suite(singly, warmUp, measured), new Suite(inBulk, warmUp, measured));
-        List<Suite> suites = new ArrayList<>(both);
         if (transport == Transport.TLS) {
             singly.addAll(UserOperations.lifeOfToken());
+        }
+        List<Suite> suites = new ArrayList<>();
+        suites.add(new Suite(singly, warmUp, measured));
+        suites.add(new Suite(onItems(BULK), warmUp, measured));
+        if (transport == Transport.TLS) {
             return suites;
         }
+        suites.add(new Suite(ReadOperations.all(), Duration.ofSeconds(1), Duration.ofSeconds(1)));
         suites.add(
                 new Suite(List.of(NodeOperations.electEverywhere()), Duration.ofMillis(500), Duration.ofMillis(500)));
         suites.add(Suite.once(List.of(AclOperations.createCrowd())));
@@ -146,9 +151,13 @@ public final class ApiScenario implements Scenario {
             return Optional.empty();
         }
         String prefix = size + (transport == Transport.TLS ? ", TLS: " : ": ");
-        Row.Target target = HELD_TO_A_WRITE.contains(operation.name())
-                ? new Row.AtMostTimes(1, Row.millis(prefix + TopicOperations.WRITE, TARGET))
-                : new Row.BeatsKafka(TARGET);
-        return Optional.of(new Row(prefix + operation.name(), Row.Unit.MILLISECONDS, target));
+        return Optional.of(new Row(prefix + operation.name(), Row.Unit.MILLISECONDS, target(prefix, operation)));
+    }
+
+    private static Row.Target target(String prefix, Operation operation) {
+        if (ReadOperations.isHeldToWrite(operation)) {
+            return new Row.AtMostTimes(1, Row.millis(prefix + ReadOperations.WRITE.name(), TARGET));
+        }
+        return WITHOUT_PEER.contains(operation.name()) ? new Row.None() : new Row.BeatsKafka(TARGET);
     }
 }

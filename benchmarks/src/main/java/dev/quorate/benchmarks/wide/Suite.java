@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
 
 /**
  * Operations that run in turn, round after round: first to warm up, then for the median of each. A round leaves the
@@ -52,7 +53,7 @@ record Suite(List<Operation> operations, Duration warmUp, Duration measured) {
         return millis;
     }
 
-    /** Kafka answers most reads from a copy that trails its writes, so a read is sent again until it is right. */
+    /** Kafka reads, and looks for tokens, in a copy that trails its writes. Only the try that succeeds is timed. */
     private static double millisOf(Operation operation, ApiMessage request, Client client) throws IOException {
         long end = System.nanoTime() + MOST_STALENESS.toNanos();
         while (true) {
@@ -60,7 +61,8 @@ record Suite(List<Operation> operations, Duration warmUp, Duration measured) {
             if (answer.errors().isEmpty() && operation.check().test(answer.reply())) {
                 return answer.millis();
             }
-            if (operation.isWrite() || System.nanoTime() > end) {
+            boolean mayBeStale = !operation.isWrite() || answer.errors().contains(Errors.DELEGATION_TOKEN_NOT_FOUND);
+            if (!mayBeStale || System.nanoTime() > end) {
                 throw new IllegalStateException(operation.name() + " was not done. Its errors: " + answer.errors());
             }
         }

@@ -22,9 +22,6 @@ import org.apache.kafka.common.protocol.ApiMessage;
 
 /** Topics and their configs. */
 final class TopicOperations {
-    /** The write that the other scenarios time, and that a read is held to. */
-    static final String WRITE = counted("IncrementalAlterConfigs", 1, "topic");
-
     private static final int TIMEOUT_MS = 120_000;
     private static final byte TOPIC = ConfigResource.Type.TOPIC.id();
     private static final String KEY = "retention.ms";

@@ -37,7 +37,8 @@ public final class Elections {
         var changes = new PartitionChanges(head.image(), configs);
         var response = new ElectLeadersResponseData();
         if (data.topicPartitions() == null) {
-            boolean anyNeeded = type != ElectionType.PREFERRED || head.image().topics().imbalancedCount() > 0;
+            boolean anyNeeded =
+                    type != ElectionType.PREFERRED || head.image().topics().imbalancedCount() > 0;
             for (Topic topic : head.image().topics().all()) {
                 List<PartitionResult> results = addResults(response, topic.name());
                 for (int index = 0; anyNeeded && index < topic.partitionCount(); index++) {

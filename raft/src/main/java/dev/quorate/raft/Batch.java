@@ -11,8 +11,6 @@ public interface Batch {
 
     int epoch();
 
-    int sizeInBytes();
-
     /** In order, one for each offset from the base offset on. Empty for a data batch. */
     List<ControlRecord> controlRecords();
 }

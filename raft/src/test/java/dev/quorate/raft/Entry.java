@@ -49,11 +49,6 @@ final class Entry implements Batch {
     }
 
     @Override
-    public int sizeInBytes() {
-        return SIZE;
-    }
-
-    @Override
     public List<ControlRecord> controlRecords() {
         return controlRecords;
     }

@@ -30,7 +30,7 @@ public final class BatchBuilder {
     }
 
     /** The bytes that a data record with a value of this size takes as a batch's {@code index}th. */
-    public static int recordSize(int valueSize, int index) {
+    static int recordSize(int valueSize, int index) {
         int body = bodySize(valueSize, index, 0);
         return ByteUtils.sizeOfVarint(body) + body;
     }
@@ -75,10 +75,6 @@ public final class BatchBuilder {
         size = end;
         count++;
         return buffer.put(end - 1, (byte) 0).limit(end - 1);
-    }
-
-    public int count() {
-        return count;
     }
 
     public boolean isEmpty() {

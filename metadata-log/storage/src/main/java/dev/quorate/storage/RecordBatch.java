@@ -102,7 +102,6 @@ public final class RecordBatch implements Batch {
         return BatchFormat.epoch(bytes, at);
     }
 
-    @Override
     public int sizeInBytes() {
         return size;
     }

@@ -1,6 +1,7 @@
 package dev.quorate.tools;
 
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.Parsers;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
 import picocli.AutoComplete;
@@ -18,7 +19,7 @@ public final class CompletionCommand extends Subcommand {
     protected int run(Terminal terminal) {
         CommandLine root = new CommandLine(CommandSpec.create().name("quorate"));
         for (Catalog.Entry entry : Catalog.ENTRIES) {
-            root.addSubcommand(entry.name(), entry.load());
+            root.addSubcommand(entry.name(), Parsers.whole(entry.load()));
         }
         terminal.out().print(AutoComplete.bash("quorate", root));
         return ExitCode.OK;

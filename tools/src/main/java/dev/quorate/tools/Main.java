@@ -4,6 +4,7 @@ import dev.quorate.tools.cli.ClientWarmUp;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Runner;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.logging.DirectLogback;
 import java.util.Arrays;
 import java.util.Set;
 
@@ -12,6 +13,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        DirectLogback.choose();
         ClientWarmUp.beginIfNeeded(arguments);
         System.exit(run(Terminal.system(), arguments));
     }

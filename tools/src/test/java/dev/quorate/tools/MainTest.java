@@ -3,6 +3,7 @@ package dev.quorate.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.Parsers;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,7 +16,7 @@ class MainTest {
     void everyCommandHasHelpWithAnExample() {
         for (Catalog.Entry entry : Catalog.ENTRIES) {
             assertThat(Invocation.of("--help").out()).contains(entry.name());
-            assertHelp(new CommandLine(entry.load()), List.of(entry.name()));
+            assertHelp(Parsers.whole(entry.load()), List.of(entry.name()));
         }
     }
 
@@ -40,6 +41,11 @@ class MainTest {
         assertThat(result.exitCode()).isEqualTo(ExitCode.USAGE);
         assertThat(result.err()).hasLineCount(1).contains(explanation);
         assertThat(result.out()).isEmpty();
+    }
+
+    @Test
+    void aGroupsHelpListsEveryMemberEvenIfOneIsNamed() {
+        assertThat(Invocation.of("storage", "--help", "info").out()).contains("random-uuid", "recover");
     }
 
     @Test

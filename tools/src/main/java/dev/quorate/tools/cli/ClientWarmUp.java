@@ -3,41 +3,50 @@ package dev.quorate.tools.cli;
 import dev.quorate.node.net.NettyNetwork;
 import dev.quorate.node.rpc.Apis;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sets up the network's classes on a second core while the first parses the command line. Each takes about as long. */
+/** Sets up a client's classes on a second core, while the first parses the command line and then connects. */
 public final class ClientWarmUp implements Runnable {
-    private static @Nullable Thread thread;
+    private static @Nullable ClientWarmUp begun;
+
+    private final CountDownLatch networkReady = new CountDownLatch(1);
 
     private ClientWarmUp() {}
 
     /** Begins if the command line names a cluster. */
     public static void beginIfNeeded(String... arguments) {
         for (String argument : arguments) {
-            if (thread == null && argument.startsWith("--bootstrap-")) {
-                thread = new Thread(new ClientWarmUp(), "warm-up");
+            if (begun == null && argument.startsWith("--bootstrap-")) {
+                begun = new ClientWarmUp();
+                Thread thread = new Thread(begun, "warm-up");
                 thread.setDaemon(true);
                 thread.start();
             }
         }
     }
 
-    /** A command waits for this before it runs: two threads that initialise the same classes can deadlock. */
-    public static void await() {
-        try {
-            if (thread != null) {
-                thread.join();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+    /** A command waits for this before it runs: Netty's classes need each other, so two threads could deadlock. */
+    public static void await() throws InterruptedException {
+        if (begun != null) {
+            begun.networkReady.await();
         }
     }
 
     @Override
     public void run() {
-        NettyNetwork.forClient(Map.of(), "warm-up").close();
-        LoggerFactory.getLogger(ClientWarmUp.class).debug("Ready for {}, {}", Apis.DESCRIBE_QUORUM.name(), Errors.NONE);
+        Logger log;
+        try {
+            log = LoggerFactory.getLogger(ClientWarmUp.class);
+            NettyNetwork.forClient(Map.of(), "warm-up").close();
+            log.debug("Ready to send {}", Apis.DESCRIBE_QUORUM);
+        } finally {
+            networkReady.countDown();
+        }
+        // It loads an exception for each error code, none of which needs it in turn.
+        log.debug("Ready to read {}", Errors.NONE);
     }
 }

@@ -18,7 +18,7 @@ public final class Runner {
             if (command.takeWithoutParser(arguments)) {
                 return command.run(terminal);
             }
-            CommandLine line = new CommandLine(command)
+            CommandLine line = Parsers.forArguments(command, List.of(arguments))
                     .setCommandName(name)
                     .setExpandAtFiles(false)
                     .setCaseInsensitiveEnumValuesAllowed(true)

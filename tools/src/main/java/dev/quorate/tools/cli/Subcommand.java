@@ -1,5 +1,6 @@
 package dev.quorate.tools.cli;
 
+import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -22,6 +23,11 @@ public abstract class Subcommand {
     protected int run(Terminal terminal) throws Exception {
         throw usageError(
                 "Name a command: " + String.join(", ", spec.subcommands().keySet()) + ".");
+    }
+
+    /** The commands of a group. They are not in its annotation, from which picocli would build all for every run. */
+    protected List<Class<? extends Subcommand>> members() {
+        return List.of();
     }
 
     /** Lets a command take its plainest command line itself, which saves the parser's start-up. True if it did. */

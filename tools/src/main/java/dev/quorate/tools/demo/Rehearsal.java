@@ -5,6 +5,7 @@ import dev.quorate.tools.Main;
 import dev.quorate.tools.cli.ClientWarmUp;
 import dev.quorate.tools.cli.SettingsSources;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.logging.DirectLogback;
 import dev.quorate.tools.server.NodeProcess;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,7 +19,8 @@ import java.util.TreeMap;
 public final class Rehearsal {
     private Rehearsal() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        DirectLogback.choose();
         ClientWarmUp.beginIfNeeded("--bootstrap-controller");
         ClientWarmUp.await();
         LocalCluster cluster = LocalCluster.create();
@@ -41,6 +43,18 @@ public final class Rehearsal {
             String controllers = "--bootstrap-controller=" + cluster.addressList(LocalCluster.CONTROLLERS);
             Main.run(terminal, "metadata-quorum", controllers, "describe", "--status");
             Main.run(terminal, "metadata-quorum", controllers, "health", "--json");
+            Main.run(terminal, "topics", controllers, "--describe");
+            Main.run(terminal, "configs", controllers, "--describe", "--entity-type", "topics");
+            Main.run(terminal, "acls", controllers, "--list");
+            Main.run(terminal, "features", controllers, "describe");
+            Main.run(terminal, "shell", controllers, "tree");
+            Main.run(terminal, "history", controllers);
+            Main.run(
+                    terminal,
+                    "storage",
+                    "check",
+                    "-c",
+                    cluster.settingsFile(leader).toString());
             Main.run(terminal, "server", "--help");
             Main.run(terminal, "completion");
         } finally {

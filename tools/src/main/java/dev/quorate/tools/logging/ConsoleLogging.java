@@ -11,9 +11,13 @@ import org.slf4j.Logger;
 
 /** Sends the log to standard error. It is code because parsing XML would add a fifth of a second to every start. */
 public final class ConsoleLogging extends ContextAwareBase implements Configurator {
+    static boolean isOverridden() {
+        return System.getProperty("logback.configurationFile") != null;
+    }
+
     @Override
     public ExecutionStatus configure(LoggerContext loggers) {
-        if (System.getProperty("logback.configurationFile") != null) {
+        if (isOverridden()) {
             return ExecutionStatus.INVOKE_NEXT_IF_ANY;
         }
         LineLayout layout = new LineLayout();

@@ -2,6 +2,7 @@ package dev.quorate.tools.quorum;
 
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.client.ClusterOptions;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -9,16 +10,19 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "metadata-quorum",
         description = "Describes and changes the quorum of controllers.",
-        footer = "%nExample:%n  quorate metadata-quorum --bootstrap-controller localhost:9093 describe --status",
-        subcommands = {
-            DescribeCommand.class,
-            HealthCommand.class,
-            AddControllerCommand.class,
-            RemoveControllerCommand.class,
-            ReplaceControllerCommand.class,
-            TransferLeadershipCommand.class
-        })
+        footer = "%nExample:%n  quorate metadata-quorum --bootstrap-controller localhost:9093 describe --status")
 public final class MetadataQuorumCommand extends Subcommand {
     @Mixin
     final ClusterOptions cluster = new ClusterOptions();
+
+    @Override
+    protected List<Class<? extends Subcommand>> members() {
+        return List.of(
+                DescribeCommand.class,
+                HealthCommand.class,
+                AddControllerCommand.class,
+                RemoveControllerCommand.class,
+                ReplaceControllerCommand.class,
+                TransferLeadershipCommand.class);
+    }
 }

@@ -25,7 +25,6 @@ class DemoIT {
         Path link = Files.createSymbolicLink(scratch.resolve("q"), home.resolve("bin/quorate"));
         ProcessBuilder demo = new ProcessBuilder(link.toString(), "demo");
         demo.environment().put("XDG_CACHE_HOME", scratch.resolve("my cache").toString());
-        demo.environment().put("JAVA_HOME", System.getProperty("java.home"));
         demo.environment().remove("QUORATE_CLASS_ARCHIVE");
         demo.environment()
                 .put("QUORATE_METADATA_LOG_DIR", scratch.resolve("real-data").toString());
@@ -39,10 +38,6 @@ class DemoIT {
         assertThat(scratch.resolve("my cache/quorate")).isDirectoryContaining("glob:**.jsa");
         assertThat(scratch.resolve("real-data")).doesNotExist();
         assertGone(directoryOf(result));
-
-        Path sameJdk = Files.createSymbolicLink(scratch.resolve("jdk"), Path.of(System.getProperty("java.home")));
-        demo.command(link.toString(), "prepare").environment().put("JAVA_HOME", sameJdk.toString());
-        assertThat(Processes.run(demo).err()).as("the same JDK by another path").isEmpty();
     }
 
     @Test

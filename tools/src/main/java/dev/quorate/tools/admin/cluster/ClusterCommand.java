@@ -2,6 +2,7 @@ package dev.quorate.tools.admin.cluster;
 
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.client.ClusterOptions;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -9,14 +10,17 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "cluster",
         description = "Shows the cluster's id and nodes, and forgets nodes that are gone for good.",
-        footer = "%nExample:%n  quorate cluster list-endpoints --bootstrap-server localhost:9092",
-        subcommands = {
-            ClusterIdCommand.class,
-            ListEndpointsCommand.class,
-            UnregisterBrokerCommand.class,
-            UnregisterControllerCommand.class
-        })
+        footer = "%nExample:%n  quorate cluster list-endpoints --bootstrap-server localhost:9092")
 public final class ClusterCommand extends Subcommand {
     @Mixin
     final ClusterOptions cluster = new ClusterOptions();
+
+    @Override
+    protected List<Class<? extends Subcommand>> members() {
+        return List.of(
+                ClusterIdCommand.class,
+                ListEndpointsCommand.class,
+                UnregisterBrokerCommand.class,
+                UnregisterControllerCommand.class);
+    }
 }

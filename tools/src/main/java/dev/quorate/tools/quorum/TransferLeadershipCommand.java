@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
         footer =
                 "%nExample:%n  quorate metadata-quorum --bootstrap-controller localhost:9093 transfer-leadership --to 2")
 final class TransferLeadershipCommand extends QuorumSubcommand {
-    private static final int RETRIES = 2;
+
     private static final int ANY_VOTER = -1;
 
     /** The leader takes no writes while its successor catches up, so that must not go on for long. */
@@ -40,24 +40,20 @@ final class TransferLeadershipCommand extends QuorumSubcommand {
                 return ExitCode.OK;
             }
             AddRaftVoterResponseData response = requestTransfer(changes, client);
-            // The successor's head start is short, and on a busy machine another voter can win the election.
-            for (int retries = RETRIES; retries > 0 && response.errorCode() != 0 && successor != null; retries--) {
-                var now = new VoterChanges(client);
-                if (now.quorum().epoch() == changes.quorum().epoch()
-                        || now.quorum().leader().id() == successor) {
-                    break;
-                }
-                changes = now;
-                response = requestTransfer(changes, client);
-            }
-            Refusals.check("transfer the leadership", response.errorCode(), response.errorMessage());
-            QuorumView after = changes.awaitSuccessor();
+            QuorumView after =
+                    response.errorCode() == 0 ? changes.awaitSuccessor() : QuorumView.of(client.describeQuorum());
             int leader = after.leader().id();
-            if (successor == null ? leader == before.leader().id() : leader != successor) {
-                throw new CommandException("Controller " + leader + " won the election instead. Try again.");
-            }
+            judge(response, before.leader().id(), leader);
             terminal.println("Controller " + leader + " now leads, in epoch " + after.epoch() + ".");
             return ExitCode.OK;
+        }
+    }
+
+    /** Who leads now counts for more than the reply, which may time out just as the successor takes over. */
+    void judge(AddRaftVoterResponseData response, int oldLeader, int leader) {
+        if (successor == null ? leader == oldLeader : leader != successor) {
+            Refusals.check("transfer the leadership", response.errorCode(), response.errorMessage());
+            throw new CommandException("Controller " + leader + " won the election instead. Try again.");
         }
     }
 

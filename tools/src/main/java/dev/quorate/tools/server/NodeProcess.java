@@ -26,6 +26,8 @@ public final class NodeProcess {
     /** Damage that comes back sooner than this is not being repaired. */
     private static final long SHORTEST_RUN_AFTER_REPAIR_MS = 1_000;
 
+    private static final long STOP_LIMIT_MS = 30_000;
+
     private final NodeSettings settings;
     private volatile @Nullable Server server;
     private volatile boolean stopping;
@@ -94,9 +96,26 @@ public final class NodeProcess {
         stopping = true;
         Server running = server;
         if (running != null && !failed) {
+            new Thread(this::haltWhenOverdue, "quorate-stop-limit").start();
             running.close();
             failed = running.termination().isCompletedExceptionally();
         }
         Runtime.getRuntime().halt(failed ? ExitCode.FAILED : ExitCode.OK);
+    }
+
+    /** A sync that hangs cannot be interrupted, and would hold up the stop for ever. */
+    private void haltWhenOverdue() {
+        long limitMs = STOP_LIMIT_MS
+                + (settings.roles() == Roles.CONTROLLER ? 0 : settings.broker().requestTimeoutMs());
+        try {
+            Thread.sleep(limitMs);
+            LOG.error(
+                    "Node {} has not stopped within {} ms, and exits as if it had been killed. Check its disk.",
+                    settings.nodeId(),
+                    limitMs);
+            Runtime.getRuntime().halt(ExitCode.FAILED);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

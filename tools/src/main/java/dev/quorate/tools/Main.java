@@ -6,6 +6,7 @@ import dev.quorate.tools.cli.Runner;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.logging.DirectLogback;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Set;
 
 /** The {@code quorate} command. */
@@ -27,6 +28,13 @@ public final class Main {
         String name = arguments[0];
         if (Set.of("--help", "-h", "help").contains(name)) {
             printCommands(terminal);
+            return ExitCode.OK;
+        }
+        // Kafka's scripts take it too, and their aliases put a command's name in front.
+        if (arguments.length <= 2 && arguments[arguments.length - 1].equals("--version")) {
+            terminal.println(
+                    Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged"));
+            terminal.flush();
             return ExitCode.OK;
         }
         for (Catalog.Entry entry : Catalog.ENTRIES) {

@@ -49,6 +49,15 @@ class MainTest {
     }
 
     @Test
+    void theVersionIsPrintedWithOrWithoutACommand() {
+        Invocation version = Invocation.of("--version");
+
+        assertThat(version.exitCode()).isZero();
+        assertThat(version.out()).hasLineCount(1);
+        assertThat(Invocation.of("storage", "--version")).isEqualTo(version);
+    }
+
+    @Test
     void completionCoversNestedCommandsAndFlags() {
         assertThat(Invocation.of("completion").out()).contains("transfer-leadership", "--can-stop");
     }

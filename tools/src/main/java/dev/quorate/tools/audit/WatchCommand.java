@@ -43,8 +43,9 @@ public final class WatchCommand extends Subcommand {
         }
         try (QuorumSource source = QuorumSource.connect(cluster)) {
             Timeline timeline = source.timelineAt(after, terminal);
-            terminal.warn("Watching cluster " + source.clusterId() + " after offset "
-                    + (timeline.state().endOffset() - 1) + ".");
+            long seen = timeline.state().endOffset() - 1;
+            terminal.warn("Watching cluster " + source.clusterId()
+                    + (seen < 0 ? " from the start of its log." : " after offset " + seen + "."));
             // checkError() flushes, and tells when the reader of a pipe has gone.
             while (!terminal.out().checkError() && remaining > 0) {
                 try {

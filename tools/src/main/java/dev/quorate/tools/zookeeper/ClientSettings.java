@@ -1,7 +1,9 @@
 package dev.quorate.tools.zookeeper;
 
-import dev.quorate.tools.cli.CommandException;
+import dev.quorate.node.config.key.ValueType;
+import dev.quorate.node.settings.RawSettings;
 import java.util.Map;
+import java.util.Set;
 import org.apache.zookeeper.client.ZKClientConfig;
 
 /** Turns a broker's {@code zookeeper.*} settings into those of ZooKeeper's client, which spells them differently. */
@@ -9,7 +11,6 @@ final class ClientSettings {
     private static final String PREFIX = "zookeeper.";
     private static final int LARGEST_REPLY_BYTES = 256 << 20;
     private static final Map<String, String> NAMES = Map.ofEntries(
-            Map.entry("ssl.client.enable", "client.secure"),
             Map.entry("ssl.keystore.location", "ssl.keyStore.location"),
             Map.entry("ssl.keystore.password", "ssl.keyStore.password"),
             Map.entry("ssl.keystore.type", "ssl.keyStore.type"),
@@ -21,6 +22,9 @@ final class ClientSettings {
             Map.entry("ssl.cipher.suites", "ssl.ciphersuites"),
             Map.entry("ssl.crl.enable", "ssl.crl"),
             Map.entry("ssl.ocsp.enable", "ssl.ocsp"));
+
+    private static final Set<String> LISTS = Set.of("ssl.enabled.protocols", "ssl.cipher.suites");
+    private static final String HOST_CHECK = PREFIX + "ssl.hostnameVerification";
 
     private ClientSettings() {}
 
@@ -35,15 +39,25 @@ final class ClientSettings {
         config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, "500");
         NAMES.forEach((kafkaName, ownName) -> {
             String value = broker.get(PREFIX + kafkaName);
-            if (value != null) {
-                config.setProperty(PREFIX + ownName, value.strip());
+            if (value != null && !value.isEmpty()) {
+                // Kafka allows spaces in a list, and the client does not.
+                config.setProperty(
+                        PREFIX + ownName, LISTS.contains(kafkaName) ? String.join(",", ValueType.items(value)) : value);
             }
         });
         String hostCheck = broker.get(PREFIX + "ssl.endpoint.identification.algorithm");
         if (hostCheck != null) {
-            config.setProperty(PREFIX + "ssl.hostnameVerification", Boolean.toString(!hostCheck.isBlank()));
+            config.setProperty(HOST_CHECK, Boolean.toString(!hostCheck.isBlank()));
         }
-        if (config.getBoolean(ZKClientConfig.SECURE_CLIENT)) {
+        if (!config.getBoolean(HOST_CHECK, true)) {
+            // The client is written for Netty 4.1. Ours checks the host's name too, unless it is told not to.
+            System.setProperty("io.netty.handler.ssl.defaultEndpointVerificationAlgorithm", "NONE");
+        }
+        // The client would take any misspelling of "true" for plain text.
+        boolean secure = new RawSettings(broker)
+                .flag(PREFIX + "ssl.client.enable", config.getBoolean(ZKClientConfig.SECURE_CLIENT));
+        config.setProperty(ZKClientConfig.SECURE_CLIENT, Boolean.toString(secure));
+        if (secure) {
             config.setProperty(
                     ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, "org.apache.zookeeper.ClientCnxnSocketNetty");
         }
@@ -51,11 +65,6 @@ final class ClientSettings {
     }
 
     static int timeoutMs(Map<String, String> broker) {
-        String key = PREFIX + "connection.timeout.ms";
-        String value = broker.getOrDefault(key, "18000").strip();
-        if (!value.matches("[1-9]\\d{0,8}")) {
-            throw new CommandException(key + " is '" + value + "'. Give a number of milliseconds above 0.");
-        }
-        return Integer.parseInt(value);
+        return new RawSettings(broker).intValue(PREFIX + "connection.timeout.ms", 18_000, 1);
     }
 }

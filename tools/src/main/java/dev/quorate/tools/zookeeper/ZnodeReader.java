@@ -23,8 +23,6 @@ final class ZnodeReader implements AutoCloseable {
     /** The default of a server's globalOutstandingLimit, past which it would slow every client. */
     private static final int IN_FLIGHT = 1000;
 
-    private static final int SESSION_MS = 60_000;
-
     private final ZooKeeper client;
     private final Terminal terminal;
 
@@ -43,8 +41,10 @@ final class ZnodeReader implements AutoCloseable {
         var first = new CompletableFuture<KeeperState>();
         ZooKeeper client;
         try {
+            // Each server gets an equal share of the session's time to answer, so one that is silent leaves some for
+            // the rest.
             client = new ZooKeeper(
-                    address, SESSION_MS, event -> first.complete(event.getState()), ClientSettings.of(brokerSettings));
+                    address, timeoutMs, event -> first.complete(event.getState()), ClientSettings.of(brokerSettings));
         } catch (IllegalArgumentException e) {
             throw new CommandException("--connect has '" + address + "'. Write HOST:PORT,HOST:PORT/CHROOT.", e);
         }
@@ -53,12 +53,20 @@ final class ZnodeReader implements AutoCloseable {
         if (state != KeeperState.SyncConnected) {
             client.close();
             throw state == KeeperState.AuthFailed
-                    ? failure(Code.AUTHFAILED, "/")
+                    ? unusableLogin()
                     : new CommandException("No ZooKeeper at " + address + " gave a session within " + timeoutMs
                             + " ms. Check the address and, for TLS, give the zookeeper.ssl.* settings with"
                             + " --broker-config. JAVA_OPTS=-Dquorate.log.level=INFO shows each attempt.");
         }
         return new ZnodeReader(client, terminal);
+    }
+
+    /** The client reports this before it has connected, so the fault is on this side. */
+    private static CommandException unusableLogin() {
+        return new CommandException("No login could be made from the JAAS file "
+                + System.getProperty("java.security.auth.login.config")
+                + ". It must be plain text with no byte-order mark, and have a Client section whose keytab, if any,"
+                + " works. If ZooKeeper needs no login, leave the file out.");
     }
 
     /** Makes the server that we read from catch up with its leader. */

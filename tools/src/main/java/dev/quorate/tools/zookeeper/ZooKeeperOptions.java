@@ -1,5 +1,6 @@
 package dev.quorate.tools.zookeeper;
 
+import dev.quorate.node.settings.ConfigProviders;
 import dev.quorate.node.settings.SettingsFile;
 import dev.quorate.tools.cli.Terminal;
 import java.io.IOException;
@@ -7,8 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.config.AbstractConfig;
-import org.apache.kafka.common.config.ConfigDef;
 import picocli.CommandLine.Option;
 
 /** A mixin: where the old cluster's ZooKeeper is, and what its brokers' settings say. */
@@ -37,6 +36,6 @@ final class ZooKeeperOptions {
 
     /** Secrets are often written as references to a config provider. */
     private static Map<String, String> resolved(Path file) {
-        return new AbstractConfig(new ConfigDef(), SettingsFile.read(file), false).originalsStrings();
+        return ConfigProviders.resolve(SettingsFile.read(file));
     }
 }

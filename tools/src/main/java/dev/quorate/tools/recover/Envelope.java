@@ -90,6 +90,10 @@ enum Envelope {
         if (start.startsWith(prefix() + VERSION + "\n")) {
             return;
         }
+        if (start.startsWith(prefix() + VERSION + "\r")) {
+            throw new CommandException(
+                    file + " was copied as text, which has changed its bytes. Copy it again in binary mode.");
+        }
         if (start.startsWith(prefix())) {
             throw new CommandException(file + " is in a " + noun + " format that this release does not know. Use the"
                     + " release that wrote it.");

@@ -4,6 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.tools.Invocation;
 import dev.quorate.tools.cli.ExitCode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -33,5 +38,14 @@ class AdminUsageTest {
         Invocation result = Invocation.of(commandLine.split(" ", -1));
         assertThat(result.err()).contains(message);
         assertThat(result.exitCode()).isEqualTo(ExitCode.USAGE);
+    }
+
+    @Test
+    void anEmptyFileOfConfigsIsNamed(@TempDir Path directory) throws IOException {
+        Path empty = Files.createFile(directory.resolve("export.properties"));
+
+        assertThat(Invocation.of("configs", "--alter", "--topic=t", "--add-config-file=" + empty)
+                        .err())
+                .contains(empty + " sets nothing");
     }
 }

@@ -2,6 +2,7 @@ package dev.quorate.tools.admin.config;
 
 import dev.quorate.node.settings.SettingsFile;
 import dev.quorate.tools.admin.Admin;
+import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
@@ -131,6 +132,9 @@ public final class ConfigsCommand extends Subcommand {
         Map<String, @Nullable String> changes = new LinkedHashMap<>();
         if (addedFile != null) {
             changes.putAll(SettingsFile.read(addedFile));
+            if (changes.isEmpty() && added.isEmpty() && deleted.isEmpty()) {
+                throw new CommandException(addedFile + " sets nothing. Write a KEY=VALUE on each line.");
+            }
         }
         added.forEach(list -> changes.putAll(ConfigList.parse(list)));
         for (String key : deleted) {

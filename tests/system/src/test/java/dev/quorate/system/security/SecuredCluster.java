@@ -161,14 +161,20 @@ final class SecuredCluster implements AutoCloseable {
         return outcome.join();
     }
 
-    /** Runs {@code metadata-quorum} against the controllers, as a process. */
-    Result quorumTool(Kind kind, String user, String... arguments) throws Exception {
+    /** Writes the user's settings, for {@code --command-config}. */
+    Path commandConfig(String user) throws Exception {
         Path file = cluster.directory().resolve(user + ".properties");
         var properties = new Properties();
         properties.putAll(settingsOf(user));
         try (Writer writer = Files.newBufferedWriter(file)) {
             properties.store(writer, null);
         }
+        return file;
+    }
+
+    /** Runs {@code metadata-quorum} against the controllers, as a process. */
+    Result quorumTool(Kind kind, String user, String... arguments) throws Exception {
+        Path file = commandConfig(user);
         List<String> words = new ArrayList<>(
                 List.of("--bootstrap-controller", cluster.bootstrapControllers(), "--command-config", file.toString()));
         words.addAll(List.of(arguments));

@@ -24,7 +24,11 @@ public final class SettingsSources {
         return file == null ? NodeSettings.of(values) : NodeSettings.load(file, values);
     }
 
-    public static boolean isSetting(String variable) {
+    public static boolean areAnyInEnvironment() {
+        return !fromEnvironment(System.getenv()).isEmpty();
+    }
+
+    private static boolean isSetting(String variable) {
         return variable.startsWith(PREFIX) && !NOT_SETTINGS.contains(variable);
     }
 

@@ -108,7 +108,11 @@ public final class ClusterClient implements AutoCloseable {
 
     /** The APIs and features of the target. */
     public ApiVersionsResponseData apiVersions() {
-        return call(Apis.API_VERSIONS, LeaderSearch.greeting());
+        return apiVersionsAt(target());
+    }
+
+    public ApiVersionsResponseData apiVersionsAt(HostPort address) {
+        return callAt(address, Apis.API_VERSIONS, version -> LeaderSearch.greeting());
     }
 
     /** The cluster's id, and its nodes of the kind that the tool was given. */

@@ -1,6 +1,7 @@
 package dev.quorate.tools.quorum;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.quorate.tools.cli.JsonLists;
 import dev.quorate.tools.cli.Table;
 import dev.quorate.tools.cli.Terminal;
 import java.io.IOException;
@@ -118,11 +119,7 @@ record QuorumReport(QuorumView quorum, Terminal terminal) {
             json.writeNumberField("lastFetchTimestamp", member.lastFetchMs());
             json.writeNumberField("lastCaughtUpTimestamp", member.lastCaughtUpMs());
             json.writeBooleanField("inRepair", member.inRepair());
-            json.writeArrayFieldStart("endpoints");
-            for (NamedAddress endpoint : member.endpoints()) {
-                json.writeString(endpoint.toString());
-            }
-            json.writeEndArray();
+            JsonLists.writeTexts(json, "endpoints", member.endpoints());
             json.writeEndObject();
         }
         json.writeEndArray();

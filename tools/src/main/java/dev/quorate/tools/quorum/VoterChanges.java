@@ -62,11 +62,9 @@ final class VoterChanges {
     void checkAdding(Newcomer newcomer) {
         if (leaderOffers(Apis.CHECK_ADD_VOTER)) {
             send(Apis.CHECK_ADD_VOTER, newcomer);
-        } else {
-            if (!requireObserver(newcomer.id()).directoryId().equals(newcomer.directoryId())) {
-                throw new CommandException("Controller " + newcomer.id() + " is not running on directory "
-                        + newcomer.directoryId() + ". Check that these are the settings that it was started with.");
-            }
+        } else if (!requireObserver(newcomer.id()).directoryId().equals(newcomer.directoryId())) {
+            throw new CommandException("Controller " + newcomer.id() + " is not running on directory "
+                    + newcomer.directoryId() + ". Check that these are the settings that it was started with.");
         }
     }
 

@@ -92,7 +92,7 @@ public final class BackupCommand extends Subcommand {
                     source.meta().clusterId(),
                     source.meta().nodeId(),
                     System.currentTimeMillis(),
-                    DirectoryCopy.damage(source),
+                    new DirectorySource(source).damage().orElse(null),
                     state);
         }
     }

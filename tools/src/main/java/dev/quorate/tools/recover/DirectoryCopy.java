@@ -1,14 +1,11 @@
 package dev.quorate.tools.recover;
 
 import dev.quorate.node.replica.Committed;
-import dev.quorate.raft.ControlRecord;
 import dev.quorate.raft.ElectionState;
 import dev.quorate.raft.History;
 import dev.quorate.raft.LogPosition;
-import dev.quorate.raft.LoggedControl;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.raft.VoterSet;
-import dev.quorate.storage.Damage;
 import dev.quorate.storage.ReadOnlyDirectory;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.source.DirectorySource;
@@ -20,11 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A node's directory, as a copy to recover from. */
 record DirectoryCopy(ReadOnlyDirectory directory) implements Copy {
-    static @Nullable String damage(ReadOnlyDirectory directory) {
-        Damage loss = directory.loss();
-        String repair = directory.repairReason();
-        return loss != null ? loss.describe() : repair != null ? "it was in repair because " + repair : null;
-    }
 
     @Override
     public Path path() {
@@ -60,7 +52,7 @@ record DirectoryCopy(ReadOnlyDirectory directory) implements Copy {
 
     @Override
     public @Nullable String damage() {
-        return damage(directory);
+        return new DirectorySource(directory).damage().orElse(null);
     }
 
     @Override
@@ -73,15 +65,8 @@ record DirectoryCopy(ReadOnlyDirectory directory) implements Copy {
         return HeldPartition.in(path(), nodeId());
     }
 
-    /** The newest voter set in its log. A static quorum keeps none there. */
     VoterSet voters() {
-        VoterSet newest = VoterSet.EMPTY;
-        for (LoggedControl logged : directory.membershipRecords()) {
-            if (logged.record() instanceof ControlRecord.Voters record) {
-                newest = record.voters();
-            }
-        }
-        return newest;
+        return new DirectorySource(directory).voters();
     }
 
     ReplicaKey key() {

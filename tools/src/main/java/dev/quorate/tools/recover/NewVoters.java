@@ -1,6 +1,7 @@
 package dev.quorate.tools.recover;
 
 import dev.quorate.image.MetadataVersion;
+import dev.quorate.node.quorum.RaftConfigs;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.settings.HostPort;
 import dev.quorate.node.settings.NodeSettings;
@@ -54,9 +55,7 @@ final class NewVoters {
     }
 
     VoterSet fixed(NodeSettings settings) {
-        List<Voter> voters = new ArrayList<>();
-        settings.quorum().voters().forEach((id, address) -> voters.add(Voter.fixed(id, endpoint(settings, address))));
-        return new VoterSet(voters);
+        return RaftConfigs.of(settings, ReplicaKey.of(settings.nodeId())).staticVoters();
     }
 
     /** A voter keeps its directory id where that is known, since a node that is also a broker has registered it. */
@@ -79,12 +78,7 @@ final class NewVoters {
     }
 
     private static List<Endpoint> advertised(NodeSettings settings) {
-        return settings.listeners().forController().stream()
-                .map(listener -> new Endpoint(
-                        listener.name(),
-                        listener.advertised().host(),
-                        listener.advertised().port()))
-                .toList();
+        return RaftConfigs.of(settings, ReplicaKey.of(settings.nodeId())).endpoints();
     }
 
     private Map<Integer, List<Endpoint>> parse(NodeSettings settings) {

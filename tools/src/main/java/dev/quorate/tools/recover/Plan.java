@@ -2,11 +2,11 @@ package dev.quorate.tools.recover;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.node.replica.Committed;
+import dev.quorate.tools.cli.JsonLists;
 import dev.quorate.tools.source.Moment;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 
 /**
@@ -95,7 +95,7 @@ record Plan(
         json.writeNumberField("stateOffset", state.endOffset() - 1);
         json.writeNumberField("stateTimestampMs", state.timestampMs());
         json.writeStringField("risk", risk.name());
-        writeNumbers(json, "unseenBrokers", unseenBrokers);
+        JsonLists.writeNumbers(json, "unseenBrokers", unseenBrokers);
         json.writeObjectFieldStart("margins");
         json.writeNumberField("offsets", margins.offsets());
         json.writeNumberField("raftEpochs", margins.raftEpochs());
@@ -108,17 +108,9 @@ record Plan(
             json.writeStartObject();
             json.writeStringField("topic", stray.topic());
             json.writeStringField("reason", stray.reason().name());
-            writeNumbers(json, "partitions", stray.partitions());
-            writeNumbers(json, "brokers", stray.brokers());
+            JsonLists.writeNumbers(json, "partitions", stray.partitions());
+            JsonLists.writeNumbers(json, "brokers", stray.brokers());
             json.writeEndObject();
-        }
-        json.writeEndArray();
-    }
-
-    static void writeNumbers(JsonGenerator json, String name, Collection<Integer> numbers) throws IOException {
-        json.writeArrayFieldStart(name);
-        for (int number : numbers) {
-            json.writeNumber(number);
         }
         json.writeEndArray();
     }

@@ -8,6 +8,7 @@ import dev.quorate.storage.Uuids;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Confirmation;
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.JsonLists;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.cli.Text;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A mixin for commands that found a quorum on a given state: its voters, the confirmation, the work and the report. */
-public final class Seeding {
+final class Seeding {
     @Mixin
     private ConfigOption config = new ConfigOption();
 
@@ -46,7 +47,7 @@ public final class Seeding {
     private boolean dryRun;
 
     /** Locks the directory that the settings name. */
-    public SeedTarget openTarget() throws IOException {
+    SeedTarget openTarget() throws IOException {
         return new SeedTarget(config.load());
     }
 
@@ -59,7 +60,7 @@ public final class Seeding {
      *
      * @param oldVoters whose directory ids to keep; empty if there were none
      */
-    public Seed newSeed(SeedTarget target, String clusterId, Committed state, VoterSet oldVoters) {
+    Seed newSeed(SeedTarget target, String clusterId, Committed state, VoterSet oldVoters) {
         boolean isDynamic = voters.isDynamic(target.settings(), state);
         VoterSet chosen = isDynamic ? voters.dynamic(target, oldVoters) : voters.fixed(target.settings());
         if (chosen.size() > 1 && seedFile == null && !dryRun) {
@@ -80,7 +81,7 @@ public final class Seeding {
      * @param plan the caller's own lines, which come first
      * @param fields writes the caller's own fields of the JSON report
      */
-    public int carryOut(SeedTarget target, Seed seed, List<String> plan, Terminal.JsonValue fields, Terminal terminal)
+    int carryOut(SeedTarget target, Seed seed, List<String> plan, Terminal.JsonValue fields, Terminal terminal)
             throws IOException {
         target.requireFit(seed);
         List<String> lines = new ArrayList<>(plan);
@@ -152,7 +153,7 @@ public final class Seeding {
         out.writeNumberField("startOffset", seed.state().endOffset());
         out.writeNumberField("startEpoch", seed.state().epoch());
         out.writeNumberField("kraftVersion", seed.state().kraftVersion());
-        Plan.writeNumbers(out, "voters", seed.voters().ids());
+        JsonLists.writeNumbers(out, "voters", seed.voters().ids());
     }
 
     /** Whether a flag was given that only the first voter takes. */

@@ -38,9 +38,7 @@ public final class ServerCommand extends Subcommand {
 
     @Override
     protected int run(Terminal terminal) {
-        if (file == null
-                && overrides.isEmpty()
-                && System.getenv().keySet().stream().noneMatch(SettingsSources::isSetting)) {
+        if (file == null && overrides.isEmpty() && !SettingsSources.areAnyInEnvironment()) {
             throw usageError("Name a settings file.");
         }
         new NodeProcess(SettingsSources.load(file, overrides)).run();

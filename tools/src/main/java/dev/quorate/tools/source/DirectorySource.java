@@ -2,7 +2,10 @@ package dev.quorate.tools.source;
 
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.LogReplay;
+import dev.quorate.raft.ControlRecord;
 import dev.quorate.raft.ElectionState;
+import dev.quorate.raft.LoggedControl;
+import dev.quorate.raft.VoterSet;
 import dev.quorate.storage.Damage;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.ReadOnlyDirectory;
@@ -62,7 +65,21 @@ public final class DirectorySource implements MetadataSource {
 
     @Override
     public Optional<String> damage() {
-        return Optional.ofNullable(directory.loss()).map(Damage::describe);
+        Damage loss = directory.loss();
+        return loss != null
+                ? Optional.of(loss.describe())
+                : Optional.ofNullable(directory.repairReason()).map(reason -> "it was in repair because " + reason);
+    }
+
+    /** The newest voter set in its log. A static quorum keeps none there. */
+    public VoterSet voters() {
+        VoterSet newest = VoterSet.EMPTY;
+        for (LoggedControl logged : directory.membershipRecords()) {
+            if (logged.record() instanceof ControlRecord.Voters record) {
+                newest = record.voters();
+            }
+        }
+        return newest;
     }
 
     @Override

@@ -21,7 +21,7 @@ public interface MetadataSource extends AutoCloseable {
         return false;
     }
 
-    /** The damage at which its log stops short, if any. */
+    /** Why its log may stop short: damage, or a repair that has not ended. */
     default Optional<String> damage() {
         return Optional.empty();
     }

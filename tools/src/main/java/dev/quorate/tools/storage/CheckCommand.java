@@ -3,6 +3,7 @@ package dev.quorate.tools.storage;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.node.settings.SettingsAudit;
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.JsonLists;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
@@ -26,7 +27,7 @@ final class CheckCommand extends Subcommand {
 
     @Override
     protected int run(Terminal terminal) {
-        Takeover.Verdict verdict = Takeover.check(config);
+        Takeover.Verdict verdict = Takeover.check(config, terminal);
         if (json.isWanted()) {
             terminal.printJson(out -> write(out, verdict));
         } else {
@@ -59,8 +60,8 @@ final class CheckCommand extends Subcommand {
     private static void write(JsonGenerator out, Takeover.Verdict verdict) throws IOException {
         out.writeStartObject();
         out.writeBooleanField("canTakeOver", verdict.obstacles().isEmpty());
-        JsonLists.write(out, "facts", verdict.facts());
-        JsonLists.write(out, "obstacles", verdict.obstacles());
+        JsonLists.writeTexts(out, "facts", verdict.facts());
+        JsonLists.writeTexts(out, "obstacles", verdict.obstacles());
         out.writeArrayFieldStart("ignoredSettings");
         for (SettingsAudit.Ignored ignored : verdict.ignored()) {
             out.writeStartObject();

@@ -17,7 +17,7 @@ public final class ConfigOption {
     private @Nullable Path file;
 
     public NodeSettings load() {
-        if (file == null && System.getenv().keySet().stream().noneMatch(SettingsSources::isSetting)) {
+        if (file == null && !SettingsSources.areAnyInEnvironment()) {
             throw new CommandException("No settings were given. Name the node's settings file with --config.");
         }
         return SettingsSources.load(file, Map.of());

@@ -6,6 +6,7 @@ import dev.quorate.storage.Disk;
 import dev.quorate.storage.MetaProperties;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.JsonLists;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
@@ -67,8 +68,8 @@ final class InfoCommand extends Subcommand {
             out.writeNumberField("nodeId", meta.nodeId());
             out.writeStringField("directoryId", Uuids.text(meta.directoryId()));
         }
-        JsonLists.write(out, "directories", directories.found());
-        JsonLists.write(out, "problems", directories.problems());
+        JsonLists.writeTexts(out, "directories", directories.found());
+        JsonLists.writeTexts(out, "problems", directories.problems());
         out.writeEndObject();
     }
 }

@@ -1,7 +1,7 @@
 package dev.quorate.tools.storage;
 
+import dev.quorate.node.quorum.RaftConfigs;
 import dev.quorate.node.settings.HostPort;
-import dev.quorate.node.settings.Listener;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.ReplicaKey;
@@ -72,15 +72,9 @@ public final class QuorumOptions {
         if (!settings.roles().isController()) {
             throw new CommandException("Only a controller can be a voter. Drop --standalone, or change process.roles.");
         }
-        List<Endpoint> endpoints = new ArrayList<>();
-        for (Listener listener : settings.listeners().forController()) {
-            endpoints.add(new Endpoint(
-                    listener.name(),
-                    listener.advertised().host(),
-                    listener.advertised().port()));
-        }
+        var self = new ReplicaKey(settings.nodeId(), directoryId);
         return new VoterSet(
-                List.of(new Voter(new ReplicaKey(settings.nodeId(), directoryId), endpoints, VersionRange.SUPPORTED)));
+                List.of(new Voter(self, RaftConfigs.of(settings, self).endpoints(), VersionRange.SUPPORTED)));
     }
 
     private static VoterSet parse(String list, String listener) {

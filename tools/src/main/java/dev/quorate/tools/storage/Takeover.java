@@ -13,8 +13,6 @@ import dev.quorate.node.settings.Plugins;
 import dev.quorate.node.settings.Roles;
 import dev.quorate.node.settings.SettingsAudit;
 import dev.quorate.node.settings.SettingsException;
-import dev.quorate.raft.ControlRecord;
-import dev.quorate.raft.LoggedControl;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.raft.VoterSet;
 import dev.quorate.storage.Damage;
@@ -22,6 +20,9 @@ import dev.quorate.storage.Disk;
 import dev.quorate.storage.ReadOnlyDirectory;
 import dev.quorate.storage.Verification;
 import dev.quorate.tools.cli.Runner;
+import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.source.DirectorySource;
+import dev.quorate.tools.source.Moment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,6 +35,7 @@ import org.apache.kafka.server.policy.CreateTopicPolicy;
 /** Makes the checks that a start would make, and some that would show only later, with nothing written or bound. */
 final class Takeover {
     private final NodeSettings settings;
+    private final Terminal terminal;
     private final Disk disk = Disk.real();
     private final List<String> facts = new ArrayList<>();
     private final List<String> obstacles = new ArrayList<>();
@@ -44,18 +46,19 @@ final class Takeover {
      */
     record Verdict(List<String> facts, List<String> obstacles, List<SettingsAudit.Ignored> ignored) {}
 
-    private Takeover(NodeSettings settings) {
+    private Takeover(NodeSettings settings, Terminal terminal) {
         this.settings = settings;
+        this.terminal = terminal;
     }
 
-    static Verdict check(ConfigOption config) {
+    static Verdict check(ConfigOption config, Terminal terminal) {
         NodeSettings settings;
         try {
             settings = config.load();
         } catch (SettingsException e) {
             return new Verdict(List.of(), List.of(Runner.explain(e)), List.of());
         }
-        Takeover takeover = new Takeover(settings);
+        Takeover takeover = new Takeover(settings, terminal);
         takeover.attempt(takeover::checkDirectories);
         takeover.attempt(takeover::checkSecurity);
         takeover.checkPlugins();
@@ -108,13 +111,8 @@ final class Takeover {
     }
 
     private void checkQuorum(ReadOnlyDirectory directory) {
-        VoterSet voters = null;
-        for (LoggedControl logged : directory.membershipRecords()) {
-            if (logged.record() instanceof ControlRecord.Voters change) {
-                voters = change.voters();
-            }
-        }
-        if (voters != null) {
+        VoterSet voters = new DirectorySource(directory).voters();
+        if (!voters.isEmpty()) {
             boolean isVoter = voters.contains(
                     new ReplicaKey(settings.nodeId(), directory.meta().directoryId()));
             facts.add("The quorum is dynamic, with voters " + voters.ids() + ". This node is "
@@ -129,7 +127,8 @@ final class Takeover {
     }
 
     private void checkMetadata(ReadOnlyDirectory directory) {
-        MetadataImage image = LocalImage.load(directory);
+        MetadataImage image =
+                new DirectorySource(directory).stateAt(Moment.END, terminal).image();
         if (!image.features().hasMetadataVersion()) {
             image = MetadataImage.EMPTY.apply(
                     directory.bootstrapRecords().stream().map(RecordCodec::read).toList());

@@ -3,9 +3,10 @@ package dev.quorate.tools.zookeeper;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.codec.RecordCodec;
 import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.node.quorum.RaftConfigs;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.settings.NodeSettings;
-import dev.quorate.raft.Endpoint;
+import dev.quorate.raft.ReplicaKey;
 import dev.quorate.raft.Voter;
 import dev.quorate.raft.VoterSet;
 import dev.quorate.storage.Uuids;
@@ -13,7 +14,6 @@ import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.recover.Seed;
 import dev.quorate.tools.storage.QuorumOptions;
 import java.security.SecureRandom;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
@@ -26,13 +26,7 @@ final class Founding {
     static VoterSet voters(NodeSettings settings, QuorumOptions quorum, MetadataVersion version) {
         VoterSet initial = quorum.initialVoters(settings, Uuids.random(new SecureRandom()));
         if (!quorum.isDynamic()) {
-            List<Voter> voters = new ArrayList<>();
-            String listener = settings.listeners().controllerListenerName();
-            settings.quorum()
-                    .voters()
-                    .forEach((id, address) ->
-                            voters.add(Voter.fixed(id, new Endpoint(listener, address.host(), address.port()))));
-            return new VoterSet(voters);
+            return RaftConfigs.of(settings, ReplicaKey.of(settings.nodeId())).staticVoters();
         }
         if (initial.isEmpty()) {
             throw new CommandException("A controller that joins later gets the state from the leader. Prepare it with"

@@ -3,7 +3,7 @@ package dev.quorate.tools.zookeeper;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ConfigRecord;
-import dev.quorate.tools.audit.Fields;
+import dev.quorate.tools.cli.JsonLists;
 import dev.quorate.tools.cli.Terminal;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -29,10 +29,8 @@ record ImportReport(OldCluster cluster, List<String> notes, List<String> obstacl
             json.writeNumberField(count.getKey(), count.getValue());
         }
         json.writeEndObject();
-        json.writeFieldName("notes");
-        Fields.write(notes, json);
-        json.writeFieldName("obstacles");
-        Fields.write(obstacles, json);
+        JsonLists.writeTexts(json, "notes", notes);
+        JsonLists.writeTexts(json, "obstacles", obstacles);
     }
 
     private Map<String, Long> counts() {

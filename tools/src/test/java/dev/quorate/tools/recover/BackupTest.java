@@ -4,12 +4,15 @@ import static dev.quorate.tools.recover.Site.quorate;
 import static dev.quorate.tools.recover.Site.refusal;
 import static dev.quorate.tools.recover.Site.stateOf;
 import static dev.quorate.tools.recover.Site.succeeds;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.node.replica.Committed;
+import dev.quorate.storage.StorageDirectory;
+import dev.quorate.tools.Invocation;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.ExitCode;
 import java.io.IOException;
@@ -87,6 +90,25 @@ class BackupTest {
         site.cutLog(1);
         assertThat(quorate("backup", "-d", node, "-o", file).exitCode()).isEqualTo(ExitCode.DEGRADED);
         assertThat(BackupFile.read(file, Site.silent()).damage()).contains("damaged at position");
+    }
+
+    @Test
+    void everyReaderSaysThatADirectoryIsInRepair() {
+        try (StorageDirectory directory = site.open(1)) {
+            directory.store().beginRepair("a segment was lost");
+        }
+        for (Invocation reading : List.of(quorate("backup", "-d", node, "-o", file), quorate("history", "-d", node))) {
+            assertThat(reading.exitCode()).isEqualTo(ExitCode.DEGRADED);
+            assertThat(reading.err()).contains("in repair because a segment was lost");
+        }
+    }
+
+    @Test
+    void aCopyMadeInTextModeIsNamedAsSuch() throws IOException {
+        succeeds("backup", "-d", node, "-o", file);
+        Files.writeString(file, Files.readString(file, ISO_8859_1).replace("\n", "\r\n"), ISO_8859_1);
+
+        assertThat(refusal("shell", "--backup", file, "ls")).contains("binary mode");
     }
 
     @Test

@@ -12,11 +12,10 @@ import dev.quorate.image.record.Directories;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.image.record.UserScramCredentialRecord;
-import dev.quorate.storage.Disk;
-import dev.quorate.storage.ReadOnlyDirectory;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.Invocation;
-import dev.quorate.tools.storage.LocalImage;
+import dev.quorate.tools.source.DirectorySource;
+import dev.quorate.tools.source.Moment;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -262,6 +261,14 @@ class ImportTest {
     }
 
     @Test
+    void aMisspeltRequestForTlsDoesNotMeanPlainText() throws IOException {
+        String broker = file("broker", "zookeeper.ssl.client.enable=\"true\"");
+
+        assertThat(run("import", "--dry-run", "--broker-config", broker).err())
+                .contains("zookeeper.ssl.client.enable cannot be");
+    }
+
+    @Test
     void givesUpOnAServerThatIsSilent() throws IOException {
         try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String address = "127.0.0.1:" + silent.getLocalPort();
@@ -310,8 +317,8 @@ class ImportTest {
     }
 
     private MetadataImage imageOf(int node) {
-        try (var directory = ReadOnlyDirectory.open(Disk.real(), home.resolve("data" + node))) {
-            return LocalImage.load(directory);
+        try (var directory = DirectorySource.open(home.resolve("data" + node))) {
+            return directory.rewind(Moment.END).state().image();
         }
     }
 

@@ -15,8 +15,7 @@ import org.junit.jupiter.api.Test;
 /** The commands that read the metadata log, over TLS and SASL and with ACLs on. */
 @Tag("long")
 class LogReadersIT {
-    private static final String[] GRANT = {"--add", "--cluster", "--allow-principal=User:guest", "--operation=Alter"
-    };
+    private static final String[] GRANT = {"--add", "--cluster", "--allow-principal=User:guest", "--operation=Alter"};
 
     @Test
     void theyServeAnAdministratorAndTellOthersWhatIsMissing() throws Exception {

@@ -8,9 +8,9 @@ import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.Kind;
 import dev.quorate.harness.Result;
 import dev.quorate.image.record.ConfigRecord;
-import dev.quorate.storage.Disk;
-import dev.quorate.storage.ReadOnlyDirectory;
-import dev.quorate.tools.storage.LocalImage;
+import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.source.DirectorySource;
+import dev.quorate.tools.source.Moment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -152,8 +152,12 @@ class ImportIT {
                     .quorate("verify", "-c", controller.settingsFile(), "--broker-config", brokerFile)
                     .successfulOutput();
         }
-        try (var directory = ReadOnlyDirectory.open(Disk.real(), cluster.node(1).dataDirectory())) {
-            assertThat(LocalImage.load(directory).configs().get(ConfigRecord.BROKER, "101", PASSWORD_KEY))
+        try (var directory = DirectorySource.open(cluster.node(1).dataDirectory())) {
+            assertThat(directory
+                            .stateAt(Moment.END, Terminal.system())
+                            .image()
+                            .configs()
+                            .get(ConfigRecord.BROKER, "101", PASSWORD_KEY))
                     .isEqualTo(PASSWORD);
         }
     }

@@ -1,7 +1,6 @@
 package dev.quorate.tools.admin.feature;
 
 import dev.quorate.image.MetadataVersion;
-import dev.quorate.node.rpc.Apis;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.FinalizedLevels;
 import dev.quorate.tools.cli.ExitCode;
@@ -10,7 +9,6 @@ import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
 import java.util.Comparator;
 import java.util.List;
-import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.message.ApiVersionsResponseData.SupportedFeatureKey;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +36,9 @@ final class DescribeFeaturesCommand extends Subcommand {
     protected int run(Terminal terminal) {
         ApiVersionsResponseData versions;
         try (var admin = new Admin(group.cluster, terminal)) {
-            versions = nodeId == null ? admin.client().apiVersions() : askNode(admin, nodeId);
+            versions = nodeId == null
+                    ? admin.client().apiVersions()
+                    : admin.client().apiVersionsAt(admin.address(nodeId));
         }
         var finalized = new FinalizedLevels(versions);
         List<SupportedFeatureKey> features = versions.supportedFeatures().stream()
@@ -60,12 +60,6 @@ final class DescribeFeaturesCommand extends Subcommand {
                     epoch < 0 ? "-" : Long.toString(epoch)));
         }
         return ExitCode.OK;
-    }
-
-    private static ApiVersionsResponseData askNode(Admin admin, int id) {
-        var request =
-                new ApiVersionsRequestData().setClientSoftwareName("quorate").setClientSoftwareVersion("tool");
-        return admin.client().callAt(admin.address(id), Apis.API_VERSIONS, version -> request);
     }
 
     private static void printJson(Terminal terminal, List<SupportedFeatureKey> features, FinalizedLevels finalized) {

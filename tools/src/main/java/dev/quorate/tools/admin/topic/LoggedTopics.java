@@ -2,8 +2,8 @@ package dev.quorate.tools.admin.topic;
 
 import dev.quorate.image.Topic;
 import dev.quorate.tools.admin.Admin;
+import dev.quorate.tools.audit.Describe;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -34,19 +34,15 @@ final class LoggedTopics extends TopicDirectory {
                 topic.forEachPartition(partition -> partitions.add(new TopicState.Partition(
                         partition.partitionId(),
                         partition.leader(),
-                        list(partition.replicas()),
-                        list(partition.isr()),
-                        list(partition.addingReplicas()),
-                        list(partition.removingReplicas()),
-                        list(partition.eligibleLeaderReplicas()),
-                        list(partition.lastKnownElr()))));
+                        Describe.list(partition.replicas()),
+                        Describe.list(partition.isr()),
+                        Describe.list(partition.addingReplicas()),
+                        Describe.list(partition.removingReplicas()),
+                        Describe.list(partition.eligibleLeaderReplicas()),
+                        Describe.list(partition.lastKnownElr()))));
                 states.add(new TopicState(name, topic.id(), partitions));
             }
         }
         return states;
-    }
-
-    private static List<Integer> list(int[] ids) {
-        return ids.length == 0 ? List.of() : Arrays.stream(ids).boxed().toList();
     }
 }

@@ -9,6 +9,7 @@ import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.Batches;
 import dev.quorate.tools.admin.ConfigReader;
 import dev.quorate.tools.admin.topic.TopicState.Partition;
+import dev.quorate.tools.cli.JsonLists;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -142,23 +143,15 @@ record TopicReport(Admin admin, TopicDirectory directory, Set<Filter> filters) {
             json.writeStartObject();
             json.writeNumberField("partition", partition.index());
             json.writeNumberField("leader", partition.leader());
-            write(json, "replicas", partition.replicas());
-            write(json, "isr", partition.isr());
-            write(json, "addingReplicas", partition.adding());
-            write(json, "removingReplicas", partition.removing());
-            write(json, "elr", partition.elr());
-            write(json, "lastKnownElr", partition.lastKnownElr());
+            JsonLists.writeNumbers(json, "replicas", partition.replicas());
+            JsonLists.writeNumbers(json, "isr", partition.isr());
+            JsonLists.writeNumbers(json, "addingReplicas", partition.adding());
+            JsonLists.writeNumbers(json, "removingReplicas", partition.removing());
+            JsonLists.writeNumbers(json, "elr", partition.elr());
+            JsonLists.writeNumbers(json, "lastKnownElr", partition.lastKnownElr());
             json.writeEndObject();
         }
         json.writeEndArray();
         json.writeEndObject();
-    }
-
-    private static void write(JsonGenerator json, String field, List<Integer> ids) throws IOException {
-        json.writeArrayFieldStart(field);
-        for (int id : ids) {
-            json.writeNumber(id);
-        }
-        json.writeEndArray();
     }
 }

@@ -1,5 +1,6 @@
 package dev.quorate.benchmarks;
 
+import dev.quorate.benchmarks.replicas.ReplicaScenario;
 import dev.quorate.benchmarks.wide.ApiScenario;
 import java.util.Iterator;
 import java.util.List;
@@ -15,6 +16,8 @@ final class Scenarios implements Iterable<String> {
             new TopicsScenario(),
             ApiScenario.PLAINTEXT,
             ApiScenario.TLS,
+            ReplicaScenario.small(),
+            ReplicaScenario.large(),
             PartitionsScenario.TEN_MILLION,
             new ObserversScenario(),
             new StabilityScenario());

@@ -168,7 +168,7 @@ public final class Cluster implements AutoCloseable {
 
     /** Registers brokers that only heartbeat, in three racks, and waits until they are unfenced. */
     public synchronized StandInBrokers standInBrokers(int count) {
-        StandInBrokers brokers = new StandInBrokers(this, count);
+        StandInBrokers brokers = new StandInBrokers(this, count, plan.standInFeatures);
         closers.push(brokers::close);
         return brokers;
     }

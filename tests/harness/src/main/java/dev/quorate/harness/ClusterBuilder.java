@@ -1,6 +1,7 @@
 package dev.quorate.harness;
 
 import dev.quorate.harness.ClusterNode.Role;
+import dev.quorate.node.feature.MetadataOnly;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,6 +22,7 @@ public final class ClusterBuilder {
     String clusterId = Uuid.randomUuid().toString();
     Path parent = Checkout.scratch().resolve("clusters");
     boolean dynamic;
+    List<String> standInFeatures = List.of();
 
     ClusterBuilder() {}
 
@@ -40,6 +42,12 @@ public final class ClusterBuilder {
     /** Makes the quorum one of {@code kraft.version} 1, found through bootstrap servers. */
     public ClusterBuilder dynamic() {
         dynamic = true;
+        return this;
+    }
+
+    /** Makes the stand-in brokers say that they store no messages, so that a Quorate broker may join them. */
+    public ClusterBuilder metadataOnlyStandIns() {
+        standInFeatures = List.of(MetadataOnly.MARK.name());
         return this;
     }
 

@@ -40,11 +40,12 @@ public final class StandInBrokers implements AutoCloseable {
     });
     private final ControllerClient client;
 
-    StandInBrokers(Cluster cluster, int count) {
+    StandInBrokers(Cluster cluster, int count, List<String> moreFeatures) {
         client = new ControllerClient(cluster);
         for (int id = FIRST_ID; id < FIRST_ID + count; id++) {
-            BrokerRegistrationResponseData registered =
-                    client.call(registration(cluster.id(), id), BrokerRegistrationResponseData.class);
+            BrokerRegistrationRequestData request = registration(cluster.id(), id);
+            claim(request, moreFeatures);
+            BrokerRegistrationResponseData registered = client.call(request, BrokerRegistrationResponseData.class);
             ControllerClient.requireSuccess(registered.errorCode(), "registering broker " + id);
             epochs.put(id, registered.brokerEpoch());
             BrokerHeartbeatRequestData heartbeat = heartbeat(id);
@@ -66,14 +67,18 @@ public final class StandInBrokers implements AutoCloseable {
                 .setLogDirs(List.of(Uuid.randomUuid()));
         request.listeners()
                 .add(new Listener().setName("PLAINTEXT").setHost("127.0.0.1").setPort(1));
-        for (String feature : FEATURES) {
+        claim(request, FEATURES);
+        return request;
+    }
+
+    private static void claim(BrokerRegistrationRequestData request, List<String> features) {
+        for (String feature : features) {
             request.features()
                     .add(new Feature()
                             .setName(feature)
                             .setMinSupportedVersion((short) (feature.equals("metadata.version") ? 1 : 0))
                             .setMaxSupportedVersion(Short.MAX_VALUE));
         }
-        return request;
     }
 
     public List<Integer> ids() {

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.function.Supplier;
 import org.apache.kafka.common.message.ApiMessageType;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
@@ -117,10 +118,18 @@ public final class Wire implements AutoCloseable {
     }
 
     public <R extends ApiMessage> R receive(Class<R> responseType) {
+        return receiveUndecoded(responseType).get();
+    }
+
+    /** Returns with the next reply's last byte. The supplier decodes it, once. */
+    public <R extends ApiMessage> Supplier<R> receiveUndecoded(Class<R> responseType) {
         Sent sent = unanswered.element();
-        ApiMessage response = sent.type().newResponse();
-        response.read(receiveBody(), sent.version());
-        return responseType.cast(response);
+        Readable body = receiveBody();
+        return () -> {
+            ApiMessage response = sent.type().newResponse();
+            response.read(body, sent.version());
+            return responseType.cast(response);
+        };
     }
 
     /** The next reply, past its header. */

@@ -97,6 +97,16 @@ class ExamplesTest {
     }
 
     @Test
+    void saysThatItTakesNoPlugIn() {
+        var builder = ClusterObserver.builder(cluster.bootstrapControllers())
+                .set("sasl.client.callback.handler.class", "com.example.Handler");
+
+        String failure = assertThrows(ObserverException.class, builder::open).getMessage();
+
+        assertTrue(failure.contains("com.example.Handler") && failure.contains("quorate-broker-observer"), failure);
+    }
+
+    @Test
     void leavesTheApplicationItsOwnKafkaClientLoggingAndSasl() {
         // The login is made, with Kafka's usual class name; this cluster's listener then turns it down.
         var withScram = ClusterObserver.builder(cluster.bootstrapControllers())

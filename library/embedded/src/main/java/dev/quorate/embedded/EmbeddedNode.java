@@ -1,6 +1,7 @@
 package dev.quorate.embedded;
 
 import dev.quorate.broker.Broker;
+import dev.quorate.broker.BundledClasses;
 import dev.quorate.controller.Controller;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.codec.RecordCodec;
@@ -22,7 +23,6 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -57,7 +57,7 @@ final class EmbeddedNode {
 
     void format(String clusterId, String voters, Map<String, String> given) {
         boolean isController = role.isController();
-        var values = new HashMap<>(given);
+        Map<String, String> values = BundledClasses.adapt(given);
         values.put("process.roles", isController ? "controller" : "broker");
         values.put("node.id", Integer.toString(id));
         values.put("listeners", (isController ? "CONTROLLER://" : "PLAINTEXT://") + address());

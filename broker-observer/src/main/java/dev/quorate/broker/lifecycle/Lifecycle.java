@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 import org.apache.kafka.common.message.BrokerHeartbeatRequestData;
 import org.apache.kafka.common.message.BrokerHeartbeatResponseData;
 import org.apache.kafka.common.message.BrokerRegistrationResponseData;
+import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -182,10 +183,14 @@ public final class Lifecycle implements Replica.Listener {
                 version -> registration.request(previousEpoch),
                 BrokerRegistrationResponseData::errorCode,
                 REQUEST_TIMEOUT_MS);
+        send(request, this::onRegistration);
+    }
+
+    private <R extends ApiMessage> void send(LeaderRequest<?, R> request, Consumer<R> onAnswer) {
         channel.send(Lane.LIFECYCLE, request, outcome -> {
-            if (outcome instanceof Outcome.Answered<BrokerRegistrationResponseData> answered) {
-                onRegistration(answered.response());
-            } else if (outcome instanceof Outcome.Failed<BrokerRegistrationResponseData> failed) {
+            if (outcome instanceof Outcome.Answered<R> answered) {
+                onAnswer.accept(answered.response());
+            } else if (outcome instanceof Outcome.Failed<R> failed) {
                 retry(failed.detail() + ". Check the controllers");
             }
         });
@@ -223,13 +228,7 @@ public final class Lifecycle implements Replica.Listener {
                         .setWantShutDown(phase == Phase.LEAVING),
                 BrokerHeartbeatResponseData::errorCode,
                 REQUEST_TIMEOUT_MS);
-        channel.send(Lane.LIFECYCLE, request, outcome -> {
-            if (outcome instanceof Outcome.Answered<BrokerHeartbeatResponseData> answered) {
-                onHeartbeat(answered.response());
-            } else if (outcome instanceof Outcome.Failed<BrokerHeartbeatResponseData> failed) {
-                retry(failed.detail() + ". Check the controllers");
-            }
-        });
+        send(request, this::onHeartbeat);
     }
 
     private void onHeartbeat(BrokerHeartbeatResponseData response) {

@@ -12,6 +12,7 @@ import dev.quorate.broker.lifecycle.PartitionData;
 import dev.quorate.broker.serve.CachedApis;
 import dev.quorate.broker.serve.CachedRoutes;
 import dev.quorate.broker.serve.Identity;
+import dev.quorate.broker.work.CallRunner;
 import dev.quorate.image.record.Endpoint;
 import dev.quorate.node.Node;
 import dev.quorate.node.Platform;
@@ -40,10 +41,16 @@ public final class Broker implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Broker.class);
 
     private final Node node;
+    private final long heapBytes;
     private @Nullable Enrolment enrolment;
 
     public Broker(Node node) {
+        this(node, Runtime.getRuntime().maxMemory());
+    }
+
+    Broker(Node node, long heapBytes) {
         this.node = node;
+        this.heapBytes = heapBytes;
     }
 
     /** Refuses directories that are not this node's to use. It only reads, so it comes before the node opens any. */
@@ -107,10 +114,11 @@ public final class Broker implements Role {
         ApiVersionsHandler.mount(router, node::features, new ControllerVersions(channel)::latest);
         var envelopes = new Envelopes(channel, platform.network());
         var commitPoint = new CommitPoint(platform.raftLoop(), channel, timeoutMs);
-        var forwarder = new Forwarder(platform.raftLoop(), envelopes, commitPoint, node.replica(), timeoutMs);
-        ForwardedApis.mount(router, forwarder, node.replica(), self.nodeId());
-        var routes = new CachedRoutes(router, node.replica(), platform.raftLoop(), platform.queries());
-        CachedApis.mount(routes, node.settings(), self, new AutoCreation(node.settings(), envelopes));
+        var runner = new CallRunner(platform.queries());
+        var forwarder = new Forwarder(platform.raftLoop(), runner, envelopes, commitPoint, node.replica(), timeoutMs);
+        ForwardedApis.mount(router, runner, forwarder, node.replica(), self.nodeId());
+        var routes = new CachedRoutes(router, node.replica(), platform.raftLoop(), runner);
+        CachedApis.mount(routes, node.settings(), self, new AutoCreation(node.settings(), envelopes), heapBytes);
         return router;
     }
 }

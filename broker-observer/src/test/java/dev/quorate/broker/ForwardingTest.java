@@ -9,11 +9,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quorate.broker.Rig.ClientCall;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.NoOpRecord;
+import dev.quorate.node.leader.ManualTime;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Frames;
 import dev.quorate.node.rpc.Tags;
+import dev.quorate.storage.SimulatedDisk;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.message.ApiVersionsResponseData.ApiVersion;
@@ -161,6 +164,27 @@ class ForwardingTest {
                         .get(0)
                         .errorCode())
                 .isEqualTo(Errors.CLUSTER_AUTHORIZATION_FAILED.code());
+    }
+
+    @Test
+    void parsesALargeRequestOnNoNetworkThread() {
+        var queries = new ManualTime();
+        Rig busy = new Rig("observer", Map.of(), new SimulatedDisk(1), queries).commit(new NoOpRecord());
+        var bad = new IncrementalAlterConfigsRequestData();
+        var unanswered = new CreateTopicsRequestData();
+        for (int i = 0; i < 200; i++) {
+            bad.resources().add(setting(ConfigRecord.BROKER, Integer.toString(i), "node.id"));
+            unanswered.topics().add(new CreatableTopic().setName("topic-" + i));
+        }
+        var screened = busy.send(INCREMENTAL_ALTER_CONFIGS, INCREMENTAL_ALTER_CONFIGS.maxVersion(), bad);
+        var timedOut = busy.send(CREATE_TOPICS, CREATE_TOPICS.maxVersion(), unanswered);
+        busy.time.advance(30_000);
+        assertThat(screened.isPending()).isTrue();
+        assertThat(timedOut.isPending()).isTrue();
+
+        queries.settle();
+        assertThat(screened.response().responses()).hasSize(200);
+        assertThat(timedOut.response().topics()).hasSize(200);
     }
 
     private static AlterConfigsResource setting(byte type, String name, String key) {

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.message.EnvelopeRequestData;
 import org.apache.kafka.common.message.MetadataRequestData;
@@ -27,6 +28,7 @@ import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseTopi
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MetadataTest {
@@ -61,6 +63,20 @@ class MetadataTest {
         var all = new MetadataRequestData().setTopics(version == 0 ? List.of() : null);
         assertThat(rig.send(METADATA, version, all).reply)
                 .isEqualTo(Frames.response(METADATA, version, Rig.CORRELATION_ID, expected));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"30000, 3", "15000, 9"})
+    void closesTheConnectionRatherThanFillTheHeapOrSayThatNothingExists(int partitions, int replicas) {
+        rig.commit(live(1), live(2))
+                .commit(topic(
+                        "large", partitions, IntStream.rangeClosed(1, replicas).toArray()))
+                .commit(topic("small", 1, 1));
+
+        var all = rig.send(METADATA, METADATA.maxVersion(), new MetadataRequestData().setTopics(null));
+
+        assertThat(all.disconnection).contains(Rig.HEAP_BYTES / 4 + " bytes", "DescribeTopicPartitions");
+        assertThat(describe("small").partitions()).hasSize(1);
     }
 
     @Test

@@ -46,6 +46,7 @@ final class Rig {
     static final int SELF = 101;
     static final String LISTENER = "PLAINTEXT";
     static final int CORRELATION_ID = 77;
+    static final long HEAP_BYTES = 4 << 20;
     static final Path DIRECTORY = Path.of("/data");
 
     final ManualTime time = new ManualTime();
@@ -56,6 +57,11 @@ final class Rig {
     Permissions permissions = Permissions.ALL;
 
     Rig(String role, Map<String, String> more, SimulatedDisk disk) {
+        this(role, more, disk, null);
+    }
+
+    /** @param ownQueries a queries thread that the test steps by itself, or null */
+    Rig(String role, Map<String, String> more, SimulatedDisk disk, ManualTime ownQueries) {
         var values = new HashMap<>(Map.of(
                 "process.roles",
                 role,
@@ -74,18 +80,29 @@ final class Rig {
         var channel = new LeaderChannel(time, time, network);
         NodeSettings settings = NodeSettings.of(values);
         Broker.checkDirectories(disk, settings);
-        broker = new Broker(new Node(
-                settings,
-                new Platform(time, time, time, time, time, time, disk, network, new SplittableRandom(1)),
-                "cluster",
-                new UUID(7, 7),
-                replica,
-                null,
-                channel,
-                (caller, api, version) -> permissions,
-                new Meters(),
-                List.of(),
-                failure -> failures.add(failure.getMessage())));
+        broker = new Broker(
+                new Node(
+                        settings,
+                        new Platform(
+                                time,
+                                time,
+                                time,
+                                time,
+                                time,
+                                ownQueries == null ? time : ownQueries,
+                                disk,
+                                network,
+                                new SplittableRandom(1)),
+                        "cluster",
+                        new UUID(7, 7),
+                        replica,
+                        null,
+                        channel,
+                        (caller, api, version) -> permissions,
+                        new Meters(),
+                        List.of(),
+                        failure -> failures.add(failure.getMessage())),
+                HEAP_BYTES);
         broker.start();
         channel.follow(new ActiveController(1, 1, "one", 9093));
         time.settle();

@@ -3,10 +3,12 @@ package dev.quorate.broker.forward;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Caller;
 import dev.quorate.node.rpc.Frames;
+import dev.quorate.node.rpc.KeyedLists;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.node.settings.RawSettings;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,23 +51,24 @@ public final class AutoCreation {
     }
 
     public void create(Caller client, List<String> names) {
-        var request = new CreateTopicsRequestData().setTimeoutMs(timeoutMs);
+        var topics = new ArrayList<CreatableTopic>();
         for (String name : names) {
             if (pending.size() < MAX_PENDING && pending.add(name)) {
-                request.topics()
-                        .add(new CreatableTopic()
-                                .setName(name)
-                                .setNumPartitions(partitions)
-                                .setReplicationFactor(replicationFactor));
+                topics.add(new CreatableTopic()
+                        .setName(name)
+                        .setNumPartitions(partitions)
+                        .setReplicationFactor(replicationFactor));
             }
         }
-        if (request.topics().isEmpty()) {
+        if (topics.isEmpty()) {
             return;
         }
+        var request = new CreateTopicsRequestData().setTimeoutMs(timeoutMs);
+        KeyedLists.fill(request.topics(), topics);
         short version = Apis.CREATE_TOPICS.maxVersion();
         ByteBuffer frame = Frames.request(Apis.CREATE_TOPICS, version, 0, client.clientId(), request);
         envelopes.send(client, frame, timeoutMs, outcome -> {
-            for (CreatableTopic topic : request.topics()) {
+            for (CreatableTopic topic : topics) {
                 pending.remove(topic.name());
             }
             if (outcome instanceof Outcome.Answered<EnvelopeResponseData> answered

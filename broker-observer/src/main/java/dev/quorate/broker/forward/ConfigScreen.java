@@ -9,6 +9,7 @@ import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.Replica;
 import dev.quorate.node.rpc.Call;
 import dev.quorate.node.rpc.Frames;
+import dev.quorate.node.rpc.KeyedLists;
 import dev.quorate.node.rpc.Permissions;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -56,6 +57,7 @@ final class ConfigScreen {
         var settled = new ArrayList<Settled>(0);
         var rest = new IncrementalAlterConfigsRequestData()
                 .setValidateOnly(call.data().validateOnly());
+        var passed = new ArrayList<IncrementalAlterConfigsRequestData.AlterConfigsResource>();
         for (var resource : call.data().resources()) {
             byte type = resource.resourceType();
             String name = resource.resourceName();
@@ -66,12 +68,16 @@ final class ConfigScreen {
                     settled.add(new Settled(type, name, Errors.NONE.code(), null));
                 } else {
                     check(resource, call.permissions());
-                    rest.resources().add(resource.duplicate());
+                    passed.add(new IncrementalAlterConfigsRequestData.AlterConfigsResource()
+                            .setResourceType(resource.resourceType())
+                            .setResourceName(resource.resourceName())
+                            .setConfigs(resource.configs()));
                 }
             } catch (ApiException e) {
                 settled.add(refused(type, name, e));
             }
         }
+        KeyedLists.fill(rest.resources(), passed);
         forward(
                 call,
                 settled,
@@ -88,14 +94,19 @@ final class ConfigScreen {
     void replace(Call<AlterConfigsRequestData, AlterConfigsResponseData> call) {
         var settled = new ArrayList<Settled>(0);
         var rest = new AlterConfigsRequestData().setValidateOnly(call.data().validateOnly());
+        var passed = new ArrayList<AlterConfigsRequestData.AlterConfigsResource>();
         for (var resource : call.data().resources()) {
             try {
                 check(resource, call.permissions());
-                rest.resources().add(resource.duplicate());
+                passed.add(new AlterConfigsRequestData.AlterConfigsResource()
+                        .setResourceType(resource.resourceType())
+                        .setResourceName(resource.resourceName())
+                        .setConfigs(resource.configs()));
             } catch (ApiException e) {
                 settled.add(refused(resource.resourceType(), resource.resourceName(), e));
             }
         }
+        KeyedLists.fill(rest.resources(), passed);
         forward(
                 call,
                 settled,

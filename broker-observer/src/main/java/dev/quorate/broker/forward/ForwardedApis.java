@@ -1,5 +1,6 @@
 package dev.quorate.broker.forward;
 
+import dev.quorate.broker.work.CallRunner;
 import dev.quorate.node.credential.TokenAccess;
 import dev.quorate.node.replica.Replica;
 import dev.quorate.node.rpc.Access;
@@ -37,7 +38,7 @@ public final class ForwardedApis {
 
     private ForwardedApis() {}
 
-    public static void mount(Router router, Forwarder forwarder, Replica replica, int nodeId) {
+    public static void mount(Router router, CallRunner runner, Forwarder forwarder, Replica replica, int nodeId) {
         for (Api<?, ?> api : PLAIN_WRITES) {
             serve(router, api, forwarder::write);
         }
@@ -45,8 +46,11 @@ public final class ForwardedApis {
             serve(router, api, call -> writeToken(forwarder, call));
         }
         var configs = new ConfigScreen(forwarder, replica, nodeId);
-        router.serve(Apis.INCREMENTAL_ALTER_CONFIGS, Access.PER_RESOURCE, configs::alterIncrementally);
-        router.serve(Apis.ALTER_CONFIGS, Access.PER_RESOURCE, configs::replace);
+        router.serve(
+                Apis.INCREMENTAL_ALTER_CONFIGS,
+                Access.PER_RESOURCE,
+                call -> runner.bySize(call, () -> configs.alterIncrementally(call)));
+        router.serve(Apis.ALTER_CONFIGS, Access.PER_RESOURCE, call -> runner.bySize(call, () -> configs.replace(call)));
         serve(router, Apis.LIST_PARTITION_REASSIGNMENTS, forwarder::read);
         serve(router, Apis.DESCRIBE_QUORUM, call -> forwarder.read(call, STATUS_TIMEOUT_MS));
     }

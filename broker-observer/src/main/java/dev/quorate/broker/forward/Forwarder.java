@@ -1,10 +1,10 @@
 package dev.quorate.broker.forward;
 
+import dev.quorate.broker.work.CallRunner;
 import dev.quorate.node.loop.Loop;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.Replica;
 import dev.quorate.node.rpc.Call;
-import dev.quorate.node.rpc.MalformedRequestException;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.node.rpc.Tags;
 import java.nio.ByteBuffer;
@@ -25,14 +25,22 @@ public final class Forwarder {
     private static final Logger LOG = LoggerFactory.getLogger(Forwarder.class);
 
     private final Loop loop;
+    private final CallRunner runner;
     private final Envelopes envelopes;
     private final CommitPoint commitPoint;
     private final Replica replica;
     private final long timeoutMs;
     private boolean warnedOfUnknownCommitPoint;
 
-    public Forwarder(Loop raftLoop, Envelopes envelopes, CommitPoint commitPoint, Replica replica, long timeoutMs) {
+    public Forwarder(
+            Loop raftLoop,
+            CallRunner runner,
+            Envelopes envelopes,
+            CommitPoint commitPoint,
+            Replica replica,
+            long timeoutMs) {
         this.loop = raftLoop;
+        this.runner = runner;
         this.envelopes = envelopes;
         this.commitPoint = commitPoint;
         this.replica = replica;
@@ -79,7 +87,7 @@ public final class Forwarder {
         });
     }
 
-    private static void reportRejectedEnvelope(Call<?, ?> call, Errors error) {
+    private void reportRejectedEnvelope(Call<?, ?> call, Errors error) {
         if (error == Errors.UNSUPPORTED_VERSION) {
             // A client learns versions only when it connects.
             call.disconnect("The active controller does not speak this version of "
@@ -141,7 +149,7 @@ public final class Forwarder {
         }
     }
 
-    private static void refuseAsBehind(Call<?, ?> call) {
+    private void refuseAsBehind(Call<?, ?> call) {
         refuse(
                 call,
                 Errors.REQUEST_TIMED_OUT,
@@ -149,12 +157,8 @@ public final class Forwarder {
                         + " Check the controllers, and then whether the change was made.");
     }
 
-    private static void refuse(Call<?, ?> call, Errors error, String message) {
-        try {
-            call.refuse(error, message);
-        } catch (MalformedRequestException e) {
-            // A refusal is the first thing to parse the request, and that has closed its connection.
-            LOG.debug("Dropped a malformed {} request", call.api().name(), e);
-        }
+    /** A refusal names each item, so it parses the request, which must not hold up the Raft loop. */
+    private void refuse(Call<?, ?> call, Errors error, String message) {
+        runner.bySize(call, () -> call.refuse(error, message));
     }
 }

@@ -1,6 +1,7 @@
 package dev.quorate.broker.serve;
 
 import dev.quorate.broker.forward.AutoCreation;
+import dev.quorate.broker.work.CallRunner;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.node.acl.DescribeAcls;
 import dev.quorate.node.config.DescribeClientQuotas;
@@ -11,7 +12,6 @@ import dev.quorate.node.credential.DescribeScramCredentials;
 import dev.quorate.node.rpc.Access;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Call;
-import dev.quorate.node.rpc.RequestHeader;
 import dev.quorate.node.settings.NodeSettings;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataResponseData;
@@ -20,9 +20,12 @@ import org.apache.kafka.common.message.MetadataResponseData;
 public final class CachedApis {
     private CachedApis() {}
 
-    public static void mount(CachedRoutes routes, NodeSettings settings, Identity self, AutoCreation autoCreation) {
+    /** One Metadata reply may take a quarter of the heap. */
+    public static void mount(
+            CachedRoutes routes, NodeSettings settings, Identity self, AutoCreation autoCreation, long heapBytes) {
+        int maxReplyBytes = (int) Math.min(heapBytes / 4, Integer.MAX_VALUE / 2);
         var views = new ListenerViews(self);
-        var metadata = new MetadataHandler(self, views, autoCreation);
+        var metadata = new MetadataHandler(self, views, autoCreation, maxReplyBytes);
         routes.serve(Apis.METADATA, Access.PER_RESOURCE, (image, call) -> answer(routes, metadata, image, call));
         routes.search(
                 Apis.DESCRIBE_TOPIC_PARTITIONS,
@@ -47,9 +50,8 @@ public final class CachedApis {
             MetadataHandler metadata,
             MetadataImage image,
             Call<MetadataRequestData, MetadataResponseData> call) {
-        Runnable answer = () -> call.replyEncoded(
-                metadata.answer(image, call, RequestHeader.of(call.frame()).correlationId()));
-        if (call.sizeBytes() <= CachedRoutes.SMALL_REQUEST_BYTES && MetadataHandler.isQuick(image, call)) {
+        Runnable answer = () -> metadata.answer(image, call);
+        if (CallRunner.isSmall(call) && MetadataHandler.isQuick(image, call)) {
             answer.run();
         } else {
             routes.inBackground(call, answer);

@@ -1,5 +1,6 @@
 package dev.quorate.broker.serve;
 
+import dev.quorate.broker.work.CallRunner;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.node.loop.Loop;
 import dev.quorate.node.replica.Committed;
@@ -8,49 +9,37 @@ import dev.quorate.node.replica.Replica;
 import dev.quorate.node.rpc.Access;
 import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Call;
-import dev.quorate.node.rpc.MalformedRequestException;
 import dev.quorate.node.rpc.Router;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
-import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
-import org.apache.kafka.common.protocol.Errors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Mounts handlers that answer from the cache, and keeps requests from them until the cache has loaded. */
 public final class CachedRoutes {
     /** Long enough for a usual start; after it the client is better off with another broker. */
     static final long LOAD_WAIT_MS = 5_000;
 
-    /** A larger request is not even parsed on the network thread, which also carries heartbeats and votes. */
-    static final int SMALL_REQUEST_BYTES = 1_024;
-
-    private static final Logger LOG = LoggerFactory.getLogger(CachedRoutes.class);
-
     private final Router router;
     private final Replica replica;
     private final Loop timers;
-    private final Executor background;
+    private final CallRunner runner;
 
-    /** @param background takes the answers that are too large for a network thread */
-    public CachedRoutes(Router router, Replica replica, Loop timers, Executor background) {
+    public CachedRoutes(Router router, Replica replica, Loop timers, CallRunner runner) {
         this.router = router;
         this.replica = replica;
         this.timers = timers;
-        this.background = background;
+        this.runner = runner;
     }
 
     /** For a query whose work is in proportion to its request. */
     <Q extends ApiMessage, R extends ApiMessage> void lookUp(Api<Q, R> api, Access access, Query<Q, R> query) {
-        serve(api, access, (image, call) -> {
-            if (call.sizeBytes() <= SMALL_REQUEST_BYTES) {
-                call.reply(query.answer(image, call));
-            } else {
-                inBackground(call, () -> call.reply(query.answer(image, call)));
-            }
-        });
+        serveBySize(api, access, (image, call) -> call.reply(query.answer(image, call)));
+    }
+
+    /** For a handler whose work is in proportion to its request. */
+    <Q extends ApiMessage, R extends ApiMessage> void serveBySize(
+            Api<Q, R> api, Access access, BiConsumer<MetadataImage, Call<Q, R>> handler) {
+        serve(api, access, (image, call) -> runner.bySize(call, () -> handler.accept(image, call)));
     }
 
     /** For a query whose work can grow with the cluster. */
@@ -66,13 +55,13 @@ public final class CachedRoutes {
             if (committed == null) {
                 awaitLoad(call, handler);
             } else {
-                guarded(call, () -> handler.accept(committed.image(), call));
+                runner.here(call, () -> handler.accept(committed.image(), call));
             }
         });
     }
 
     void inBackground(Call<?, ?> call, Runnable answer) {
-        background.execute(() -> guarded(call, answer));
+        runner.inBackground(call, answer);
     }
 
     private <Q extends ApiMessage, R extends ApiMessage> void awaitLoad(
@@ -87,19 +76,5 @@ public final class CachedRoutes {
                 call.disconnect("This node has not yet loaded the cluster's metadata from a controller.");
             }
         });
-    }
-
-    private static void guarded(Call<?, ?> call, Runnable answer) {
-        try {
-            answer.run();
-        } catch (ApiException e) {
-            call.refuse(Errors.forException(e), e.getMessage());
-        } catch (MalformedRequestException e) {
-            LOG.debug("Dropped a malformed {} request", call.api().name(), e);
-        } catch (RuntimeException e) {
-            // A read changes nothing, so one that fails need not take the node down.
-            LOG.error("Could not answer {}", call.api().name(), e);
-            call.disconnect("The answer to " + call.api().name() + " failed.");
-        }
     }
 }

@@ -4,9 +4,12 @@ import dev.quorate.broker.forward.AutoCreation;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.node.rpc.AuthorizedOperations;
+import dev.quorate.node.rpc.Call;
 import dev.quorate.node.rpc.Permissions;
 import dev.quorate.node.rpc.Request;
+import dev.quorate.node.rpc.RequestHeader;
 import dev.quorate.storage.Uuids;
+import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,6 +18,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
+import org.apache.kafka.common.message.MetadataResponseData;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.resource.ResourceType;
 
@@ -27,11 +31,13 @@ final class MetadataHandler {
     private final Identity self;
     private final ListenerViews views;
     private final AutoCreation autoCreation;
+    private final int maxReplyBytes;
 
-    MetadataHandler(Identity self, ListenerViews views, AutoCreation autoCreation) {
+    MetadataHandler(Identity self, ListenerViews views, AutoCreation autoCreation, int maxReplyBytes) {
         this.self = self;
         this.views = views;
         this.autoCreation = autoCreation;
+        this.maxReplyBytes = maxReplyBytes;
     }
 
     static boolean isQuick(MetadataImage image, Request<MetadataRequestData> request) {
@@ -48,15 +54,25 @@ final class MetadataHandler {
         return partitions <= MAX_PARTITIONS_ON_NETWORK_THREAD;
     }
 
+    void answer(MetadataImage image, Call<MetadataRequestData, MetadataResponseData> call) {
+        try {
+            call.replyEncoded(encode(image, call, RequestHeader.of(call.frame()).correlationId()));
+        } catch (BufferOverflowException e) {
+            // Most versions have no place for an error, and an empty answer would say "no topics exist".
+            call.disconnect("The answer to Metadata would exceed " + maxReplyBytes + " bytes. Name fewer topics,"
+                    + " page through them with DescribeTopicPartitions, or give this node a larger heap.");
+        }
+    }
+
     /** Returns the response's header and body. */
-    ByteBuffer answer(MetadataImage image, Request<MetadataRequestData> request, int correlationId) {
+    private ByteBuffer encode(MetadataImage image, Request<MetadataRequestData> request, int correlationId) {
         List<TopicEntry> entries = asksForAll(request) ? listAll(image, request) : lookUp(image, request);
         long partitions = 0;
         for (TopicEntry entry : entries) {
             partitions += entry.partitionCount();
         }
         ListenerView brokers = views.of(image, request.caller());
-        var writer = new MetadataWriter(request.version(), brokers, entries.size(), partitions);
+        var writer = new MetadataWriter(request.version(), brokers, entries.size(), partitions, maxReplyBytes);
         writer.begin(correlationId, self.clusterId(), entries.size());
         for (TopicEntry entry : entries) {
             writer.topic(entry, operationsOn(entry, request));
@@ -97,17 +113,19 @@ final class MetadataHandler {
     private List<TopicEntry> lookUp(MetadataImage image, Request<MetadataRequestData> request) {
         var entries = new ArrayList<TopicEntry>();
         var toCreate = new ArrayList<String>();
-        var seen = new HashSet<Object>();
+        // Apart, because a hash set can order colliding keys only if they are of one class.
+        var seenIds = new HashSet<Uuid>();
+        var seenNames = new HashSet<String>();
         Permissions permissions = request.permissions();
         for (MetadataRequestTopic asked : request.data().topics()) {
             if (isById(asked)) {
                 if (request.version() < FIRST_BY_TOPIC_ID) {
                     throw Errors.INVALID_REQUEST.exception("Name each topic, or use Metadata v12 or later.");
                 }
-                if (seen.add(asked.topicId())) {
+                if (seenIds.add(asked.topicId())) {
                     entries.add(TopicEntry.lookUp(image, permissions, Uuids.fromKafka(asked.topicId())));
                 }
-            } else if (seen.add(asked.name())) {
+            } else if (seenNames.add(asked.name())) {
                 TopicEntry entry = TopicEntry.lookUp(image, permissions, asked.name());
                 if (isToBeCreated(entry, request)) {
                     if (mayCreate(permissions, asked.name())) {

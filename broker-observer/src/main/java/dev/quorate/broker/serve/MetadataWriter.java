@@ -3,6 +3,7 @@ package dev.quorate.broker.serve;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.node.rpc.Apis;
+import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -36,15 +37,17 @@ final class MetadataWriter {
     private final short version;
     private final boolean flexible;
     private final ListenerView brokers;
+    private final int maxBytes;
     private ByteBuffer out;
 
-    MetadataWriter(short version, ListenerView brokers, int topicCount, long partitionCount) {
+    /** It, or any later call, throws {@link BufferOverflowException} if the response outgrows {@code maxBytes}. */
+    MetadataWriter(short version, ListenerView brokers, int topicCount, long partitionCount, int maxBytes) {
         this.version = version;
         this.flexible = Apis.METADATA.isFlexible(version);
         this.brokers = brokers;
+        this.maxBytes = maxBytes;
         long entries = 4L + topicCount + brokers.live().size();
-        out = ByteBuffer.allocate(
-                Math.toIntExact(entries * USUAL_ENTRY_BYTES + partitionCount * USUAL_PARTITION_BYTES));
+        out = allocate(entries * USUAL_ENTRY_BYTES + partitionCount * USUAL_PARTITION_BYTES);
     }
 
     /** Everything before the first topic. */
@@ -170,8 +173,16 @@ final class MetadataWriter {
     private void reserve(int variableBytes) {
         int needed = variableBytes + FIXED_FIELDS_BYTES;
         if (out.remaining() < needed) {
-            out = ByteBuffer.allocate(Math.addExact(out.position() + needed, out.position() / 2))
+            long required = (long) out.position() + needed;
+            out = allocate(Math.max(required, Math.min(required + out.position() / 2, maxBytes)))
                     .put(out.flip());
         }
+    }
+
+    private ByteBuffer allocate(long bytes) {
+        if (bytes > maxBytes) {
+            throw new BufferOverflowException();
+        }
+        return ByteBuffer.allocate((int) bytes);
     }
 }

@@ -27,10 +27,10 @@ final class NoMessages {
     private NoMessages() {}
 
     static void mount(CachedRoutes routes) {
-        routes.serve(Apis.PRODUCE, Access.ANYONE, NoMessages::produce);
-        routes.serve(Apis.FETCH, Access.ANYONE, NoMessages::fetch);
-        routes.serve(Apis.FIND_COORDINATOR, Access.ANYONE, NoMessages::findCoordinator);
-        routes.serve(Apis.INIT_PRODUCER_ID, Access.ANYONE, NoMessages::initProducerId);
+        routes.serveBySize(Apis.PRODUCE, Access.ANYONE, NoMessages::produce);
+        routes.serveBySize(Apis.FETCH, Access.ANYONE, NoMessages::fetch);
+        routes.serveBySize(Apis.FIND_COORDINATOR, Access.ANYONE, NoMessages::findCoordinator);
+        routes.serveBySize(Apis.INIT_PRODUCER_ID, Access.ANYONE, NoMessages::initProducerId);
     }
 
     private static void produce(MetadataImage image, Call<ProduceRequestData, ProduceResponseData> call) {

@@ -5,6 +5,7 @@ import dev.quorate.image.Topic;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.node.replica.Query;
 import dev.quorate.node.rpc.AuthorizedOperations;
+import dev.quorate.node.rpc.KeyedLists;
 import dev.quorate.node.rpc.Permissions;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.storage.Uuids;
@@ -44,6 +45,7 @@ final class TopicPartitionsQuery
         } else {
             addNamed(image, page, request);
         }
+        KeyedLists.fill(page.response.topics(), page.topics);
         return page.response;
     }
 
@@ -87,6 +89,7 @@ final class TopicPartitionsQuery
     /** A response that is being filled. */
     private final class Page {
         final DescribeTopicPartitionsResponseData response = new DescribeTopicPartitionsResponseData();
+        final List<DescribeTopicPartitionsResponseTopic> topics = new ArrayList<>();
         final DescribeTopicPartitionsRequestData.Cursor start;
         private final Permissions permissions;
         private final ListenerView brokers;
@@ -113,7 +116,7 @@ final class TopicPartitionsQuery
                 if (entry.error() != Errors.TOPIC_AUTHORIZATION_FAILED) {
                     result.setTopicAuthorizedOperations(AuthorizedOperations.onTopic(permissions, name));
                 }
-                response.topics().add(result);
+                topics.add(result);
                 Topic topic = entry.topic();
                 for (; topic != null && next < topic.partitionCount() && room > 0; next++, room--) {
                     result.partitions().add(describe(topic.partition(next)));

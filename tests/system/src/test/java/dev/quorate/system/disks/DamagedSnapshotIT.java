@@ -8,6 +8,7 @@ import dev.quorate.harness.ClusterBuilder;
 import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.ControllerClient;
 import dev.quorate.harness.Kind;
+import dev.quorate.harness.Requests;
 import dev.quorate.harness.Wire;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +20,6 @@ import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.message.CreateAclsRequestData;
 import org.apache.kafka.common.message.CreateAclsRequestData.AclCreation;
 import org.apache.kafka.common.message.CreateAclsResponseData;
-import org.apache.kafka.common.message.DescribeAclsRequestData;
 import org.apache.kafka.common.message.DescribeAclsResponseData;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.resource.PatternType;
@@ -69,19 +69,11 @@ class DamagedSnapshotIT {
 
     /** The first answer that is not a refusal must be whole. */
     private static void assertServes(ClusterNode node, int acls) {
-        DescribeAclsRequestData all = new DescribeAclsRequestData()
-                .setResourceTypeFilter(ResourceType.ANY.code())
-                .setResourceNameFilter(null)
-                .setPatternTypeFilter(PatternType.ANY.code())
-                .setPrincipalFilter(null)
-                .setHostFilter(null)
-                .setOperation(AclOperation.ANY.code())
-                .setPermissionType(AclPermissionType.ANY.code());
         DescribeAclsResponseData answer = Await.that(node + " answers")
                 .until(
                         () -> {
                             try (Wire wire = node.connect()) {
-                                return wire.call(all, DescribeAclsResponseData.class);
+                                return wire.call(Requests.describeAllAcls(), DescribeAclsResponseData.class);
                             }
                         },
                         response -> response.errorCode() == Errors.NONE.code());

@@ -22,7 +22,6 @@ import org.apache.kafka.common.message.BrokerHeartbeatResponseData;
 import org.apache.kafka.common.message.CreateAclsRequestData;
 import org.apache.kafka.common.message.CreateAclsResponseData;
 import org.apache.kafka.common.message.CreateTopicsResponseData;
-import org.apache.kafka.common.message.DescribeAclsRequestData;
 import org.apache.kafka.common.message.DescribeAclsResponseData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsResponseData;
@@ -44,7 +43,7 @@ class RunningIT {
             for (int acls = 1; acls <= 5; acls++) {
                 ClusterNode frozen = cluster.awaitReady().awaitLeader();
                 try (Wire wire = frozen.connect()) {
-                    short version = wire.versionFor(describeAllAcls());
+                    short version = wire.versionFor(Requests.describeAllAcls());
                     frozen.pause();
                     assertThat(cluster.client()
                                     .call(createAcl("topic-" + acls), CreateAclsResponseData.class)
@@ -52,7 +51,7 @@ class RunningIT {
                                     .get(0)
                                     .errorCode())
                             .isZero();
-                    wire.send(describeAllAcls(), version);
+                    wire.send(Requests.describeAllAcls(), version);
                     frozen.resume();
 
                     DescribeAclsResponseData answer = wire.receive(DescribeAclsResponseData.class);
@@ -179,16 +178,5 @@ class RunningIT {
                         .setHost("*")
                         .setOperation(AclOperation.READ.code())
                         .setPermissionType(AclPermissionType.DENY.code())));
-    }
-
-    private static DescribeAclsRequestData describeAllAcls() {
-        return new DescribeAclsRequestData()
-                .setResourceTypeFilter(ResourceType.ANY.code())
-                .setResourceNameFilter(null)
-                .setPatternTypeFilter(PatternType.ANY.code())
-                .setPrincipalFilter(null)
-                .setHostFilter(null)
-                .setOperation(AclOperation.ANY.code())
-                .setPermissionType(AclPermissionType.ANY.code());
     }
 }

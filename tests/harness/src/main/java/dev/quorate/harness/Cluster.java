@@ -129,18 +129,23 @@ public final class Cluster implements AutoCloseable {
         List<ClusterNode> brokers =
                 running.stream().filter(node -> node.role() == Role.BROKER).toList();
         for (ClusterNode broker : brokers) {
-            Await.that(broker + " lists all brokers")
+            Await.that(broker + " is live and lists all brokers")
                     .failFast(broker::requireRunning)
-                    .until(() -> {
-                        try (Wire wire = broker.connect()) {
-                            MetadataResponseData metadata =
-                                    wire.call(new MetadataRequestData(), MetadataResponseData.class);
-                            return brokers.stream()
-                                    .allMatch(each -> metadata.brokers().find(each.id()) != null);
-                        }
-                    });
+                    .until(() -> hasRegistered(broker) && lists(broker, brokers));
         }
         return this;
+    }
+
+    /** After a crash a Quorate broker serves, and lists its last run, while it waits for that run's session to end. */
+    private static boolean hasRegistered(ClusterNode broker) {
+        return broker.kind() instanceof Kind.Kafka || broker.logOfThisRun().contains("is live at epoch");
+    }
+
+    private static boolean lists(ClusterNode broker, List<ClusterNode> wanted) {
+        try (Wire wire = broker.connect()) {
+            MetadataResponseData metadata = wire.call(new MetadataRequestData(), MetadataResponseData.class);
+            return wanted.stream().allMatch(each -> metadata.brokers().find(each.id()) != null);
+        }
     }
 
     /** A voter that starts after the first election cannot vote until it has caught up, so it cannot be relied on yet. */

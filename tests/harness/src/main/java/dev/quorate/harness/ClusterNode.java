@@ -32,7 +32,7 @@ public final class ClusterNode {
     private final Role role;
     private final Path root;
     private final int port = Ports.next();
-    private final Uuid directoryId = Uuid.randomUuid();
+    private final Uuid foundingDirectoryId = Uuid.randomUuid();
     private final Map<String, String> settings = new TreeMap<>();
     private final Map<String, String> environment = new TreeMap<>();
     private final List<String> extraJvmOptions = new ArrayList<>();
@@ -42,6 +42,7 @@ public final class ClusterNode {
     private Kind kind;
     private @Nullable Process process;
     private boolean paused;
+    private int earlierRunsLogLength;
 
     ClusterNode(int id, Role role, Kind kind, Path clusterDirectory) {
         this.id = id;
@@ -87,7 +88,7 @@ public final class ClusterNode {
 
     /** The id that a founder of a dynamic quorum is given. */
     Uuid foundingDirectoryId() {
-        return directoryId;
+        return foundingDirectoryId;
     }
 
     /** The id in its {@code meta.properties}. */
@@ -190,6 +191,7 @@ public final class ClusterNode {
         builder.directory(root.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(Redirect.appendTo(logFile().toFile()));
+        earlierRunsLogLength = process == null ? 0 : log().length();
         process = Processes.start(builder);
         paused = false;
         Logs.register(logFile());
@@ -271,6 +273,10 @@ public final class ClusterNode {
     /** All that it has printed, in all its runs. */
     public String log() {
         return Logs.read(logFile());
+    }
+
+    String logOfThisRun() {
+        return log().substring(earlierRunsLogLength);
     }
 
     /** Deletes its data, as if the disk had been replaced. */

@@ -93,6 +93,23 @@ class BrokerLifeIT {
     }
 
     @Test
+    void aCrashedBrokerIsReadyOnlyOnceItHasRegisteredAgain() {
+        try (Cluster cluster = Cluster.builder()
+                .controllers(1, Kind.QUORATE)
+                .brokers(1, Kind.QUORATE)
+                .set("broker.heartbeat.interval.ms", 200)
+                .set("broker.session.timeout.ms", 3_000)
+                .start()) {
+            cluster.node(101).kill();
+
+            cluster.start().awaitReady();
+
+            assertThat(cluster.node(1).log().lines().filter(line -> line.contains("Registering broker 101")))
+                    .hasSize(2);
+        }
+    }
+
+    @Test
     void oneProcessCanBeBothButNotOnAKafkaBrokersData() throws IOException {
         try (Cluster cluster = Cluster.builder().controllers(1, Kind.QUORATE).build()) {
             ClusterNode both = cluster.node(1);

@@ -2,6 +2,7 @@ package dev.quorate.benchmarks.replicas;
 
 import dev.quorate.benchmarks.Stage;
 import dev.quorate.broker.ScratchDirectory;
+import dev.quorate.image.ImageChanges;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.Replay;
@@ -75,7 +76,11 @@ public class SnapshotBenchmark {
         public void load(SnapshotBenchmark ours) {
             image = snapshots.load(ours.folder);
             snapshots.write(image, ours.folder);
-            Stage.require(ours.loadQuorate().topics().equals(ours.image.topics()), "Kafka's snapshot has other topics");
+            Stage.require(
+                    ImageChanges.between(ours.image, ours.loadQuorate())
+                            .topics()
+                            .isEmpty(),
+                    "Kafka's snapshot has other topics");
         }
     }
 

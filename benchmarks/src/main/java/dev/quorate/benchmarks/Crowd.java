@@ -12,11 +12,13 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,39 @@ public final class Crowd implements AutoCloseable {
             crowd.runUntil(() -> crowd.inFlight == 0);
         }
         return answered.get();
+    }
+
+    /**
+     * Returns the milliseconds in which so many clients have these requests answered. Encoding and checking are left out
+     * of that time, since with large messages they cost the client more than the work costs a controller.
+     */
+    public static <Q extends ApiMessage, R extends ApiMessage> double millisFor(
+            ClusterNode node, int clients, Api<Q, R> api, Stream<Q> requests, Consumer<R> check) {
+        Iterator<ByteBuffer> frames =
+                requests.map(request -> encode(api, request)).toList().iterator();
+        List<ByteBuffer> replies = new ArrayList<>();
+        try (var crowd = new Crowd()) {
+            double millis = Stage.millisOf(() -> {
+                for (int i = 0; i < clients; i++) {
+                    crowd.join(node).sendEach(frames, replies);
+                }
+                crowd.runUntil(() -> crowd.inFlight == 0);
+            });
+            replies.forEach(reply -> check.accept(decode(api, reply)));
+            return millis;
+        }
+    }
+
+    private static <Q extends ApiMessage> ByteBuffer encode(Api<Q, ?> api, Q request) {
+        ByteBuffer frame = Frames.request(api, api.maxVersion(), 0, "benchmark", request);
+        return ByteBuffer.allocate(Integer.BYTES + frame.remaining())
+                .putInt(frame.remaining())
+                .put(frame)
+                .flip();
+    }
+
+    private static <R extends ApiMessage> R decode(Api<?, R> api, ByteBuffer reply) {
+        return Frames.readResponse(api, api.maxVersion(), reply);
     }
 
     public Member join(ClusterNode node) {
@@ -109,12 +144,21 @@ public final class Crowd implements AutoCloseable {
 
         public <Q extends ApiMessage, R extends ApiMessage> void send(
                 Api<Q, R> api, Q request, Consumer<R> onResponse) {
-            ByteBuffer frame = Frames.request(api, api.maxVersion(), 0, "benchmark", request);
-            ByteBuffer output = ByteBuffer.allocate(Integer.BYTES + frame.remaining())
-                    .putInt(frame.remaining())
-                    .put(frame)
-                    .flip();
-            onFrame = reply -> onResponse.accept(Frames.readResponse(api, api.maxVersion(), reply));
+            send(encode(api, request), reply -> onResponse.accept(decode(api, reply)));
+        }
+
+        private void sendEach(Iterator<ByteBuffer> requests, List<ByteBuffer> replies) {
+            if (requests.hasNext()) {
+                send(requests.next(), reply -> {
+                    replies.add(
+                            ByteBuffer.allocate(reply.remaining()).put(reply).flip());
+                    sendEach(requests, replies);
+                });
+            }
+        }
+
+        private void send(ByteBuffer output, Consumer<ByteBuffer> onReply) {
+            onFrame = onReply;
             inFlight++;
             try {
                 while (output.hasRemaining()) {

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.apache.kafka.common.message.CreateTopicsRequestData;
 import org.apache.kafka.common.message.CreateTopicsResponseData;
@@ -93,10 +94,15 @@ public final class Stage implements AutoCloseable {
                 requireWritten(response);
             }
             requireAppended(firstOffset, latencies.getTotalCount());
-            var read = wire.call(Requests.describeTopicConfig(List.of(TOPIC), KEY), DescribeConfigsResponseData.class);
-            require(lastValue().equals(read.results().get(0).configs().get(0).value()), "The last write is not there");
+            // Kafka's reads may lag its writes.
+            Await.that("the last write can be read").until(() -> lastValue().equals(readValue(wire)));
         }
         return latencies;
+    }
+
+    private static String readValue(Wire wire) {
+        var read = wire.call(Requests.describeTopicConfig(List.of(TOPIC), KEY), DescribeConfigsResponseData.class);
+        return read.results().get(0).configs().get(0).value();
     }
 
     /** Returns how many writes were made. */
@@ -148,21 +154,24 @@ public final class Stage implements AutoCloseable {
     /** Creates topics named by a prefix and a number, one request after another, and returns the milliseconds taken. */
     public double createTopics(
             String prefix, int topics, int perRequest, int partitions, Consumer<CreateTopicsRequestData> adjust) {
-        long firstOffset = highWatermark();
-        try (Wire wire = connectToLeader()) {
-            double millis = millisOf(() -> {
-                for (int first = 0; first < topics; first += perRequest) {
+        Stream<CreateTopicsRequestData> requests = IntStream.iterate(0, i -> i < topics, i -> i + perRequest)
+                .mapToObj(first -> {
                     var names = IntStream.range(first, Math.min(topics, first + perRequest))
                             .mapToObj(i -> prefix + i)
                             .toList();
                     CreateTopicsRequestData request = Requests.createTopics(names, partitions, REPLICAS);
                     adjust.accept(request);
-                    requireCreated(wire.call(request, CreateTopicsResponseData.class), partitions);
-                }
-            });
-            requireAppended(firstOffset, (long) topics * (1 + partitions));
-            return millis;
-        }
+                    return request;
+                });
+        return createTopics(1, requests, topics, partitions);
+    }
+
+    double createTopics(int clients, Stream<CreateTopicsRequestData> requests, int topics, int partitions) {
+        long firstOffset = highWatermark();
+        double millis = Crowd.millisFor(
+                leader(), clients, Apis.CREATE_TOPICS, requests, response -> requireCreated(response, partitions));
+        requireAppended(firstOffset, (long) topics * (1 + partitions));
+        return millis;
     }
 
     public static void requireCreated(CreateTopicsResponseData response, int partitions) {

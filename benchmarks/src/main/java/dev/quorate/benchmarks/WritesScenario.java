@@ -1,11 +1,9 @@
 package dev.quorate.benchmarks;
 
-import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.Requests;
-import dev.quorate.node.rpc.Apis;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 
 /** Small writes in a small cluster: from one client, from many, and with many observers. */
@@ -49,19 +47,8 @@ final class WritesScenario implements Scenario {
     }
 
     private static double topicsPerSecond(Stage stage) {
-        ClusterNode leader = stage.leader();
-        long firstOffset = stage.highWatermark();
-        var created = new AtomicInteger();
-        double millis = Stage.millisOf(() -> Crowd.call(
-                leader,
-                CLIENTS,
-                Apis.CREATE_TOPICS,
-                () -> created.get() < TOPICS
-                        ? Requests.createTopics(
-                                List.of("topic-" + created.getAndIncrement()), PARTITIONS, Stage.REPLICAS)
-                        : null,
-                response -> Stage.requireCreated(response, PARTITIONS)));
-        stage.requireAppended(firstOffset, TOPICS * (1L + PARTITIONS));
-        return TOPICS * 1000 / millis;
+        var requests = IntStream.range(0, TOPICS)
+                .mapToObj(i -> Requests.createTopics(List.of("topic-" + i), PARTITIONS, Stage.REPLICAS));
+        return TOPICS * 1000 / stage.createTopics(CLIENTS, requests, TOPICS, PARTITIONS);
     }
 }

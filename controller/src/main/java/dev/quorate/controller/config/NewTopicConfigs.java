@@ -10,6 +10,7 @@ import dev.quorate.node.config.EffectiveConfig;
 import dev.quorate.node.config.EffectiveConfigs;
 import dev.quorate.node.settings.NodeSettings;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The configs of a topic that is being created. For the state loop only. */
 public final class NewTopicConfigs {
+    private static final Comparator<CreatableTopicConfigs> BY_NAME = Comparator.comparing(CreatableTopicConfigs::name);
+
     private final ConfigEditor editor;
     private final EffectiveConfigs effective;
     private List<EffectiveConfig> inherited = List.of();
@@ -54,26 +57,28 @@ public final class NewTopicConfigs {
         if (!current.equals(inherited)) {
             inherited = current;
             inheritedEntries = current.stream()
-                    .map(config -> entry(config.key().name(), config.value(), config.source()))
+                    .map(config -> fill(new EncodedConfig(), config.key().name(), config.value(), config.source()))
+                    .sorted(BY_NAME)
                     .toList();
         }
         if (configs.isEmpty()) {
             return inheritedEntries;
         }
-        var entries = new ArrayList<CreatableTopicConfigs>(inheritedEntries.size() + 1);
-        for (CreatableTopicConfigs entry : inheritedEntries) {
-            if (!configs.containsKey(entry.name())) {
-                entries.add(entry);
+        var entries = new ArrayList<>(inheritedEntries);
+        for (var config : configs.entrySet()) {
+            var own = fill(new CreatableTopicConfigs(), config.getKey(), config.getValue(), ConfigSource.TOPIC);
+            int index = Collections.binarySearch(entries, own, BY_NAME);
+            if (index < 0) {
+                entries.add(-index - 1, own);
+            } else {
+                entries.set(index, own);
             }
         }
-        for (var config : configs.entrySet()) {
-            entries.add(entry(config.getKey(), config.getValue(), ConfigSource.TOPIC));
-        }
-        entries.sort(Comparator.comparing(CreatableTopicConfigs::name));
         return entries;
     }
 
-    private static CreatableTopicConfigs entry(String name, @Nullable String value, ConfigSource source) {
-        return new CreatableTopicConfigs().setName(name).setValue(value).setConfigSource(source.wireId());
+    private static CreatableTopicConfigs fill(
+            CreatableTopicConfigs entry, String name, @Nullable String value, ConfigSource source) {
+        return entry.setName(name).setValue(value).setConfigSource(source.wireId());
     }
 }

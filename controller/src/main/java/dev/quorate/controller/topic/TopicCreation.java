@@ -35,6 +35,7 @@ import org.apache.kafka.common.message.CreateTopicsRequestData;
 import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopic;
 import org.apache.kafka.common.message.CreateTopicsResponseData;
 import org.apache.kafka.common.message.CreateTopicsResponseData.CreatableTopicResult;
+import org.apache.kafka.common.message.CreateTopicsResponseData.CreatableTopicResultCollection;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.server.policy.CreateTopicPolicy;
@@ -70,7 +71,9 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
         for (CreatableTopic topic : request.data().topics()) {
             mentions.add(topic.name(), topic);
         }
-        var response = new CreateTopicsResponseData();
+        // With room to spare: this collection grows slowly, and as soon as it is full.
+        var response = new CreateTopicsResponseData()
+                .setTopics(new CreatableTopicResultCollection(mentions.entries().size() + 1));
         List<Admitted> admitted = new ArrayList<>();
         long partitions = 0;
         for (CreatableTopic topic : mentions.entries()) {

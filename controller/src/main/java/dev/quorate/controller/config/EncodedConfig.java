@@ -1,0 +1,33 @@
+package dev.quorate.controller.config;
+
+import org.apache.kafka.common.message.CreateTopicsResponseData.CreatableTopicConfigs;
+import org.apache.kafka.common.protocol.MessageSizeAccumulator;
+import org.apache.kafka.common.protocol.MessageUtil;
+import org.apache.kafka.common.protocol.ObjectSerializationCache;
+import org.apache.kafka.common.protocol.Writable;
+
+/**
+ * An entry of CreateTopics replies that keeps its bytes. A reply repeats some thirty inherited configs for each topic,
+ * and encoding those anew would cost more than creating it. For the state loop only.
+ */
+final class EncodedConfig extends CreatableTopicConfigs {
+    private final byte[][] byVersion = new byte[HIGHEST_SUPPORTED_VERSION + 1][];
+
+    @Override
+    public void addSize(MessageSizeAccumulator size, ObjectSerializationCache cache, short version) {
+        size.addBytes(bytes(version).length);
+    }
+
+    @Override
+    public void write(Writable output, ObjectSerializationCache cache, short version) {
+        output.writeByteArray(bytes(version));
+    }
+
+    private byte[] bytes(short version) {
+        if (byVersion[version] == null) {
+            byVersion[version] = MessageUtil.byteBufferToArray(
+                    MessageUtil.toByteBufferAccessor(duplicate(), version).buffer());
+        }
+        return byVersion[version];
+    }
+}

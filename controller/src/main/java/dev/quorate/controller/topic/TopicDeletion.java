@@ -10,11 +10,14 @@ import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
+import dev.quorate.node.rpc.KeyedLists;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.node.settings.ControllerSettings;
 import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.kafka.common.Uuid;
@@ -36,7 +39,14 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
     private static final int FIRST_VERSION_WITH_STRICT_QUOTA = 5;
 
     /** How a request names a topic. The id is zero where it gives none. */
-    private record Reference(@Nullable String name, Uuid id) {}
+    private record Reference(@Nullable String name, Uuid id) implements Comparable<Reference> {
+        /** With an order, a hash map stays quick when many hash codes are the same. */
+        @Override
+        public int compareTo(Reference other) {
+            int byName = Objects.compare(name, other.name, Comparator.nullsFirst(Comparator.<String>naturalOrder()));
+            return byName != 0 ? byName : id.compareTo(other.id);
+        }
+    }
 
     private record Doomed(Topic topic, DeletableTopicResult result) {}
 
@@ -92,7 +102,7 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
             }
         }
         var response = new DeleteTopicsResponseData().setThrottleTimeMs(meter.throttleTimeMs());
-        response.responses().addAll(results);
+        KeyedLists.fill(response.responses(), results);
         return Decision.of(records, response);
     }
 

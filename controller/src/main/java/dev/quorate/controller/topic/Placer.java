@@ -3,7 +3,6 @@ package dev.quorate.controller.topic;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.common.errors.InvalidReplicationFactorException;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +35,7 @@ final class Placer {
     private final boolean anyUnfenced;
 
     Placer(List<Candidate> candidates, RandomGenerator random) {
-        // Breaking ties needs no secure source, which would cost more than all the rest.
-        this.random = new SplittableRandom(random.nextLong());
+        this.random = random;
         ids = new int[candidates.size()];
         racks = new int[ids.length];
         leaderCosts = new long[ids.length];
@@ -64,12 +62,13 @@ final class Placer {
             replicaCosts[i] &= ~IN_TOPIC_BITS;
         }
         // All leaders first: the choice of followers can then make up for the replicas that leading brings.
-        int[][] placed = new int[partitions][replicationFactor];
-        for (int[] replicas : placed) {
+        int[][] placed = new int[partitions][];
+        for (int i = 0; i < partitions; i++) {
             int leader = cheapest(leaderCosts);
             leaderCosts[leader] += ONE_IN_TOPIC + 1;
             replicaCosts[leader] += ONE_IN_TOPIC + 1;
-            replicas[0] = leader;
+            placed[i] = new int[replicationFactor];
+            placed[i][0] = leader;
         }
         for (int[] replicas : placed) {
             addFollowers(replicas);
@@ -100,18 +99,15 @@ final class Placer {
     }
 
     private int cheapest(long[] costs) {
-        int best = 0;
-        long bestCost = Long.MAX_VALUE;
+        long least = Long.MAX_VALUE;
+        for (int i = 0; i < costs.length; i++) {
+            least = Math.min(least, costs[i] + rackCosts[racks[i]]);
+        }
         int at = random.nextInt(costs.length);
-        for (int left = costs.length; left > 0; left--) {
-            long cost = costs[at] + rackCosts[racks[at]];
-            if (cost < bestCost) {
-                bestCost = cost;
-                best = at;
-            }
+        while (costs[at] + rackCosts[racks[at]] != least) {
             at = at + 1 == costs.length ? 0 : at + 1;
         }
-        return best;
+        return at;
     }
 
     private void requireBrokers(int replicationFactor) {

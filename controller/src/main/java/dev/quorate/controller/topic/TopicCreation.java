@@ -12,6 +12,7 @@ import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.TopicRecord;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
+import dev.quorate.node.rpc.KeyedLists;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.node.settings.ControllerSettings;
 import dev.quorate.node.settings.NodeSettings;
@@ -21,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
@@ -35,7 +37,6 @@ import org.apache.kafka.common.message.CreateTopicsRequestData;
 import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopic;
 import org.apache.kafka.common.message.CreateTopicsResponseData;
 import org.apache.kafka.common.message.CreateTopicsResponseData.CreatableTopicResult;
-import org.apache.kafka.common.message.CreateTopicsResponseData.CreatableTopicResultCollection;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.server.policy.CreateTopicPolicy;
@@ -55,6 +56,7 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
     private final Optional<CreateTopicPolicy> policy;
     private final MutationQuota quota;
     private final RandomGenerator random;
+    private final RandomGenerator tieBreaker;
 
     public TopicCreation(NodeSettings settings, Policies policies, MutationQuota quota, RandomGenerator random) {
         this.settings = settings.controller();
@@ -62,6 +64,8 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
         this.policy = policies.createTopic();
         this.quota = quota;
         this.random = random;
+        // Placement needs no secure source, which would cost more than all the rest.
+        this.tieBreaker = new SplittableRandom(random.nextLong());
     }
 
     @Override
@@ -71,14 +75,12 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
         for (CreatableTopic topic : request.data().topics()) {
             mentions.add(topic.name(), topic);
         }
-        // With room to spare: this collection grows slowly, and as soon as it is full.
-        var response = new CreateTopicsResponseData()
-                .setTopics(new CreatableTopicResultCollection(mentions.entries().size() + 1));
+        List<CreatableTopicResult> results = new ArrayList<>();
         List<Admitted> admitted = new ArrayList<>();
         long partitions = 0;
         for (CreatableTopic topic : mentions.entries()) {
             var result = new CreatableTopicResult().setName(topic.name()).setErrorMessage(null);
-            response.topics().add(result);
+            results.add(result);
             try {
                 mentions.requireOnce(topic.name());
                 TopicNames.requireNotReserved(topic.name());
@@ -101,7 +103,8 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
             }
             RequestLimit.check(batch.records.size());
         }
-        response.setThrottleTimeMs(batch.meter.throttleTimeMs());
+        var response = new CreateTopicsResponseData().setThrottleTimeMs(batch.meter.throttleTimeMs());
+        KeyedLists.fill(response.topics(), results);
         return request.data().validateOnly() ? Decision.answer(response) : Decision.of(batch.records, response);
     }
 
@@ -121,7 +124,7 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
             this.request = request;
             this.meter = quota.meter(head, request, FIRST_VERSION_WITH_STRICT_QUOTA);
             this.names = new TopicNames(image.topics());
-            this.partitions = new NewPartitions(image, random);
+            this.partitions = new NewPartitions(image, tieBreaker);
         }
 
         void create(CreatableTopic topic, CreatableTopicResult result) {

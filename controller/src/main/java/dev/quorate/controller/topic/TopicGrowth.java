@@ -13,6 +13,7 @@ import dev.quorate.node.replica.Head;
 import dev.quorate.node.rpc.Request;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.ApiException;
@@ -36,11 +37,11 @@ public final class TopicGrowth implements Command<CreatePartitionsRequestData, C
     }
 
     private final MutationQuota quota;
-    private final RandomGenerator random;
+    private final RandomGenerator tieBreaker;
 
     public TopicGrowth(MutationQuota quota, RandomGenerator random) {
         this.quota = quota;
-        this.random = random;
+        this.tieBreaker = new SplittableRandom(random.nextLong());
     }
 
     @Override
@@ -69,7 +70,7 @@ public final class TopicGrowth implements Command<CreatePartitionsRequestData, C
         RequestLimit.check(added);
 
         MutationMeter meter = quota.meter(head, request, FIRST_VERSION_WITH_STRICT_QUOTA);
-        var partitions = new NewPartitions(head.image(), random);
+        var partitions = new NewPartitions(head.image(), tieBreaker);
         List<MetadataRecord> records = new ArrayList<>();
         for (Admitted growth : admitted) {
             try {

@@ -37,7 +37,7 @@ final class FailoverScenario implements Scenario {
 
     /** From the signal until another node has committed a write. Afterwards all three run again. */
     static double outageMillis(Stage stage, Consumer<ClusterNode> signal) {
-        stage.writeOneByOne(Duration.ofSeconds(1));
+        stage.writeOneByOne(Stage.SETTLING);
         stage.awaitReplicated();
         ClusterNode leader = stage.leader();
         List<ClusterNode> survivors = new ArrayList<>(stage.cluster.controllers());

@@ -47,6 +47,7 @@ public record PartitionsScenario(
     @Override
     public void run(Contender contender, Figures figures) {
         try (var stage = new Stage(contender.quorum())) {
+            Stage.pause(Stage.SETTLING);
             figures.record(create, populate(stage));
             Stage.pause(Duration.ofSeconds(10));
             ClusterNode leader = stage.leader();

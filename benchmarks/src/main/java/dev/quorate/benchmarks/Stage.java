@@ -40,6 +40,9 @@ public final class Stage implements AutoCloseable {
     private static final String KEY = "retention.ms";
     private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final Duration WARM_UP = Duration.ofSeconds(20);
+    /** For a process to finish what follows its start, which has a row of its own. */
+    static final Duration SETTLING = Duration.ofSeconds(3);
+
     private static final long RETRY_NANOS = 1_000_000;
 
     public final Cluster cluster;

@@ -26,7 +26,7 @@ final class StartScenario implements Scenario {
     public void run(Contender contender, Figures figures) {
         try (Cluster cluster = contender.quorum().build().format()) {
             figures.record(LAUNCH, Stage.millisOf(() -> cluster.start().awaitLeader()));
-            Stage.pause(Duration.ofSeconds(3));
+            Stage.pause(Stage.SETTLING);
             var arguments = List.of("--bootstrap-controller", cluster.bootstrapControllers(), "describe", "--status");
             List<Double> times = new ArrayList<>();
             for (int i = 0; i < TOOL_RUNS; i++) {

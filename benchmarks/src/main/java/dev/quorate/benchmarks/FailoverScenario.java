@@ -1,7 +1,6 @@
 package dev.quorate.benchmarks;
 
 import dev.quorate.harness.ClusterNode;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -2,7 +2,6 @@ package dev.quorate.benchmarks;
 
 import dev.quorate.harness.Cluster;
 import dev.quorate.harness.Processes;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -54,7 +54,7 @@ public final class NodeRuntime {
         if (controllerUsesSasl(settings)) {
             replica.trustUntilLoaded(StartupCredentials.read(directory.log(), bootstrapRecords, settings.authorizer()));
         }
-        authorizer = Authorizers.open(settings, meta.clusterId(), platform.clock());
+        authorizer = Authorizers.open(settings, meta.clusterId(), platform.clock(), platform.raftLoop());
         replica.addListener(new Replica.Listener() {
             @Override
             public void onCommitted(Committed committed, boolean skippedHistory) {

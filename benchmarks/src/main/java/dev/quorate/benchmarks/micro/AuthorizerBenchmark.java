@@ -85,7 +85,7 @@ public class AuthorizerBenchmark {
             "unused",
             AuthorizerSettings.CLASS_NAME,
             AuthorizerSettings.STANDARD));
-    private final NodeAuthorizer quorate = Authorizers.open(settings, "benchmark", Clock.SYSTEM);
+    private final NodeAuthorizer quorate = Authorizers.open(settings, "benchmark", Clock.SYSTEM, Runnable::run);
     private final Check[] checks = new Check[CHECKS];
     private int next;
 

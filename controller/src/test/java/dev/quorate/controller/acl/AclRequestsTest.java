@@ -135,7 +135,7 @@ class AclRequestsTest {
     void aPluginKeepsItsOwnAcls() {
         NodeSettings node = TestSettings.controller("authorizer.class.name=" + MemoryAuthorizer.class.getName());
         settings = node.authorizer();
-        authorization = Authorizers.open(node, "cluster", Clock.SYSTEM);
+        authorization = Authorizers.open(node, "cluster", Clock.SYSTEM, Runnable::run);
 
         assertThat(createInPlugin(read(""), read("a"), read("forbidden")))
                 .containsExactly(Errors.INVALID_REQUEST, Errors.NONE, Errors.POLICY_VIOLATION);
@@ -148,7 +148,7 @@ class AclRequestsTest {
 
         var deletion = deleting(filter("a"));
         PluginAclWrites.delete(deletion);
-        assertThat(deletion.received().filterResults().get(0).matchingAcls()).hasSize(1);
+        assertThat(deletion.awaitReply().filterResults().get(0).matchingAcls()).hasSize(1);
         assertThat(describe().resources()).isEmpty();
     }
 
@@ -189,7 +189,7 @@ class AclRequestsTest {
     private List<Errors> createInPlugin(AclCreation... acls) {
         var call = creating(acls);
         PluginAclWrites.create(call);
-        return errors(call.received());
+        return errors(call.awaitReply());
     }
 
     private List<DeleteAclsFilterResult> delete(DeleteAclsFilter... filters) {

@@ -41,7 +41,8 @@ class TokenCommandsTest {
     private final NodeAuthorizer onlyRoot = Authorizers.open(
             TestSettings.controller("authorizer.class.name=" + AuthorizerSettings.STANDARD, "super.users=User:root"),
             "cluster",
-            Clock.SYSTEM);
+            Clock.SYSTEM,
+            Runnable::run);
     private SecurityFixture state = new SecurityFixture(MetadataVersion.LATEST);
     private TokenCommands tokens = new TokenCommands(SETTINGS, new SplittableRandom(1));
     private final long start = state.wallMs;

@@ -4,6 +4,7 @@ import dev.quorate.node.loop.Clock;
 import dev.quorate.node.rpc.Permissions;
 import dev.quorate.node.settings.AuthorizerSettings;
 import dev.quorate.node.settings.NodeSettings;
+import java.util.concurrent.Executor;
 import org.apache.kafka.common.errors.SecurityDisabledException;
 
 /** Chooses the authorizer that {@code authorizer.class.name} asks for. */
@@ -13,16 +14,17 @@ public final class Authorizers {
     /**
      * Starts the node's authorizer.
      *
+     * @param raftLoop serves the controller listeners, and must never wait for a plug-in
      * @throws SettingsException if a plug-in cannot be loaded or started
      */
-    public static NodeAuthorizer open(NodeSettings settings, String clusterId, Clock clock) {
+    public static NodeAuthorizer open(NodeSettings settings, String clusterId, Clock clock, Executor raftLoop) {
         AuthorizerSettings chosen = settings.authorizer();
         if (chosen.className().isEmpty()) {
             return (caller, api, version) -> Permissions.ALL;
         }
         return chosen.isStandard()
                 ? new ImageAuthorizer(chosen, new DenialLog(clock))
-                : PluginAuthorizer.start(settings, clusterId, new DenialLog(clock));
+                : PluginAuthorizer.start(settings, clusterId, clock, raftLoop);
     }
 
     /** Refuses an ACL request on a node that has no authorizer. */

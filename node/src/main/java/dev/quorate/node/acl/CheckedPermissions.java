@@ -11,7 +11,7 @@ import org.apache.kafka.common.resource.ResourceType;
 abstract class CheckedPermissions implements Permissions {
     final Caller caller;
     final String principal;
-    private final Api<?, ?> api;
+    final Api<?, ?> api;
     private final DenialLog denials;
 
     CheckedPermissions(Caller caller, Api<?, ?> api, DenialLog denials) {

@@ -58,7 +58,7 @@ final class DenialLog {
     }
 
     /** The failure's message is left out: it may hold a secret. */
-    synchronized void pluginFailed(String principal, InetAddress address, RuntimeException failure) {
+    synchronized void pluginFailed(String principal, InetAddress address, Throwable failure) {
         if (admits(principal)) {
             StackTraceElement[] trace = failure.getStackTrace();
             write("Refused " + who(principal, address) + ": the authorizer plug-in threw "

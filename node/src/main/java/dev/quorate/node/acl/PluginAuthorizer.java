@@ -1,6 +1,8 @@
 package dev.quorate.node.acl;
 
+import dev.quorate.node.loop.Clock;
 import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Authorization;
 import dev.quorate.node.rpc.Caller;
 import dev.quorate.node.rpc.Permissions;
 import dev.quorate.node.settings.AuthorizerSettings;
@@ -8,12 +10,16 @@ import dev.quorate.node.settings.Listener;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.node.settings.Plugins;
 import dev.quorate.node.settings.SettingsException;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.apache.kafka.common.ClusterResource;
 import org.apache.kafka.common.Endpoint;
 import org.apache.kafka.server.authorizer.Authorizer;
@@ -29,8 +35,18 @@ final class PluginAuthorizer implements NodeAuthorizer {
     /** Kafka's server feeds these the log's ACLs through an internal interface. Here they would see none. */
     private static final String INTERNAL_INTERFACE = "org.apache.kafka.metadata.authorizer.ClusterMetadataAuthorizer";
 
+    private static final int THREADS = 4;
+
     final Authorizer plugin;
     final DenialLog denials;
+
+    /** Its queue needs no bound of its own, since a connection has one request at a time. */
+    final ExecutorService workers =
+            Executors.newFixedThreadPool(THREADS, new DefaultThreadFactory("quorate-authorizer", /* daemon= */ true));
+
+    final Executor raftLoop;
+    private final Clock clock;
+    private final List<String> controllerListeners;
     private final Set<String> superUsers;
     private final Set<String> unreadyListeners = ConcurrentHashMap.newKeySet();
 
@@ -42,18 +58,26 @@ final class PluginAuthorizer implements NodeAuthorizer {
             List<String> earlyStartListeners)
             implements AuthorizerServerInfo {}
 
-    private PluginAuthorizer(Authorizer plugin, Set<String> superUsers, DenialLog denials) {
+    private PluginAuthorizer(
+            Authorizer plugin,
+            Set<String> superUsers,
+            List<String> controllerListeners,
+            Clock clock,
+            Executor raftLoop) {
         this.plugin = plugin;
         this.superUsers = superUsers;
-        this.denials = denials;
+        this.controllerListeners = controllerListeners;
+        this.clock = clock;
+        this.raftLoop = raftLoop;
+        denials = new DenialLog(clock);
     }
 
-    static PluginAuthorizer start(NodeSettings settings, String clusterId, DenialLog denials) {
+    static PluginAuthorizer start(NodeSettings settings, String clusterId, Clock clock, Executor raftLoop) {
         ServerInfo server = serverInfo(settings, clusterId);
         Authorizer plugin = Plugins.load(settings.raw(), AuthorizerSettings.CLASS_NAME, Authorizer.class)
                 .orElseThrow();
-        PluginAuthorizer authorizer =
-                new PluginAuthorizer(plugin, settings.authorizer().superUsers(), denials);
+        PluginAuthorizer authorizer = new PluginAuthorizer(
+                plugin, settings.authorizer().superUsers(), server.earlyStartListeners(), clock, raftLoop);
         String subject =
                 AuthorizerSettings.CLASS_NAME + " names " + plugin.getClass().getName() + ", which ";
         if (needsKafkaInternals(plugin.getClass())) {
@@ -133,13 +157,24 @@ final class PluginAuthorizer implements NodeAuthorizer {
         return !unreadyListeners.contains(listener) || superUsers.contains(principal);
     }
 
+    boolean isServedOnRaftLoop(String listener) {
+        return controllerListeners.contains(listener);
+    }
+
     @Override
     public Permissions permissionsOf(Caller caller, Api<?, ?> api, short version) {
-        return new PluginSession(this, caller, api, version);
+        return forConnection().permissionsOf(caller, api, version);
+    }
+
+    @Override
+    public Authorization forConnection() {
+        var grants = new PeerGrants(clock);
+        return (caller, api, version) -> new PluginSession(this, grants, caller, api, version);
     }
 
     @Override
     public void close() {
+        workers.shutdownNow();
         try {
             plugin.close();
         } catch (IOException | RuntimeException e) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.ApiException;
@@ -23,13 +24,22 @@ import org.apache.kafka.server.authorizer.AclDeleteResult;
 import org.apache.kafka.server.authorizer.Action;
 import org.apache.kafka.server.authorizer.AuthorizableRequestContext;
 import org.apache.kafka.server.authorizer.AuthorizationResult;
+import org.jspecify.annotations.Nullable;
 
 /** One request's dealings with an Authorizer plug-in: its permissions, and the ACLs that the plug-in keeps. */
 public final class PluginSession extends CheckedPermissions {
     private static final int NO_CORRELATION_ID = -1;
 
     private final PluginAuthorizer authorizer;
+    private final PeerGrants grants;
     private final Context context;
+    private @Nullable Verdict fetched;
+
+    /** The plug-in's answer about the cluster. A refusal stands for an answer that it could not give. */
+    private record Verdict(
+            AclOperation operation,
+            boolean allowed,
+            @Nullable ApiException refusal) {}
 
     private record Context(
             String listenerName,
@@ -42,9 +52,10 @@ public final class PluginSession extends CheckedPermissions {
             int correlationId)
             implements AuthorizableRequestContext {}
 
-    PluginSession(PluginAuthorizer authorizer, Caller caller, Api<?, ?> api, short version) {
+    PluginSession(PluginAuthorizer authorizer, PeerGrants grants, Caller caller, Api<?, ?> api, short version) {
         super(caller, api, authorizer.denials);
         this.authorizer = authorizer;
+        this.grants = grants;
         this.context = new Context(
                 caller.listenerName(),
                 caller.securityProtocol(),
@@ -62,7 +73,55 @@ public final class PluginSession extends CheckedPermissions {
     }
 
     @Override
+    public boolean isReadyOnCluster(AclOperation operation, Runnable whenReady) {
+        if (fetched != null || !authorizer.isServedOnRaftLoop(caller.listenerName())) {
+            return true;
+        }
+        if (grants.has(api)) {
+            fetched = new Verdict(operation, /* allowed= */ true, null);
+            if (grants.startsRecheck(api)) {
+                fetch(operation, verdict -> {});
+            }
+            return true;
+        }
+        fetch(operation, verdict -> {
+            fetched = verdict;
+            whenReady.run();
+        });
+        return false;
+    }
+
+    private void fetch(AclOperation operation, Consumer<Verdict> then) {
+        var asked = CompletableFuture.supplyAsync(() -> verdictOn(operation), authorizer.workers);
+        // Joined in a task of the loop's own, so that an Error stops the node as it would anywhere else.
+        asked.whenComplete((done, error) -> authorizer.raftLoop.execute(() -> {
+            Verdict verdict = asked.join();
+            grants.note(api, verdict.allowed());
+            then.accept(verdict);
+        }));
+    }
+
+    private Verdict verdictOn(AclOperation operation) {
+        try {
+            return new Verdict(operation, ask(operation, ResourceType.CLUSTER, CLUSTER_NAME, Audit.LOGGED), null);
+        } catch (ApiException refusal) {
+            return new Verdict(operation, /* allowed= */ false, refusal);
+        }
+    }
+
+    @Override
     boolean decide(AclOperation operation, ResourceType type, String name, Audit audit) {
+        Verdict known = fetched;
+        if (known == null || known.operation() != operation || type != ResourceType.CLUSTER) {
+            return ask(operation, type, name, audit);
+        }
+        if (known.refusal() != null) {
+            throw known.refusal();
+        }
+        return known.allowed();
+    }
+
+    private boolean ask(AclOperation operation, ResourceType type, String name, Audit audit) {
         if (!authorizer.isReadyFor(caller.listenerName(), principal)) {
             throw notReady();
         }
@@ -72,7 +131,7 @@ public final class PluginSession extends CheckedPermissions {
             return authorizer.plugin.authorize(context, List.of(action)).get(0) == AuthorizationResult.ALLOWED;
         } catch (ApiException e) {
             throw e;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | LinkageError e) {
             authorizer.denials.pluginFailed(principal, caller.address(), e);
             throw new UnknownServerException("The authorizer plug-in failed. The node's log has the cause.", e);
         }
@@ -86,14 +145,19 @@ public final class PluginSession extends CheckedPermissions {
 
     /** One result for each ACL, in order. */
     public CompletableFuture<List<AclCreateResult>> create(List<Acl> acls) {
-        return all(authorizer.plugin.createAcls(
+        return onWorker(() -> authorizer.plugin.createAcls(
                 context, acls.stream().map(AclBindings::toKafka).toList()));
     }
 
     /** One result for each filter, in order. */
     public CompletableFuture<List<AclDeleteResult>> delete(List<AclFilter> filters) {
-        return all(authorizer.plugin.deleteAcls(
+        return onWorker(() -> authorizer.plugin.deleteAcls(
                 context, filters.stream().map(AclFilter::toKafka).toList()));
+    }
+
+    /** A plug-in may do the whole update before it returns. */
+    private <T> CompletableFuture<List<T>> onWorker(Supplier<List<? extends CompletionStage<T>>> update) {
+        return CompletableFuture.supplyAsync(update, authorizer.workers).thenCompose(stages -> all(stages));
     }
 
     private static <T> CompletableFuture<List<T>> all(List<? extends CompletionStage<T>> stages) {

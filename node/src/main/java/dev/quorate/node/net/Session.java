@@ -3,6 +3,7 @@ package dev.quorate.node.net;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.rpc.ApiVersionsHandler;
 import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.rpc.Authorization;
 import dev.quorate.node.rpc.Caller;
 import dev.quorate.node.rpc.MalformedRequestException;
 import dev.quorate.node.rpc.RequestHeader;
@@ -38,6 +39,7 @@ final class Session {
     private final OpenListener listener;
     private final Channel channel;
     private final @Nullable ListenerSecurity security;
+    private Authorization authorization;
     private @Nullable Identity identity;
     private @Nullable SaslAcceptor login;
     private long loginDeadlineMs = NO_DEADLINE;
@@ -48,6 +50,7 @@ final class Session {
         this.connection = connection;
         this.listener = connection.listener();
         this.channel = channel;
+        authorization = listener.router().authorization().forConnection();
         security = listener.security();
         if (security == null) {
             identity = Identity.ANONYMOUS;
@@ -116,7 +119,7 @@ final class Session {
                 listener.name(),
                 listener.settings().protocol(),
                 header.clientId());
-        route.dispatch(new SocketCall<>(route.api(), header, frame, caller, connection));
+        route.dispatch(new SocketCall<>(route.api(), header, frame, caller, authorization, connection));
     }
 
     /** Whether the frame goes to the router now. If not, authentication has taken it over. */
@@ -170,6 +173,7 @@ final class Session {
 
     private void loggedIn(Identity who) {
         identity = who;
+        authorization = listener.router().authorization().forConnection();
         login = null;
         loginDeadlineMs = NO_DEADLINE;
     }

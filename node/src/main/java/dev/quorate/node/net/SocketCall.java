@@ -1,6 +1,7 @@
 package dev.quorate.node.net;
 
 import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Authorization;
 import dev.quorate.node.rpc.Caller;
 import dev.quorate.node.rpc.FramedCall;
 import dev.quorate.node.rpc.RequestHeader;
@@ -12,8 +13,14 @@ final class SocketCall<Q extends ApiMessage, R extends ApiMessage> extends Frame
     private final InboundConnection connection;
     private boolean ended;
 
-    SocketCall(Api<Q, R> api, RequestHeader header, ByteBuffer frame, Caller caller, InboundConnection connection) {
-        super(api, header, frame, caller, connection.listener().router().authorization());
+    SocketCall(
+            Api<Q, R> api,
+            RequestHeader header,
+            ByteBuffer frame,
+            Caller caller,
+            Authorization authorization,
+            InboundConnection connection) {
+        super(api, header, frame, caller, authorization);
         this.connection = connection;
     }
 

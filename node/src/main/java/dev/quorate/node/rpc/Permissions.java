@@ -29,4 +29,12 @@ public interface Permissions {
     default boolean allowsOnCluster(AclOperation operation) {
         return allows(operation, ResourceType.CLUSTER, CLUSTER_NAME);
     }
+
+    /**
+     * Whether a network thread can call {@link #allowsOnCluster} now without risk of blocking. If not, the verdict is
+     * being fetched, and {@code whenReady} runs on that same thread once it has come.
+     */
+    default boolean isReadyOnCluster(AclOperation operation, Runnable whenReady) {
+        return true;
+    }
 }

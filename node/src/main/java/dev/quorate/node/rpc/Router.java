@@ -9,6 +9,7 @@ import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The APIs of one kind of listener, each with its guard and handler. Filled before the listener opens. */
 public final class Router {
@@ -26,13 +27,32 @@ public final class Router {
         }
 
         private void guardAndHandle(Call<Q, R> call) {
-            if (access instanceof Access.OnCluster needed && !call.permissions().allowsOnCluster(needed.operation())) {
-                refuse(
-                        call,
-                        Errors.CLUSTER_AUTHORIZATION_FAILED,
-                        api.name() + " needs the " + needed.operation() + " permission on the cluster.");
-            } else {
-                handler.handle(call);
+            if (access instanceof Access.OnCluster needed) {
+                Permissions permissions = call.permissions();
+                if (!permissions.isReadyOnCluster(needed.operation(), () -> resume(call))) {
+                    return;
+                }
+                if (!permissions.allowsOnCluster(needed.operation())) {
+                    refuse(
+                            call,
+                            Errors.CLUSTER_AUTHORIZATION_FAILED,
+                            api.name() + " needs the " + needed.operation() + " permission on the cluster.");
+                    return;
+                }
+            }
+            handler.handle(call);
+        }
+
+        /** This is a task of the loop's own, where a failure would stop the node and not just the connection. */
+        private void resume(Call<Q, R> call) {
+            try {
+                dispatch(call);
+            } catch (MalformedRequestException e) {
+                // The call has closed its connection, and needs no reply.
+            } catch (RuntimeException e) {
+                LoggerFactory.getLogger(Router.class)
+                        .error("A request on {} failed.", call.caller().listenerName(), e);
+                call.disconnect("Its request could not be served.");
             }
         }
 

@@ -91,7 +91,7 @@ class AuthorizerAgainstKafkaTest {
                 "allow.everyone.if.no.acl.found=" + allowIfNoAcl);
         try (Metrics metrics = new Metrics();
                 StandardAuthorizer kafka = new StandardAuthorizer();
-                NodeAuthorizer ours = Authorizers.open(settings, "id", Clock.SYSTEM)) {
+                NodeAuthorizer ours = Authorizers.open(settings, "id", Clock.SYSTEM, Runnable::run)) {
             kafka.configure(settings.raw().asMap());
             kafka.withPluginMetrics(new PluginMetricsImpl(metrics, Map.of()));
             kafka.completeInitialLoad();

@@ -76,7 +76,8 @@ class PluginAuthorizerTest {
                 TestSettings.controller(
                         "authorizer.class.name=" + MemoryAuthorizer.class.getName(), "super.users=User:root", setting),
                 "cluster",
-                Clock.SYSTEM);
+                Clock.SYSTEM,
+                Runnable::run);
     }
 
     private static Permissions of(NodeAuthorizer authorizer, String user) {

@@ -8,6 +8,8 @@ import dev.quorate.node.rpc.Permissions;
 import dev.quorate.node.rpc.Request;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -24,7 +26,7 @@ public final class TestCall<Q extends ApiMessage, R extends ApiMessage> implemen
     private Caller caller = caller("alice", SecurityProtocol.SASL_SSL);
     private Authorization authorization = Authorization.NONE;
     private boolean forwarded;
-    private R reply;
+    private final CompletableFuture<R> reply = new CompletableFuture<>();
 
     public TestCall(Api<Q, R> api, Q data) {
         this.api = api;
@@ -68,17 +70,21 @@ public final class TestCall<Q extends ApiMessage, R extends ApiMessage> implemen
         } catch (ApiException e) {
             refuse(Errors.forException(e), e.getMessage());
         }
-        return reply;
+        return received();
     }
 
     /** Null until there is one. */
     public R received() {
-        return reply;
+        return reply.getNow(null);
+    }
+
+    public R awaitReply() {
+        return reply.orTimeout(1, TimeUnit.MINUTES).join();
     }
 
     @Override
     public void reply(R response) {
-        reply = api.readResponse(MessageUtil.toByteBufferAccessor(response, version), version);
+        reply.obtrudeValue(api.readResponse(MessageUtil.toByteBufferAccessor(response, version), version));
     }
 
     @Override

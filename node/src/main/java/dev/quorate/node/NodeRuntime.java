@@ -11,6 +11,7 @@ import dev.quorate.node.quorum.RaftLoop;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.Replica;
 import dev.quorate.node.replica.StateMachine;
+import dev.quorate.node.security.Protocols;
 import dev.quorate.node.settings.Listener;
 import dev.quorate.node.settings.LogSettings;
 import dev.quorate.node.settings.NodeSettings;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.jspecify.annotations.Nullable;
 
 /** Assembles a node on a platform, and takes it through its life. It starts no thread of its own. */
@@ -106,8 +106,7 @@ public final class NodeRuntime {
 
     private static boolean controllerUsesSasl(NodeSettings settings) {
         for (Listener listener : settings.listeners().forController()) {
-            if (listener.protocol() == SecurityProtocol.SASL_PLAINTEXT
-                    || listener.protocol() == SecurityProtocol.SASL_SSL) {
+            if (Protocols.usesSasl(listener.protocol())) {
                 return true;
             }
         }

@@ -7,7 +7,6 @@ import dev.quorate.node.settings.Listener;
 import dev.quorate.node.settings.ListenerSettings;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.node.settings.RawSettings;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
@@ -50,8 +49,8 @@ final class Listeners implements AutoCloseable {
     int open(String name, Router router) {
         Listener listener = named(name);
         var own = new RawSettings(settings.raw().forListener(name));
-        int maxConnections = settings.raw()
-                .intValue("listener.name." + name.toLowerCase(Locale.ROOT) + ".max.connections", Integer.MAX_VALUE, 0);
+        int maxConnections =
+                settings.raw().intValue(RawSettings.prefixOf(name) + "max.connections", Integer.MAX_VALUE, 0);
         var open = new OpenListener(listener, securityOf(name), router, maxConnections);
         return serverOf(listener).listen(open, own.intValue("max.connection.creation.rate", Integer.MAX_VALUE, 0));
     }

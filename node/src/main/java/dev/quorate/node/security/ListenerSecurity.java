@@ -71,7 +71,7 @@ public final class ListenerSecurity implements AutoCloseable {
         String clientAuth = BrokerSecurityConfigs.SSL_CLIENT_AUTH_CONFIG;
         boolean inherits = !usesSasl()
                 || node.raw()
-                        .text(SecuritySettings.prefixOf(listener.name()) + clientAuth)
+                        .text(RawSettings.prefixOf(listener.name()) + clientAuth)
                         .isPresent();
         if (SslClientAuth.forConfig(settings.raw().text(clientAuth).orElse("none")) == null) {
             throw settings.raw().invalid(clientAuth, "Use required, requested or none.");

@@ -3,14 +3,14 @@ package dev.quorate.node.security;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 
 /** What each security protocol is made of. */
-final class Protocols {
+public final class Protocols {
     private Protocols() {}
 
     static boolean usesTls(SecurityProtocol protocol) {
         return protocol == SecurityProtocol.SSL || protocol == SecurityProtocol.SASL_SSL;
     }
 
-    static boolean usesSasl(SecurityProtocol protocol) {
+    public static boolean usesSasl(SecurityProtocol protocol) {
         return protocol == SecurityProtocol.SASL_PLAINTEXT || protocol == SecurityProtocol.SASL_SSL;
     }
 }

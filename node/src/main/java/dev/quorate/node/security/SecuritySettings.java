@@ -41,10 +41,6 @@ final class SecuritySettings {
         return new SecuritySettings(new ConfigDef().withClientSslSupport().withClientSaslSupport(), raw.asMap());
     }
 
-    static String prefixOf(String listener) {
-        return ListenerName.normalised(listener).configPrefix();
-    }
-
     SecuritySettings with(Map<String, String> overrides) {
         var merged = new HashMap<>(text);
         merged.putAll(overrides);

@@ -1,5 +1,6 @@
 package dev.quorate.node.security;
 
+import dev.quorate.node.settings.RawSettings;
 import dev.quorate.node.settings.SettingsException;
 import org.apache.kafka.common.config.internals.BrokerSecurityConfigs;
 import org.apache.kafka.common.network.ListenerName;
@@ -28,7 +29,7 @@ record ServerMechanism(SaslLogin login, long maxSessionMs, boolean usesMetadata)
         if (ofListener.raw().text(bareKey).isPresent()) {
             throw new SettingsException(
                     bareKey + " has no effect without a mechanism's prefix, so logins would not be checked"
-                            + " by that class. Name it " + SecuritySettings.prefixOf(listener) + callbacksKey + ".");
+                            + " by that class. Name it " + RawSettings.prefixOf(listener) + callbacksKey + ".");
         }
         AuthenticateCallbackHandler callbacks = settings.instance(
                 callbacksKey, AuthenticateCallbackHandler.class, () -> defaultCallbacks(name, settings, credentials));
@@ -36,7 +37,7 @@ record ServerMechanism(SaslLogin login, long maxSessionMs, boolean usesMetadata)
             LOG.warn(
                     "{} accepts unsigned OAUTHBEARER tokens, which anyone can make. Outside tests, set {}{}.",
                     listener,
-                    SecuritySettings.prefixOf(listener),
+                    RawSettings.prefixOf(listener),
                     callbacksKey);
         }
         return new ServerMechanism(

@@ -2,6 +2,7 @@ package dev.quorate.node.security;
 
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.node.loop.Clock;
+import dev.quorate.node.settings.ConfigProviders;
 import dev.quorate.node.settings.HostPort;
 import dev.quorate.node.settings.RawSettings;
 import dev.quorate.node.settings.SettingsException;
@@ -52,7 +53,7 @@ final class TlsEngines implements AutoCloseable {
         return () -> {
             var stored =
                     new RawSettings(credentials.image().configs().of(ConfigRecord.BROKER, Integer.toString(nodeId)));
-            Map<String, String> own = stored.under(SecuritySettings.prefixOf(listener));
+            Map<String, String> own = stored.under(RawSettings.prefixOf(listener));
             own.keySet().retainAll(SslConfigs.RECONFIGURABLE_CONFIGS);
             return own;
         };
@@ -92,17 +93,14 @@ final class TlsEngines implements AutoCloseable {
         }
         try {
             Map<String, String> wanted = overrides.get();
-            SecuritySettings next = wanted.equals(lastOverrides) ? current : settings.with(wanted);
-            if (factory.shouldBeRebuilt(next.asMap())) {
-                SslEngineFactory renewed = load(next);
-                close();
-                factory = renewed;
-                LOG.info("Loaded new TLS stores for {}.", subject);
+            if (!wanted.equals(lastOverrides) || factory.shouldBeRebuilt(current.asMap())) {
+                // Only through the file's providers: whoever may alter configs must not get to name a class or a
+                // directory.
+                adopt(settings.with(ConfigProviders.resolve(wanted, settings.raw())));
+                lastOverrides = wanted;
             }
-            current = next;
-            lastOverrides = wanted;
             lastFailure = "";
-        } catch (KafkaException | SettingsException | IllegalArgumentException e) {
+        } catch (RuntimeException e) {
             nextAttemptMs = Clock.SYSTEM.monotonicMs() + RETRY_MS;
             String failure = Failures.describe(e);
             if (!failure.equals(lastFailure)) {
@@ -110,6 +108,16 @@ final class TlsEngines implements AutoCloseable {
             }
             lastFailure = failure;
         }
+    }
+
+    private void adopt(SecuritySettings next) {
+        if (factory.shouldBeRebuilt(next.asMap())) {
+            SslEngineFactory renewed = load(next);
+            close();
+            factory = renewed;
+            LOG.info("Loaded new TLS stores for {}.", subject);
+        }
+        current = next;
     }
 
     @Override

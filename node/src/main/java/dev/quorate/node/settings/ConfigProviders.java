@@ -14,11 +14,17 @@ public final class ConfigProviders {
 
     private ConfigProviders() {}
 
-    /** A reference that stays unresolved is an error, or it would be taken for the password itself. */
+    /** For settings that name their own providers. */
     public static Map<String, String> resolve(Map<String, String> values) {
         var raw = new RawSettings(values);
-        List<String> names = raw.list(KEY);
-        Map<String, String> resolved = names.isEmpty() ? raw.asMap() : transform(raw, names);
+        return resolve(raw.asMap(), raw);
+    }
+
+    /** A reference that stays unresolved is an error, or it would be taken for the password itself. */
+    public static Map<String, String> resolve(Map<String, String> values, RawSettings providers) {
+        List<String> names = providers.list(KEY);
+        Map<String, String> resolved =
+                names.isEmpty() || values.isEmpty() ? values : transform(values, providers, names);
         var watched = new ArrayList<>(List.of("file", "env", "directory"));
         watched.addAll(names);
         for (var entry : resolved.entrySet()) {
@@ -34,7 +40,7 @@ public final class ConfigProviders {
         return resolved;
     }
 
-    private static Map<String, String> transform(RawSettings raw, List<String> names) {
+    private static Map<String, String> transform(Map<String, String> values, RawSettings raw, List<String> names) {
         var providers = new LinkedHashMap<String, ConfigProvider>();
         try {
             for (String name : names) {
@@ -44,7 +50,7 @@ public final class ConfigProviders {
                 Map<String, String> parameters = raw.under(KEY + "." + name + ".param.");
                 providers.put(name, Plugins.load(classKey(name), className, ConfigProvider.class, parameters));
             }
-            return new ConfigTransformer(providers).transform(raw.asMap()).data();
+            return new ConfigTransformer(providers).transform(values).data();
         } catch (SettingsException e) {
             throw e;
         } catch (RuntimeException e) {

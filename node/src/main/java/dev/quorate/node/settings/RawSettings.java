@@ -35,10 +35,15 @@ public final class RawSettings {
      * SASL mechanism keeps the mechanism in front, as in {@code plain.sasl.jaas.config}.
      */
     public Map<String, String> forListener(String listener) {
-        String prefix = LISTENER_PREFIX + listener.toLowerCase(Locale.ROOT) + ".";
+
         var merged = new TreeMap<>(values);
-        merged.putAll(under(prefix));
+        merged.putAll(under(prefixOf(listener)));
         return merged;
+    }
+
+    /** What stands in front of a key that is for this listener alone. */
+    public static String prefixOf(String listener) {
+        return LISTENER_PREFIX + listener.toLowerCase(Locale.ROOT) + ".";
     }
 
     /** The settings that start with {@code prefix}, without it. */

@@ -26,6 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLEngine;
+import org.apache.kafka.common.config.provider.FileConfigProvider;
 import org.apache.kafka.common.message.EnvelopeResponseData;
 import org.apache.kafka.common.message.VoteRequestData;
 import org.apache.kafka.common.security.auth.SslEngineFactory;
@@ -155,7 +156,33 @@ class TlsTest {
         }
     }
 
-    /** Keeps the first connection waiting for its engine, as loading a renewed store would. */
+    @Test
+    void resolvesReferencesInTheClustersConfigsThroughTheFilesProviders() throws Exception {
+        var image = new AtomicReference<>(MetadataImage.EMPTY);
+        var settings = server(
+                authority.issue("CN=old"),
+                "PEM",
+                "config.providers=file",
+                "config.providers.file.class=" + FileConfigProvider.class.getName());
+        try (var node = new TestNode(settings, Credentials.of(image::get, () -> true), router -> {})) {
+            Path moved = authority.issue("CN=moved").writeKeyStore(directory.resolve("moved"), "PEM");
+            Path secrets = Files.writeString(directory.resolve("secrets"), "store=" + moved);
+            image.set(MetadataImage.EMPTY.apply(new ConfigRecord(
+                    ConfigRecord.BROKER, "1", OWN + "ssl.keystore.location", "${file:" + secrets + ":store}")));
+            assertThat(whoAmI(node.connectToSelf())).isEqualTo("User:CN=moved");
+
+            Files.writeString(
+                    secrets, "store=" + authority.issue("CN=next").writeKeyStore(directory.resolve("next"), "PEM"));
+            Files.setLastModifiedTime(moved, FileTime.fromMillis(1000));
+            assertThat(whoAmI(node.connectToSelf())).isEqualTo("User:CN=next");
+
+            image.set(MetadataImage.EMPTY.apply(
+                    new ConfigRecord(ConfigRecord.BROKER, "1", OWN + "ssl.keystore.location", "${env:STORE}")));
+            assertThat(whoAmI(node.connectToSelf())).isEqualTo("User:CN=next");
+        }
+    }
+
+    /** Keeps each connection waiting for its engine, as loading a renewed store would. */
     public static final class SlowEngines implements SslEngineFactory {
         static final Semaphore TURNS = new Semaphore(0);
 

@@ -39,8 +39,16 @@ public final class AlterConfigs {
     private final Membership membership;
     private final Loggers loggers;
 
-    /** Written out, because a record's generated methods would cost the first write tens of milliseconds to link. */
-    private record Resource(byte type, String name) {
+    /**
+     * Ordered, so that a hash map stays fast when names collide. The other methods are written out, because a record's
+     * generated ones would cost the first write tens of milliseconds to link.
+     */
+    private record Resource(byte type, String name) implements Comparable<Resource> {
+        @Override
+        public int compareTo(Resource other) {
+            return type == other.type ? name.compareTo(other.name) : Byte.compare(type, other.type);
+        }
+
         @Override
         public boolean equals(@Nullable Object other) {
             return other instanceof Resource that && type == that.type && name.equals(that.name);

@@ -4,6 +4,7 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.node.config.key.ValueType;
 import dev.quorate.node.rpc.Request;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,7 +31,7 @@ final class CordonRules {
         }
         List<String> wanted = ValueType.items(Objects.requireNonNullElse(changes.get(KEY), ""));
         if (!request.isForwarded()
-                && !ValueType.items(before.getOrDefault(KEY, "")).containsAll(wanted)) {
+                && !new HashSet<>(ValueType.items(before.getOrDefault(KEY, ""))).containsAll(wanted)) {
             throw new InvalidConfigurationException(
                     "A controller cannot check a directory that is added to " + KEY + ". Send this to the broker.");
         }

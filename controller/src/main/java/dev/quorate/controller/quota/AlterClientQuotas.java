@@ -25,14 +25,15 @@ import org.apache.kafka.common.protocol.Errors;
 public final class AlterClientQuotas implements Command<AlterClientQuotasRequestData, AlterClientQuotasResponseData> {
     @Override
     public Decision<AlterClientQuotasResponseData> decide(Head head, Request<AlterClientQuotasRequestData> request) {
-        var byEntity = new LinkedHashMap<QuotaEntity, List<EntryData>>();
+        var byEntity = new LinkedHashMap<String, List<EntryData>>();
         for (EntryData entry : request.data().entries()) {
-            byEntity.computeIfAbsent(entityOf(entry), entity -> new ArrayList<>())
+            byEntity.computeIfAbsent(keyOf(entityOf(entry)), key -> new ArrayList<>())
                     .add(entry);
         }
         var records = new ArrayList<MetadataRecord>();
         var response = new AlterClientQuotasResponseData();
-        byEntity.forEach((entity, entries) -> {
+        for (List<EntryData> entries : byEntity.values()) {
+            QuotaEntity entity = entityOf(entries.get(0));
             var result = resultFor(entity);
             try {
                 if (entries.size() > 1) {
@@ -44,7 +45,7 @@ public final class AlterClientQuotas implements Command<AlterClientQuotasRequest
                 result.setErrorCode(Errors.forException(e).code()).setErrorMessage(e.getMessage());
             }
             response.entries().add(result);
-        });
+        }
         return request.data().validateOnly() ? Decision.answer(response) : Decision.of(records, response);
     }
 
@@ -70,6 +71,17 @@ public final class AlterClientQuotas implements Command<AlterClientQuotasRequest
             }
         }
         return records;
+    }
+
+    /** Text, because a hash map can order that when a request makes it collide. */
+    private static String keyOf(QuotaEntity entity) {
+        var key = new StringBuilder();
+        for (QuotaEntity.Part part : entity.parts()) {
+            String name = part.name();
+            key.append(part.type().length()).append(':').append(part.type());
+            key.append(name == null ? "-" : name.length() + ":" + name);
+        }
+        return key.toString();
     }
 
     private static QuotaEntity entityOf(EntryData entry) {

@@ -18,13 +18,16 @@ import dev.quorate.image.record.ClearElrRecord;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.TopicRecord;
 import dev.quorate.node.config.Asking;
+import dev.quorate.node.rpc.KeyedLists;
 import dev.quorate.node.rpc.Request;
+import dev.quorate.node.rpc.SampleRequests;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.node.settings.TestSettings;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.message.AlterConfigsRequestData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData;
@@ -34,6 +37,7 @@ import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.server.policy.AlterConfigPolicy;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -186,6 +190,17 @@ class AlterConfigsTest {
                 .contains(tuple("flush.ms", "3", 1), tuple("retention.ms", "9", 3), tuple("preallocate", "false", 5));
     }
 
+    /** It takes a moment; a search of all the earlier names for each would take minutes. */
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void resourcesWithOneHashCodeAreToldApart() {
+        AlterConfigsResource[] resources = IntStream.range(0, 1 << 17)
+                .mapToObj(number -> new AlterConfigsResource().setResourceName(SampleRequests.collidingName(number)))
+                .toArray(AlterConfigsResource[]::new);
+
+        assertThat(alter(resources)).hasSize(resources.length).containsOnly(Errors.UNSUPPORTED_VERSION);
+    }
+
     private Map<String, String> topic(String name) {
         return cluster.image.configs().of(TOPIC, name);
     }
@@ -202,7 +217,7 @@ class AlterConfigsTest {
 
     private static IncrementalAlterConfigsRequestData request(AlterConfigsResource... resources) {
         var request = new IncrementalAlterConfigsRequestData();
-        request.resources().addAll(List.of(resources));
+        KeyedLists.fill(request.resources(), List.of(resources));
         return request;
     }
 

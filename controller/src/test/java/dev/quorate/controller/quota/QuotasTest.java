@@ -7,9 +7,11 @@ import dev.quorate.controller.feature.FormattedCluster;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.node.config.Asking;
+import dev.quorate.node.rpc.SampleRequests;
 import dev.quorate.node.settings.TestSettings;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.errors.ThrottlingQuotaExceededException;
 import org.apache.kafka.common.message.AlterClientQuotasRequestData;
 import org.apache.kafka.common.message.AlterClientQuotasRequestData.EntityData;
@@ -18,6 +20,7 @@ import org.apache.kafka.common.message.AlterClientQuotasRequestData.OpData;
 import org.apache.kafka.common.message.CreateTopicsRequestData;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -91,6 +94,18 @@ class QuotasTest {
             waitAfter("user" + i, 0);
         }
         assertThat(waitAfter("ann", 0)).isEqualTo(8000);
+    }
+
+    /** It takes a moment; a search of all the earlier names for each would take minutes. */
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void entitiesWithOneHashCodeAreToldApart() {
+        var removal = new OpData().setKey(MutationQuota.KEY).setRemove(true);
+        EntryData[] entries = IntStream.range(0, 1 << 17)
+                .mapToObj(number -> entry("user", SampleRequests.collidingName(number), removal))
+                .toArray(EntryData[]::new);
+
+        assertThat(alter(entries)).hasSize(entries.length).containsOnly(Errors.NONE);
     }
 
     private int waitAfter(String user, int permits) {

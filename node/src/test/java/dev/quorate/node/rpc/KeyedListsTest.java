@@ -1,5 +1,6 @@
 package dev.quorate.node.rpc;
 
+import static dev.quorate.node.rpc.SampleRequests.collidingName;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -31,11 +32,6 @@ class KeyedListsTest {
 
     static List<Api<?, ?>> apis() {
         return ApisTest.kafkaApis();
-    }
-
-    /** "Aa" and "BB" have one hash code, and so have all names that are made of equally many of them. */
-    private static String collidingName(int number) {
-        return Integer.toBinaryString(1 << 14 | number).replace("0", "Aa").replace("1", "BB");
     }
 
     private static List<CreatableTopic> topics(int count) {

@@ -40,6 +40,11 @@ public final class SampleRequests {
         return api.readRequest(new ByteBufferAccessor(bytesOf(sample(api, version))), version);
     }
 
+    /** "Aa" and "BB" have one hash code, and so have all names that are made of equally many of them. */
+    public static String collidingName(int number) {
+        return Integer.toBinaryString(1 << 17 | number).replace("0", "Aa").replace("1", "BB");
+    }
+
     /** The body of a request in which each outermost array holds one item many times. */
     static ByteBuffer repeating(Api<?, ?> api, short version, int times) {
         Struct struct = sample(api, version);

@@ -25,7 +25,7 @@ final class SettingUse {
             delegation.token.secret.key delegation.token.max.lifetime.ms delegation.token.expiry.time.ms
             delegation.token.expiry.check.interval.ms
             broker.rack broker.heartbeat.interval.ms initial.broker.registration.timeout.ms controlled.shutdown.enable
-            request.timeout.ms max.request.partition.size.limit
+            request.timeout.ms max.request.partition.size.limit auto.create.topics.enable
             socket.request.max.bytes queued.max.request.bytes max.connections max.connections.per.ip
             max.connections.per.ip.overrides max.connection.creation.rate connections.max.idle.ms
             socket.connection.setup.timeout.ms socket.listen.backlog.size socket.send.buffer.bytes
@@ -76,8 +76,10 @@ final class SettingUse {
                 "Controller listeners always open early, and admit only super users until the ACLs have loaded.";
             case "server.max.startup.time.ms" -> "A node waits for its quorum for as long as that takes.";
             case "internal.metadata.delete.delay.millis" -> "Old segments and snapshots are deleted with no delay.";
-            case "quota.window.num", "quota.window.size.seconds", "client.quota.callback.class" ->
+            case "quota.window.num", "quota.window.size.seconds" ->
                 "Brokers enforce client quotas. Quorate stores them, and enforces only controller_mutation_rate.";
+            case "client.quota.callback.class" ->
+                "The controller_mutation_rate comes from the stored quotas alone: no callback sets it or groups the clients.";
             case "unstable.api.versions.enable", "unstable.feature.versions.enable" ->
                 "Only the versions that Kafka 4.4 released are implemented.";
             default -> null;

@@ -20,8 +20,8 @@ public final class SettingsFile {
     public static Map<String, String> read(Path file) {
         String text = text(file);
         if (text.indexOf('\0') >= 0) {
-            throw new SettingsException(
-                    "The settings file " + file + " is binary or UTF-16. Save it as plain ASCII or UTF-8 text.");
+            throw new SettingsException("The settings file " + file
+                    + " is binary or UTF-16. Save it as plain ASCII, with \\uXXXX for other characters.");
         }
         var properties = new Properties();
         try {
@@ -57,7 +57,7 @@ public final class SettingsFile {
     private static String tidy(String text) {
         var tidied = new StringBuilder(text.length());
         int start = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0;
-        for (String line : text.substring(start).split("\n", -1)) {
+        for (String line : text.substring(start).lines().toList()) {
             tidied.append(line.stripTrailing()).append('\n');
         }
         return tidied.toString();

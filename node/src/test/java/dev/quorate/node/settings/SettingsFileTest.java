@@ -25,7 +25,7 @@ class SettingsFileTest {
     Path dir;
 
     @ParameterizedTest
-    @ValueSource(strings = {"\n", "\r\n", " \t\n", "  \r\n"})
+    @ValueSource(strings = {"\n", "\r\n", " \t\n", "  \r\n", " \r"})
     void readsTheSameWithAByteOrderMarkAndAnyLineEnding(String ending) throws IOException {
         Path file = Files.writeString(dir.resolve("f"), "\ufeff" + CLEAN.replace("\n", ending));
         assertThat(SettingsFile.read(file))

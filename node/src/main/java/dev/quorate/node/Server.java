@@ -1,5 +1,6 @@
 package dev.quorate.node;
 
+import dev.quorate.image.MetadataImage;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.loop.ThreadLoop;
 import dev.quorate.node.net.NettyNetwork;
@@ -31,11 +32,14 @@ public final class Server implements AutoCloseable {
     private boolean released;
 
     private Server(NodeSettings settings, Disk disk, Clock clock) {
+        // An embedded node may dial before it has opened, to learn the cluster's id.
         network = NettyNetwork.forNode(
                 settings,
                 Credentials.of(
-                        () -> node().replica().credentials(),
-                        () -> node().replica().committed() != null),
+                        () -> runtime == null
+                                ? MetadataImage.EMPTY
+                                : node().replica().credentials(),
+                        () -> runtime != null && node().replica().committed() != null),
                 this::fail);
         platform = new Platform(
                 clock,

@@ -1,6 +1,7 @@
 package dev.quorate.tools.demo;
 
 import dev.quorate.node.Server;
+import dev.quorate.node.net.NettyNetwork;
 import dev.quorate.tools.Main;
 import dev.quorate.tools.cli.ClientWarmUp;
 import dev.quorate.tools.cli.SettingsSources;
@@ -21,6 +22,7 @@ public final class Rehearsal {
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         DirectLogback.choose();
+        NettyNetwork.disableNameCache();
         ClientWarmUp.beginIfNeeded("--bootstrap-controller");
         ClientWarmUp.await();
         LocalCluster cluster = LocalCluster.create();

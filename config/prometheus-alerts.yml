@@ -3,7 +3,10 @@ groups:
   - name: quorate
     rules:
       - alert: QuorateNoActiveController
-        expr: sum by (job) (kafka_controller_kafkacontroller_activecontrollercount) == 0
+        # With every controller down there is nothing to sum.
+        expr: >
+          sum by (job) (kafka_controller_kafkacontroller_activecontrollercount) == 0
+          or absent(kafka_controller_kafkacontroller_activecontrollercount{job="quorate"})
         for: 30s
         labels: {severity: critical}
         annotations:

@@ -14,6 +14,8 @@
 
   <properties>
     <not.shipped>true</not.shipped>
+    <!-- How many test classes run at once. Each JVM claims its own ports and directories. -->
+    <system.forks>1</system.forks>
   </properties>
 
   <dependencies>
@@ -66,6 +68,9 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <forkCount>${system.forks}</forkCount>
+          <!-- By package, so the two longest classes, in chaos and differential, start early. -->
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <!-- Kafka's clients warn of every outage that the tests cause. -->
             <quorate.log.level>OFF</quorate.log.level>

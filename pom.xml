@@ -40,6 +40,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <kafka.version>4.4.0</kafka.version>
     <not.shipped>false</not.shipped>
+    <api.sources>${project.build.sourceDirectory}</api.sources>
     <long.tests>false</long.tests>
     <excluded.tags>long</excluded.tags>
     <test.jvm.options>-XX:+UseSerialGC -Xmx2g</test.jvm.options>
@@ -276,6 +277,26 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <skipIfEmpty>true</skipIfEmpty>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
+          <executions>
+            <execution>
+              <id>sources</id>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+              <configuration>
+                <classesDirectory>${api.sources}</classesDirectory>
+                <classifier>sources</classifier>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

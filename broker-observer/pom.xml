@@ -18,6 +18,10 @@
       <artifactId>quorate-node</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.quorate</groupId>
       <artifactId>quorate-node</artifactId>
       <type>test-jar</type>

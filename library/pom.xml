@@ -14,6 +14,18 @@
   <description>The jars for applications. Each hides all but its API, so that it clashes with nothing.</description>
 
   <build>
+    <resources>
+      <!-- What the jars of the libraries inside do not carry themselves. -->
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}/distribution/licenses</directory>
+        <targetPath>META-INF/licenses</targetPath>
+        <includes>
+          <include>THIRD-PARTY.md</include>
+          <include>netty/*</include>
+        </includes>
+      </resource>
+    </resources>
+
     <pluginManagement>
       <plugins>
         <plugin>
@@ -22,18 +34,6 @@
             <!-- Or a second build would shade the first one's result, whose classes would win. -->
             <forceCreation>true</forceCreation>
           </configuration>
-          <executions>
-            <execution>
-              <id>api-sources</id>
-              <goals>
-                <goal>jar</goal>
-              </goals>
-              <configuration>
-                <classesDirectory>${api.sources}</classesDirectory>
-                <classifier>sources</classifier>
-              </configuration>
-            </execution>
-          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>

@@ -14,7 +14,6 @@
 
   <properties>
     <api.package>dev.quorate.embedded</api.package>
-    <api.sources>${project.build.sourceDirectory}</api.sources>
   </properties>
 
   <dependencies>

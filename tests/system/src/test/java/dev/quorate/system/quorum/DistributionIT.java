@@ -12,19 +12,26 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** What the tarball holds besides the launcher, which {@link DemoIT} runs. */
+/** The tarball, unpacked read-only in a path with a space. {@link DemoIT} checks what the demo does there. */
 class DistributionIT {
+    private static final Pattern LICENCE_ROW = Pattern.compile("(?m)^\\| `(.+?)` \\| .+? \\| (.+?) \\|");
+    private static final Pattern SUPPORTED_JAVA = Pattern.compile("JAVA_VERSION=\"(1[7-9]|[2-9]\\d)");
     private static final Pattern VARIABLE = Pattern.compile("(?m)^ +([A-Z_]+): (.+)$");
     private static final Pattern SERVICE = Pattern.compile("(?m)^  controller-\\d:$");
 
@@ -46,17 +53,24 @@ class DistributionIT {
     }
 
     @Test
-    void everyLibraryHasItsLicenceListed() throws IOException {
-        List<String> listed = Pattern.compile("(?m)^\\| `(.+?)`")
+    void everyLibraryHasItsLicence() throws IOException {
+        List<MatchResult> rows = LICENCE_ROW
                 .matcher(Files.readString(home.resolve("licenses/THIRD-PARTY.md")))
                 .results()
-                .map(row -> row.group(1))
                 .toList();
-        try (Stream<Path> jars = Files.list(home.resolve("lib"))) {
-            assertThat(jars.map(jar -> jar.getFileName().toString()).filter(jar -> !jar.startsWith("quorate-")))
-                    .isNotEmpty()
-                    .allMatch(jar -> listed.stream().anyMatch(jar::startsWith), "is in licenses/THIRD-PARTY.md");
-        }
+        List<String> jars = namesIn(home.resolve("lib"));
+        List<String> texts = namesIn(home.resolve("licenses"));
+
+        assertThat(jars)
+                .filteredOn(jar -> !jar.startsWith("quorate-"))
+                .isNotEmpty()
+                .allMatch(jar -> rows.stream().anyMatch(row -> jar.startsWith(row.group(1))), "has a row");
+        assertThat(rows).allSatisfy(row -> assertThat(jars).anyMatch(jar -> jar.startsWith(row.group(1))));
+        assertThat(rows)
+                .filteredOn(row -> !row.group(2).equals("Apache-2.0"))
+                .isNotEmpty()
+                .allSatisfy(row -> assertThat(texts).anyMatch(text -> text.startsWith(row.group(1))));
+        assertThat(home.resolve("LICENSE")).content().contains("Apache License");
         assertThat(home.resolve("licenses/kafka-clients/NOTICE")).isNotEmptyFile();
     }
 
@@ -67,25 +81,74 @@ class DistributionIT {
             String file = node.settingsFile().toString();
             Map<String, String> options =
                     Map.of("KAFKA_HEAP_OPTS", "-Xmx128m", "KAFKA_OPTS", "-XX:+PrintCommandLineFlags");
+            String heap = "MaxHeapSize=" + (128 << 20);
 
             Result format =
                     Processes.run(command(options, "bin/kafka-storage.sh", "format", "-t", "aliases", "-c", file));
-            assertThat(format.successfulOutput()).contains("MaxHeapSize=" + (128 << 20));
+            assertThat(format.successfulOutput()).contains(heap);
 
-            Process server = start(command(
-                    options, "bin/kafka-server-start.sh", file, "--override", "metadata.max.idle.interval.ms=0"));
+            // It answers only if the flag wins over the variables, and they win over the file.
+            String address = "127.0.0.1:" + Ports.next();
+            ProcessBuilder serverStart = command(options, "bin/kafka-server-start.sh", file, "--override", "node.id=1");
+            serverStart.environment().put("QUORATE_NODE_ID", "2");
+            serverStart.environment().put("QUORATE_LISTENERS", "CONTROLLER://" + address);
+            serverStart.environment().put("QUORATE_ADVERTISED_LISTENERS", "CONTROLLER://" + address);
+            serverStart.environment().put("QUORATE_CONTROLLER_QUORUM_VOTERS", "1@" + address);
+            Process server = start(serverStart);
             ProcessBuilder health = command(
-                    Map.of(),
+                    options,
                     "bin/kafka-metadata-quorum.sh",
                     "--bootstrap-controller",
-                    node.address(),
+                    address,
                     "health",
                     "--wait",
                     "60");
-            assertThat(Processes.run(health).successfulOutput()).contains("healthy");
+            assertThat(Processes.run(health).successfulOutput()).contains("healthy", heap);
             server.destroy();
             assertThat(server.onExit().join().exitValue()).isZero();
+            assertThat(scratch.resolve("log")).content().contains(heap);
         }
+    }
+
+    @Tag("long")
+    @ParameterizedTest
+    @MethodSource("installedJdks")
+    void theDemoRunsWithoutRootOrAWarning(Path jdk) throws IOException {
+        Path installation = Tarball.unpackReadOnly(scratch.resolve("with space"));
+        Path cache = Files.createDirectory(scratch.resolve("cache"));
+        Files.setPosixFilePermissions(scratch, PosixFilePermissions.fromString("rwxr-xr-x"));
+        Files.setPosixFilePermissions(cache, PosixFilePermissions.fromString("rwxrwxrwx"));
+        ProcessBuilder demo =
+                new ProcessBuilder(installation.resolve("bin/quorate").toString(), "demo");
+        if (System.getProperty("user.name").equals("root")) {
+            demo.command().addAll(0, List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
+        }
+        demo.directory(scratch.toFile()).environment().clear();
+        demo.environment()
+                .putAll(Map.of(
+                        "PATH", "/usr/bin:/bin", "JAVA_HOME", jdk.toString(), "XDG_CACHE_HOME", cache.toString()));
+
+        Result result = Processes.run(demo);
+
+        assertThat(result.successfulOutput()).contains("failover: controller").doesNotContainIgnoringCase("warning");
+        assertThat(result.err()).isEqualTo("Preparing the class archive; this happens once.\n");
+    }
+
+    /** The JDK that runs this test, and those beside it that are new enough. */
+    static List<Path> installedJdks() throws IOException {
+        List<Path> jdks = new ArrayList<>();
+        try (var siblings = Files.newDirectoryStream(
+                Path.of(System.getProperty("java.home")).toRealPath().getParent())) {
+            for (Path jdk : siblings) {
+                Path release = jdk.resolve("release");
+                if (!Files.isSymbolicLink(jdk)
+                        && Files.exists(release)
+                        && SUPPORTED_JAVA.matcher(Files.readString(release)).find()) {
+                    jdks.add(jdk);
+                }
+            }
+        }
+        return jdks;
     }
 
     @Test
@@ -127,6 +190,12 @@ class DistributionIT {
         assertThat(nodes.get(0).onExit().join().exitValue()).isZero();
         start(containers.get(0));
         assertThat(Processes.run(health).successfulOutput()).contains("can take 1 more failure");
+    }
+
+    private static List<String> namesIn(Path directory) throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.map(file -> file.getFileName().toString()).toList();
+        }
     }
 
     private Process start(ProcessBuilder command) {

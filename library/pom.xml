@@ -121,7 +121,9 @@
                 <resource>META-INF/LICENSE.txt</resource>
                 <file>${maven.multiModuleProjectDirectory}/LICENSE</file>
               </transformer>
-              <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/NOTICE</resource>
+              </transformer>
             </transformers>
           </configuration>
         </plugin>

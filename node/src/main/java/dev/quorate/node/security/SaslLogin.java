@@ -13,6 +13,7 @@ import javax.security.sasl.SaslClient;
 import javax.security.sasl.SaslClientFactory;
 import javax.security.sasl.SaslException;
 import javax.security.sasl.SaslServer;
+import javax.security.sasl.SaslServerFactory;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.internals.SecurityManagerCompatibility;
@@ -26,8 +27,11 @@ import org.apache.kafka.common.security.kerberos.KerberosLogin;
 import org.apache.kafka.common.security.kerberos.KerberosName;
 import org.apache.kafka.common.security.oauthbearer.internals.OAuthBearerRefreshingLogin;
 import org.apache.kafka.common.security.oauthbearer.internals.OAuthBearerSaslClient;
+import org.apache.kafka.common.security.oauthbearer.internals.OAuthBearerSaslServer;
+import org.apache.kafka.common.security.plain.internals.PlainSaslServer;
 import org.apache.kafka.common.security.scram.internals.ScramMechanism;
 import org.apache.kafka.common.security.scram.internals.ScramSaslClient;
+import org.apache.kafka.common.security.scram.internals.ScramSaslServer;
 import org.jspecify.annotations.Nullable;
 
 /** This process's own identity for one SASL mechanism: a JAAS login, kept fresh where its credential expires. */
@@ -105,8 +109,12 @@ final class SaslLogin implements AutoCloseable {
         KerberosName service = mechanism.equals(GSSAPI)
                 ? KerberosName.parse(kerberosPrincipal())
                 : new KerberosName("kafka", host, "");
-        return required(run(() -> Sasl.createSaslServer(
-                mechanism, service.serviceName(), service.hostName(), settings.asMap(), callbacks)));
+        SaslServerFactory own = kafkasServerFactory();
+        return required(run(() -> own == null
+                ? Sasl.createSaslServer(
+                        mechanism, service.serviceName(), service.hostName(), settings.asMap(), callbacks)
+                : own.createSaslServer(
+                        mechanism, service.serviceName(), service.hostName(), settings.asMap(), callbacks)));
     }
 
     SaslClient newClient(InetAddress server) throws SaslException {
@@ -114,18 +122,30 @@ final class SaslLogin implements AutoCloseable {
         String self = kerberos ? kerberosPrincipal() : null;
         String host = kerberos ? server.getHostName() : server.getHostAddress();
         String[] only = {mechanism};
-        SaslClientFactory own = kafkasFactory();
+        SaslClientFactory own = kafkasClientFactory();
         return required(run(() -> own == null
                 ? Sasl.createSaslClient(only, self, manager.serviceName(), host, settings.asMap(), callbacks)
                 : own.createSaslClient(only, self, manager.serviceName(), host, settings.asMap(), callbacks)));
     }
 
     /** Not through the JVM's providers, where an application's own kafka-clients may have registered other classes. */
-    private @Nullable SaslClientFactory kafkasFactory() {
+    private @Nullable SaslClientFactory kafkasClientFactory() {
         if (ScramMechanism.isScram(mechanism)) {
             return new ScramSaslClient.ScramSaslClientFactory();
         }
         return mechanism.equals(OAUTHBEARER) ? new OAuthBearerSaslClient.OAuthBearerSaslClientFactory() : null;
+    }
+
+    /** Likewise. */
+    private @Nullable SaslServerFactory kafkasServerFactory() {
+        if (ScramMechanism.isScram(mechanism)) {
+            return new ScramSaslServer.ScramSaslServerFactory();
+        }
+        return switch (mechanism) {
+            case PlainSaslServer.PLAIN_MECHANISM -> new PlainSaslServer.PlainSaslServerFactory();
+            case OAUTHBEARER -> new OAuthBearerSaslServer.OAuthBearerSaslServerFactory();
+            default -> null;
+        };
     }
 
     private <T> T required(@Nullable T party) throws SaslException {

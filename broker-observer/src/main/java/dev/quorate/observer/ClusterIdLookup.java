@@ -44,7 +44,7 @@ final class ClusterIdLookup {
                     && (failed.cause() == Outcome.Cause.AUTHENTICATION_FAILED
                             || platform.clock().monotonicMs() >= deadlineMs)) {
                 throw new ObserverException("No controller answered; " + controller + ": " + failed.detail()
-                        + ". Check the addresses and the security settings.");
+                        + " Check the addresses and the security settings.");
             }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PAUSE_MS));
         }

@@ -74,11 +74,6 @@ public final class Topics {
         return census.imbalanced;
     }
 
-    /** Partitions that have eligible leader replicas, or last known ones. */
-    public int withElrCount() {
-        return census.withElr;
-    }
-
     /** Visits the partitions that have a replica on the broker. */
     public void forEachOnBroker(int broker, PartitionVisitor visitor) {
         scan(load(broker).replicas(), (chunk, row) -> chunk.hasReplica(row, broker), visitor);
@@ -94,10 +89,6 @@ public final class Topics {
 
     public void forEachImbalanced(PartitionVisitor visitor) {
         scan(census.imbalanced, (chunk, row) -> chunk.leader(row) != chunk.preferredReplica(row), visitor);
-    }
-
-    public void forEachWithElr(PartitionVisitor visitor) {
-        scanUnsettled(census.withElr, Chunk::hasElr, visitor);
     }
 
     private void scan(int expected, Rows.RowFilter filter, PartitionVisitor visitor) {

@@ -6,8 +6,8 @@ import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.TopicRecord;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -123,14 +123,16 @@ final class TopicsEditor {
 
     void clearElr(ClearElrRecord record) {
         close();
-        Collection<Topic> topics = index.byName;
-        if (!record.topicName().equals(ClearElrRecord.ALL_TOPICS)) {
+        List<Topic> topics = new ArrayList<>();
+        if (record.topicName().equals(ClearElrRecord.ALL_TOPICS)) {
+            unsettled.forEachName(name -> topics.add(Objects.requireNonNull(index.byName.get(name))));
+        } else {
             Topic topic = index.byName.get(record.topicName());
             if (topic == null) {
                 throw new BadRecordException("A record clears the eligible leader replicas of topic "
                         + record.topicName() + ", which does not exist.");
             }
-            topics = List.of(topic);
+            topics.add(topic);
         }
         if (census.withElr == 0) {
             return;

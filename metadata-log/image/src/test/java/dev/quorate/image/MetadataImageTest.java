@@ -93,11 +93,9 @@ class MetadataImageTest {
                 topics::forEachReassigning,
                 topics.reassigningCount(),
                 p -> p.addingReplicas().length + p.removingReplicas().length > 0);
-        assertScan(
-                all,
-                topics::forEachWithElr,
-                topics.withElrCount(),
-                p -> p.eligibleLeaderReplicas().length + p.lastKnownElr().length > 0);
+        assertThat(all)
+                .filteredOn(p -> p.eligibleLeaderReplicas().length + p.lastKnownElr().length > 0)
+                .hasSize(topics.census.withElr);
         List<String> unsettled = new ArrayList<>();
         topics.unsettled.forEachName(unsettled::add);
         assertThat(unsettled)

@@ -1,5 +1,6 @@
 package dev.quorate.storage;
 
+import java.nio.ByteBuffer;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.common.Uuid;
@@ -28,8 +29,11 @@ public final class Uuids {
 
     /** A fresh id that is none of Kafka's reserved ones and whose text does not look like a command-line flag. */
     public static UUID random(RandomGenerator random) {
+        // One draw, since a secure source charges by the call.
+        var bytes = ByteBuffer.allocate(2 * Long.BYTES);
         while (true) {
-            UUID id = new UUID(random.nextLong(), random.nextLong());
+            random.nextBytes(bytes.array());
+            UUID id = new UUID(bytes.getLong(0), bytes.getLong(Long.BYTES));
             if (id.getMostSignificantBits() != 0 && !text(id).startsWith("-")) {
                 return id;
             }

@@ -64,10 +64,10 @@ public final class Crowd implements AutoCloseable {
                 requests.map(request -> encode(api, request)).toList().iterator();
         List<ByteBuffer> replies = new ArrayList<>();
         try (var crowd = new Crowd()) {
+            List<Member> members =
+                    Stream.generate(() -> crowd.join(node)).limit(clients).toList();
             double millis = Stage.millisOf(() -> {
-                for (int i = 0; i < clients; i++) {
-                    crowd.join(node).sendEach(frames, replies);
-                }
+                members.forEach(member -> member.sendEach(frames, replies));
                 crowd.runUntil(() -> crowd.inFlight == 0);
             });
             replies.forEach(reply -> check.accept(decode(api, reply)));

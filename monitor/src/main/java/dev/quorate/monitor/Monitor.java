@@ -6,14 +6,14 @@ import dev.quorate.node.settings.HostPort;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import javax.management.MBeanServerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Reports on a node of any role: by JMX once that runs, and by HTTP if {@code quorate.http.listener} is set. */
+/** Reports on a node of any role: by JMX always, and by HTTP if {@code quorate.http.listener} is set. */
 public final class Monitor implements Role {
     private static final String LISTENER = "quorate.http.listener";
 
-    private static final long JMX_WATCH_MS = 250;
+    /** Starting JMX takes a fifth of a second of CPU, which a node that is joining its quorum has better use for. */
+    private static final long JMX_DELAY_MS = 2000;
 
     private final Node node;
     private @Nullable HttpPort port;
@@ -40,18 +40,7 @@ public final class Monitor implements Role {
                             new Exposition(node, Gauges.of(node, leaderChanges), peers),
                             new StatusJson(node, peers, changes)));
         }
-        watchForJmx(leaderChanges);
-    }
-
-    /** Starting JMX takes a fifth of a second of CPU, so that is left to an agent or a tool that wants it. */
-    private void watchForJmx(AtomicLong leaderChanges) {
-        node.platform().queries().schedule(JMX_WATCH_MS, () -> {
-            if (MBeanServerFactory.findMBeanServer(null).isEmpty()) {
-                watchForJmx(leaderChanges);
-            } else {
-                publishBeans(leaderChanges);
-            }
-        });
+        node.platform().background().schedule(JMX_DELAY_MS, () -> publishBeans(leaderChanges));
     }
 
     private synchronized void publishBeans(AtomicLong leaderChanges) {

@@ -101,7 +101,7 @@ public final class Controller implements Role {
                 node.platform().random(),
                 node.platform().clock(),
                 node.bootstrapRecords(),
-                new QuorumMembership(node.quorum()),
+                new QuorumVoters(node.quorum()),
                 policies);
         // Settings come first: their activation work is the bootstrap.
         SettingsOperations.mount(operations, context);
@@ -113,9 +113,9 @@ public final class Controller implements Role {
         }
     }
 
-    private record QuorumMembership(Quorum quorum) implements Membership {
+    private record QuorumVoters(Quorum quorum) implements Voters {
         @Override
-        public Set<Integer> voterIds() {
+        public Set<Integer> ids() {
             return new TreeSet<>(quorum.status().membership().voters().ids());
         }
 

@@ -18,5 +18,5 @@ public record ControllerContext(
         RandomGenerator random,
         Clock clock,
         List<MetadataRecord> bootstrapRecords,
-        Membership membership,
+        Voters voters,
         Policies policies) {}

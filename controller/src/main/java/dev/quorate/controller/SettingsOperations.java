@@ -34,7 +34,7 @@ final class SettingsOperations {
     }
 
     private static void mountConfigs(Operations operations, ControllerContext context) {
-        var configs = new AlterConfigs(context.settings(), context.membership(), context.policies());
+        var configs = new AlterConfigs(context.settings(), context.voters(), context.policies());
         operations.query(Apis.DESCRIBE_CONFIGS, Access.PER_RESOURCE, new DescribeConfigs(context.settings()));
         operations.command(
                 Apis.ALTER_CONFIGS, Access.PER_RESOURCE, (head, request) -> configs.replace(head.image(), request));
@@ -48,10 +48,10 @@ final class SettingsOperations {
     }
 
     private static void mountFeatures(Operations operations, ControllerContext context) {
-        var update = new UpdateFeatures(context.settings(), context.membership());
+        var update = new UpdateFeatures(context.settings(), context.voters());
         operations.handler(Apis.UPDATE_FEATURES, Access.onCluster(AclOperation.ALTER), call -> {
             if (UpdateFeatures.raisesKraftVersion(call)) {
-                new KraftUpgrade(operations, context.membership(), call).start(update);
+                new KraftUpgrade(operations, context.voters(), call).start(update);
             } else {
                 operations.submit(call, update);
             }

@@ -61,9 +61,9 @@ public final class MountedOperations implements Operations, Clock {
     MountedOperations(
             String clusterId, Map<String, String> settings, BiConsumer<Operations, ControllerContext> subject) {
         String[] overrides = settings.entrySet().stream().map(Object::toString).toArray(String[]::new);
-        var membership = new Membership() {
+        var voters = new Voters() {
             @Override
-            public Set<Integer> voterIds() {
+            public Set<Integer> ids() {
                 return Set.of(1);
             }
 
@@ -81,7 +81,7 @@ public final class MountedOperations implements Operations, Clock {
                         new SplittableRandom(1),
                         this,
                         List.of(),
-                        membership,
+                        voters,
                         Policies.load(nodeSettings)));
     }
 

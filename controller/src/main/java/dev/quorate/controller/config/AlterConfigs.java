@@ -1,7 +1,7 @@
 package dev.quorate.controller.config;
 
-import dev.quorate.controller.Membership;
 import dev.quorate.controller.Policies;
+import dev.quorate.controller.Voters;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.MetadataRecord;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides IncrementalAlterConfigs and the older AlterConfigs. Each resource succeeds or fails as a whole. */
 public final class AlterConfigs {
     private final ConfigEditor editor;
-    private final Membership membership;
+    private final Voters voters;
     private final Loggers loggers;
 
     /**
@@ -63,9 +63,9 @@ public final class AlterConfigs {
     private record Result(
             Resource resource, short errorCode, @Nullable String message) {}
 
-    public AlterConfigs(NodeSettings settings, Membership membership, Policies policies) {
+    public AlterConfigs(NodeSettings settings, Voters voters, Policies policies) {
         this.editor = new ConfigEditor(settings, policies);
-        this.membership = membership;
+        this.voters = voters;
         this.loggers = new Loggers(settings.nodeId());
     }
 
@@ -210,7 +210,7 @@ public final class AlterConfigs {
         int id = ConfigErrors.nodeId(name);
         if (image.brokers().get(id) == null
                 && image.controllers().get(id) == null
-                && !membership.voterIds().contains(id)) {
+                && !voters.ids().contains(id)) {
             throw new BrokerIdNotRegisteredException(
                     "No node " + id + " has registered. Check the id, or start it first.");
         }

@@ -1,6 +1,6 @@
 package dev.quorate.controller.feature;
 
-import dev.quorate.controller.Membership;
+import dev.quorate.controller.Voters;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.FeatureRange;
 import dev.quorate.image.record.RegisterBrokerRecord;
@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 /** Checks that every node that the log knows of can run at a feature level. */
 final class FeatureSupport {
     private final int nodeId;
-    private final Membership membership;
+    private final Voters voters;
 
-    FeatureSupport(int nodeId, Membership membership) {
+    FeatureSupport(int nodeId, Voters voters) {
         this.nodeId = nodeId;
-        this.membership = membership;
+        this.voters = voters;
     }
 
     void require(MetadataImage image, String feature, short level) {
@@ -36,7 +36,7 @@ final class FeatureSupport {
         if (!image.metadataVersion().hasControllerRegistration()) {
             return;
         }
-        Set<Integer> voters = membership.voterIds();
+        Set<Integer> voterIds = voters.ids();
         for (RegisterControllerRecord controller : image.controllers().all()) {
             int id = controller.controllerId();
             // This node's own registration may date from before its upgrade.
@@ -46,13 +46,13 @@ final class FeatureSupport {
                         controller.feature(feature),
                         feature,
                         level,
-                        voters.contains(id)
+                        voterIds.contains(id)
                                 ? "Upgrade it first."
                                 : "It is not a voter. If it is gone for good, run: quorate cluster unregister-controller --id "
                                         + id);
             }
         }
-        for (int id : new TreeSet<>(voters)) {
+        for (int id : new TreeSet<>(voterIds)) {
             if (id != nodeId && image.controllers().get(id) == null) {
                 throw new InvalidUpdateVersionException("Controller " + id + " is a voter but has not registered, so"
                         + " what it supports is unknown. Start it, or remove it from the quorum.");

@@ -1,7 +1,7 @@
 package dev.quorate.controller.feature;
 
-import dev.quorate.controller.Membership;
 import dev.quorate.controller.Operations;
+import dev.quorate.controller.Voters;
 import dev.quorate.node.rpc.Call;
 import org.apache.kafka.common.message.UpdateFeaturesRequestData;
 import org.apache.kafka.common.message.UpdateFeaturesResponseData;
@@ -9,9 +9,7 @@ import org.apache.kafka.common.protocol.Errors;
 
 /** Carries an UpdateFeatures request that raises {@code kraft.version} through the controller and then the quorum. */
 public record KraftUpgrade(
-        Operations operations,
-        Membership membership,
-        Call<UpdateFeaturesRequestData, UpdateFeaturesResponseData> call) {
+        Operations operations, Voters voters, Call<UpdateFeaturesRequestData, UpdateFeaturesResponseData> call) {
     /** The quorum is asked first, so that the other features do not change if it would refuse. */
     public void start(UpdateFeatures decision) {
         askQuorum(
@@ -21,7 +19,7 @@ public record KraftUpgrade(
     }
 
     private void askQuorum(boolean validateOnly, Runnable next) {
-        membership.upgradeKraftVersion(validateOnly, (error, message) -> {
+        voters.upgradeKraftVersion(validateOnly, (error, message) -> {
             if (error == Errors.NONE) {
                 next.run();
             } else {

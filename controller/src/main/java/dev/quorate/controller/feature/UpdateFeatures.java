@@ -1,7 +1,7 @@
 package dev.quorate.controller.feature;
 
 import dev.quorate.controller.Command;
-import dev.quorate.controller.Membership;
+import dev.quorate.controller.Voters;
 import dev.quorate.controller.config.ElrRules;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.FeatureLevelRecord;
@@ -34,8 +34,8 @@ public final class UpdateFeatures implements Command<UpdateFeaturesRequestData, 
     private final FeatureSupport support;
     private final int minInsyncReplicas;
 
-    public UpdateFeatures(NodeSettings settings, Membership membership) {
-        this.support = new FeatureSupport(settings.nodeId(), membership);
+    public UpdateFeatures(NodeSettings settings, Voters voters) {
+        this.support = new FeatureSupport(settings.nodeId(), voters);
         this.minInsyncReplicas = settings.controller().minInsyncReplicas();
     }
 

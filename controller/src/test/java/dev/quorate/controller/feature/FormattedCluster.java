@@ -1,6 +1,6 @@
 package dev.quorate.controller.feature;
 
-import dev.quorate.controller.Membership;
+import dev.quorate.controller.Voters;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.MetadataRecord;
@@ -15,7 +15,7 @@ import java.util.function.BiConsumer;
 import org.apache.kafka.common.protocol.Errors;
 
 /** The state of a cluster after its bootstrap, with controller 1 active, for tests to decide on and add to. */
-public final class FormattedCluster implements Membership {
+public final class FormattedCluster implements Voters {
     public final Set<Integer> voters = new HashSet<>(Set.of(1));
     public MetadataImage image = MetadataImage.EMPTY;
     public List<MetadataRecord> lastWritten = List.of();
@@ -41,7 +41,7 @@ public final class FormattedCluster implements Membership {
     }
 
     @Override
-    public Set<Integer> voterIds() {
+    public Set<Integer> ids() {
         return voters;
     }
 

@@ -7,6 +7,7 @@ import dev.quorate.image.record.Acl;
 import dev.quorate.node.acl.AclBindings;
 import dev.quorate.node.acl.Authorizers;
 import dev.quorate.node.acl.NodeAuthorizer;
+import dev.quorate.node.acl.RequestContext;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Caller;
@@ -34,7 +35,6 @@ import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.apache.kafka.metadata.authorizer.StandardAcl;
 import org.apache.kafka.metadata.authorizer.StandardAuthorizer;
 import org.apache.kafka.server.authorizer.Action;
-import org.apache.kafka.server.authorizer.AuthorizableRequestContext;
 import org.apache.kafka.server.authorizer.AuthorizationResult;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -89,18 +89,7 @@ public class AuthorizerBenchmark {
     private final Check[] checks = new Check[CHECKS];
     private int next;
 
-    private record Check(Caller caller, String topic, Context context, List<Action> actions) {}
-
-    private record Context(
-            String listenerName,
-            SecurityProtocol securityProtocol,
-            KafkaPrincipal principal,
-            InetAddress clientAddress,
-            int requestType,
-            int requestVersion,
-            String clientId,
-            int correlationId)
-            implements AuthorizableRequestContext {}
+    private record Check(Caller caller, String topic, RequestContext context, List<Action> actions) {}
 
     @Setup
     public void load() {
@@ -190,15 +179,7 @@ public class AuthorizerBenchmark {
                 "CLIENT",
                 SecurityProtocol.SSL,
                 "benchmark");
-        Context context = new Context(
-                caller.listenerName(),
-                caller.securityProtocol(),
-                caller.principal(),
-                caller.address(),
-                Apis.METADATA.key(),
-                0,
-                caller.clientId(),
-                0);
+        RequestContext context = new RequestContext(caller, Apis.METADATA, (short) 0);
         return new Check(
                 caller,
                 topic,

@@ -4,7 +4,6 @@ import dev.quorate.image.record.Acl;
 import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Caller;
 import dev.quorate.node.rpc.Request;
-import java.net.InetAddress;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -17,22 +16,18 @@ import org.apache.kafka.common.errors.UnknownServerException;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
-import org.apache.kafka.common.security.auth.KafkaPrincipal;
-import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.apache.kafka.server.authorizer.AclCreateResult;
 import org.apache.kafka.server.authorizer.AclDeleteResult;
 import org.apache.kafka.server.authorizer.Action;
-import org.apache.kafka.server.authorizer.AuthorizableRequestContext;
 import org.apache.kafka.server.authorizer.AuthorizationResult;
 import org.jspecify.annotations.Nullable;
 
 /** One request's dealings with an Authorizer plug-in: its permissions, and the ACLs that the plug-in keeps. */
 public final class PluginSession extends CheckedPermissions {
-    private static final int NO_CORRELATION_ID = -1;
 
     private final PluginAuthorizer authorizer;
     private final PeerGrants grants;
-    private final Context context;
+    private final RequestContext context;
     private @Nullable Verdict fetched;
 
     /** The plug-in's answer about the cluster. A refusal stands for an answer that it could not give. */
@@ -41,30 +36,11 @@ public final class PluginSession extends CheckedPermissions {
             boolean allowed,
             @Nullable ApiException refusal) {}
 
-    private record Context(
-            String listenerName,
-            SecurityProtocol securityProtocol,
-            KafkaPrincipal principal,
-            InetAddress clientAddress,
-            int requestType,
-            int requestVersion,
-            String clientId,
-            int correlationId)
-            implements AuthorizableRequestContext {}
-
     PluginSession(PluginAuthorizer authorizer, PeerGrants grants, Caller caller, Api<?, ?> api, short version) {
         super(caller, api, authorizer.denials);
         this.authorizer = authorizer;
         this.grants = grants;
-        this.context = new Context(
-                caller.listenerName(),
-                caller.securityProtocol(),
-                caller.principal(),
-                caller.address(),
-                api.key(),
-                version,
-                caller.clientId(),
-                NO_CORRELATION_ID);
+        this.context = new RequestContext(caller, api, version);
     }
 
     /** Only on a node whose authorizer is a plug-in. */

@@ -35,7 +35,6 @@ import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.apache.kafka.metadata.authorizer.StandardAcl;
 import org.apache.kafka.metadata.authorizer.StandardAuthorizer;
 import org.apache.kafka.server.authorizer.Action;
-import org.apache.kafka.server.authorizer.AuthorizableRequestContext;
 import org.apache.kafka.server.authorizer.AuthorizationResult;
 
 /** Random ACL sets over few names, so that patterns overlap, put to our authorizer and to Kafka's. */
@@ -68,17 +67,6 @@ class AuthorizerAgainstKafkaTest {
             AclOperation.DESCRIBE,
             AclOperation.DESCRIBE_CONFIGS,
             AclOperation.ALTER_CONFIGS);
-
-    private record Context(
-            String listenerName,
-            SecurityProtocol securityProtocol,
-            KafkaPrincipal principal,
-            InetAddress clientAddress,
-            int requestType,
-            int requestVersion,
-            String clientId,
-            int correlationId)
-            implements AuthorizableRequestContext {}
 
     private Random random;
 
@@ -117,8 +105,7 @@ class AuthorizerAgainstKafkaTest {
                         1,
                         false,
                         false);
-                var context =
-                        new Context("L", SecurityProtocol.SSL, caller.principal(), caller.address(), 3, 0, "test", 0);
+                var context = new RequestContext(caller, Apis.METADATA, (short) 0);
 
                 boolean ourAnswer = ours.permissionsOf(caller, Apis.METADATA, (short) 0)
                         .allowsSilently(

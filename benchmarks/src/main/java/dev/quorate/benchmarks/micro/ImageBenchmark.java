@@ -4,6 +4,7 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.Replay;
 import dev.quorate.image.codec.RecordCodec;
+import dev.quorate.image.codec.RecordEncoder;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.PartitionRecord;
@@ -102,8 +103,8 @@ public class ImageBenchmark {
     @OperationsPerInvocation(PARTITIONS)
     public ByteBuffer writeSnapshot() {
         snapshot.clear();
-        image.forEachRecord(record -> RecordCodec.write(
-                record, MetadataVersion.LATEST, snapshot.putInt(RecordCodec.size(record, MetadataVersion.LATEST))));
+        var encoder = new RecordEncoder();
+        image.forEachRecord(record -> encoder.write(record, MetadataVersion.LATEST, snapshot::putInt));
         return snapshot.flip();
     }
 

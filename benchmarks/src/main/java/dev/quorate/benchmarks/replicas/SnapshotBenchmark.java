@@ -6,7 +6,7 @@ import dev.quorate.image.ImageChanges;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.Replay;
-import dev.quorate.image.codec.RecordCodec;
+import dev.quorate.image.codec.RecordEncoder;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.TopicRecord;
 import dev.quorate.node.feature.InitialFeatures;
@@ -120,9 +120,9 @@ public class SnapshotBenchmark {
     @Benchmark
     public Snapshot writeQuorate() {
         MetadataVersion version = image.metadataVersion();
+        var encoder = new RecordEncoder();
         try (SnapshotWriter writer = storage.log().createSnapshot(ID, new Membership(0, VoterSet.EMPTY), 0)) {
-            image.forEachRecord(
-                    record -> RecordCodec.write(record, version, writer.add(RecordCodec.size(record, version))));
+            image.forEachRecord(record -> encoder.write(record, version, writer::add));
             return writer.finish();
         }
     }

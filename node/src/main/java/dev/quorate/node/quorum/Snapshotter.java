@@ -1,7 +1,7 @@
 package dev.quorate.node.quorum;
 
 import dev.quorate.image.MetadataVersion;
-import dev.quorate.image.codec.RecordCodec;
+import dev.quorate.image.codec.RecordEncoder;
 import dev.quorate.node.Platform;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.settings.LogSettings;
@@ -116,12 +116,13 @@ final class Snapshotter {
     private @Nullable Snapshot write(Committed state, Membership membership) {
         MetadataVersion version = state.image().metadataVersion();
         var id = new LogPosition(state.endOffset(), state.epoch());
+        var encoder = new RecordEncoder();
         try (SnapshotWriter writer = log.createSnapshot(id, membership, state.timestampMs())) {
             state.image().forEachRecord(record -> {
                 if (stopped) {
                     throw new CancellationException();
                 }
-                RecordCodec.write(record, version, writer.add(RecordCodec.size(record, version)));
+                encoder.write(record, version, writer::add);
             });
             return writer.finish();
         } catch (CancellationException e) {

@@ -2,7 +2,7 @@ package dev.quorate.node.replica;
 
 import dev.quorate.image.BadRecordException;
 import dev.quorate.image.MetadataVersion;
-import dev.quorate.image.codec.RecordCodec;
+import dev.quorate.image.codec.RecordEncoder;
 import dev.quorate.image.record.BeginTransactionRecord;
 import dev.quorate.image.record.EndTransactionRecord;
 import dev.quorate.image.record.MetadataRecord;
@@ -20,6 +20,7 @@ final class BatchEncoder {
     /** Each record repeats its resource's name, so a small request can stand for gigabytes of them. */
     static final int MAX_REQUESTED_BYTES = 32 << 20;
 
+    private final RecordEncoder recordEncoder = new RecordEncoder();
     private final BatchBuilder builder;
 
     BatchEncoder(int maxBatchBytes) {
@@ -78,14 +79,14 @@ final class BatchEncoder {
     private boolean add(MetadataRecord record, MetadataVersion version, @Nullable Origin origin) {
         int size;
         try {
-            size = RecordCodec.size(record, version, origin);
+            size = recordEncoder.encode(record, version, origin);
         } catch (BadRecordException e) {
             throw new InvalidRequestException(e.getMessage(), e);
         }
         if (!builder.fits(size)) {
             return false;
         }
-        RecordCodec.write(record, version, origin, builder.add(size));
+        recordEncoder.copyTo(builder.add(size));
         return true;
     }
 }

@@ -1,7 +1,7 @@
 package dev.quorate.tools.recover;
 
 import dev.quorate.image.MetadataVersion;
-import dev.quorate.image.codec.RecordCodec;
+import dev.quorate.image.codec.RecordEncoder;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.raft.LogPosition;
@@ -147,6 +147,7 @@ public final class SeedTarget implements AutoCloseable {
     private static DirectoryFormatter.Seed content(Seed seed, Terminal terminal) {
         Committed state = seed.state();
         MetadataVersion version = state.image().metadataVersion();
+        var encoder = new RecordEncoder();
         return new DirectoryFormatter.Seed(
                 new LogPosition(state.endOffset(), state.epoch()),
                 seed.membership(),
@@ -156,7 +157,7 @@ public final class SeedTarget implements AutoCloseable {
                         state.image(),
                         terminal,
                         "Writing the snapshot",
-                        record -> RecordCodec.write(record, version, writer.add(RecordCodec.size(record, version)))));
+                        record -> encoder.write(record, version, writer::add)));
     }
 
     private DirectoryFormatter formatter(Path directory, Seed seed, UUID directoryId) {

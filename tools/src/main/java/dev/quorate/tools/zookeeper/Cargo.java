@@ -30,7 +30,7 @@ final class Cargo {
     /** Throws if the record does not fit the log's format. */
     void add(MetadataRecord record) {
         try {
-            RecordCodec.size(record, version);
+            RecordCodec.toBytes(record, version);
         } catch (BadRecordException e) {
             throw new Unreadable("is too large for a metadata record");
         }

@@ -101,11 +101,8 @@ public final class WrittenLog implements AutoCloseable {
         var builder = new BatchBuilder();
         for (MetadataRecord record : records) {
             Origin tag = builder.isEmpty() ? origin : null;
-            RecordCodec.write(
-                    record,
-                    MetadataVersion.LATEST,
-                    tag,
-                    builder.add(RecordCodec.size(record, MetadataVersion.LATEST, tag)));
+            byte[] value = RecordCodec.toBytes(record, MetadataVersion.LATEST, tag);
+            builder.add(value.length).put(value);
             replay.apply(record);
         }
         nowMs += 60_000;

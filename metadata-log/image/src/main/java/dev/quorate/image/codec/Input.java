@@ -3,6 +3,7 @@ package dev.quorate.image.codec;
 import dev.quorate.image.BadRecordException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -13,10 +14,18 @@ final class Input {
 
     private static final int NULL_LENGTH = -1;
 
-    private final ByteBuffer source;
+    private final byte[] source;
+    private final int end;
+    private int position;
 
-    Input(ByteBuffer source) {
+    Input(ByteBuffer buffer) {
+        this(buffer.array(), buffer.arrayOffset() + buffer.position(), buffer.remaining());
+    }
+
+    private Input(byte[] source, int position, int length) {
         this.source = source;
+        this.position = position;
+        this.end = position + length;
     }
 
     static BadRecordException malformed(String fault) {
@@ -25,23 +34,27 @@ final class Input {
     }
 
     int remaining() {
-        return source.remaining();
+        return end - position;
     }
 
     byte int8() {
-        return need(Byte.BYTES).get();
+        return source[pass(Byte.BYTES)];
     }
 
     short int16() {
-        return need(Short.BYTES).getShort();
+        return (short) ((int8() << Byte.SIZE) | (int8() & 0xFF));
     }
 
     int int32() {
-        return need(Integer.BYTES).getInt();
+        int at = pass(Integer.BYTES);
+        return (source[at] << 24)
+                | ((source[at + 1] & 0xFF) << 16)
+                | ((source[at + 2] & 0xFF) << 8)
+                | (source[at + 3] & 0xFF);
     }
 
     long int64() {
-        return need(Long.BYTES).getLong();
+        return ((long) int32() << Integer.SIZE) | Integer.toUnsignedLong(int32());
     }
 
     boolean bool() {
@@ -105,14 +118,12 @@ final class Input {
 
     /** Passes over the next bytes, and returns them to be read on their own. */
     Input take(int size) {
-        int start = need(size).position();
-        source.position(start + size);
-        return new Input(source.slice(start, size));
+        return new Input(source, pass(size), size);
     }
 
     private int nullableLength(int elementBytes) {
         int length = varint() - 1;
-        if ((long) length * elementBytes > source.remaining()) {
+        if ((long) length * elementBytes > remaining()) {
             throw malformed("a length runs past its end");
         }
         return length;
@@ -126,22 +137,21 @@ final class Input {
     }
 
     private byte[] bytes(int length) {
-        byte[] bytes = new byte[length];
-        source.get(bytes);
-        return bytes;
+        int start = pass(length);
+        return Arrays.copyOfRange(source, start, start + length);
     }
 
     private String string(int length) {
         if (length > Layout.MAX_STRING_BYTES) {
             throw malformed("a string takes " + length + " bytes");
         }
-        return new String(bytes(length), StandardCharsets.UTF_8);
+        return new String(source, pass(length), length, StandardCharsets.UTF_8);
     }
 
     private int[] ints(int length) {
         int[] values = length == 0 ? NO_INTS : new int[length];
         for (int i = 0; i < length; i++) {
-            values[i] = source.getInt();
+            values[i] = int32();
         }
         return values;
     }
@@ -154,10 +164,12 @@ final class Input {
         return List.of(values);
     }
 
-    private ByteBuffer need(int bytes) {
-        if (source.remaining() < bytes) {
+    /** Moves past so many bytes, and returns where they start. */
+    private int pass(int bytes) {
+        if (remaining() < bytes) {
             throw malformed("it ends too early");
         }
-        return source;
+        position += bytes;
+        return position - bytes;
     }
 }

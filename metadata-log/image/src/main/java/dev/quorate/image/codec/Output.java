@@ -3,61 +3,55 @@ package dev.quorate.image.codec;
 import dev.quorate.image.BadRecordException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Writes Kafka's compact primitives, or only counts their bytes: one description of a record serves both. */
+/** Writes Kafka's compact primitives into an array that grows. */
 final class Output {
-    private final @Nullable ByteBuffer target;
-    private int count;
+    private static final int FIRST_CAPACITY = 128;
+    private static final int KEPT_CAPACITY = 64 * 1024;
 
-    private Output(@Nullable ByteBuffer target) {
-        this.target = target;
+    private byte[] bytes = new byte[FIRST_CAPACITY];
+    private int size;
+
+    int size() {
+        return size;
     }
 
-    static Output counting() {
-        return new Output(null);
+    void copyTo(ByteBuffer target) {
+        target.put(bytes, 0, size);
     }
 
-    static Output to(ByteBuffer target) {
-        return new Output(target);
-    }
-
-    int count() {
-        return count;
+    void clear() {
+        size = 0;
+        if (bytes.length > KEPT_CAPACITY) {
+            bytes = new byte[FIRST_CAPACITY];
+        }
     }
 
     Output int8(int value) {
-        count += Byte.BYTES;
-        if (target != null) {
-            target.put((byte) value);
-        }
+        int at = claim(Byte.BYTES);
+        bytes[at] = (byte) value;
         return this;
     }
 
     Output int16(int value) {
-        count += Short.BYTES;
-        if (target != null) {
-            target.putShort((short) value);
-        }
-        return this;
+        return int8(value >> Byte.SIZE).int8(value);
     }
 
     Output int32(int value) {
-        count += Integer.BYTES;
-        if (target != null) {
-            target.putInt(value);
-        }
+        int at = claim(Integer.BYTES);
+        bytes[at] = (byte) (value >> 24);
+        bytes[at + 1] = (byte) (value >> 16);
+        bytes[at + 2] = (byte) (value >> 8);
+        bytes[at + 3] = (byte) value;
         return this;
     }
 
     Output int64(long value) {
-        count += Long.BYTES;
-        if (target != null) {
-            target.putLong(value);
-        }
-        return this;
+        return int32((int) (value >> Integer.SIZE)).int32((int) value);
     }
 
     Output bool(boolean value) {
@@ -82,12 +76,7 @@ final class Output {
     }
 
     Output bytes(byte[] value) {
-        length(value.length);
-        count += value.length;
-        if (target != null) {
-            target.put(value);
-        }
-        return this;
+        return length(value.length).raw(value, value.length);
     }
 
     Output string(@Nullable String value) {
@@ -136,7 +125,29 @@ final class Output {
         }
     }
 
+    /** A tagged field whose value has been written apart, to learn its size. */
+    void tagged(int tag, Output value) {
+        tag(tag, value.size).raw(value.bytes, value.size);
+    }
+
+    private Output raw(byte[] source, int length) {
+        int at = claim(length);
+        System.arraycopy(source, 0, bytes, at, length);
+        return this;
+    }
+
+    /** Returns where so many more bytes go. It may replace the array. */
+    private int claim(int length) {
+        int at = size;
+        size += length;
+        if (size > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Math.max(size, 2 * at));
+        }
+        return at;
+    }
+
     private static int arraySize(int length, int elementBytes) {
-        return counting().length(length).count + length * elementBytes;
+        int lengthBits = Integer.SIZE - Integer.numberOfLeadingZeros(length + 1);
+        return (lengthBits + 6) / 7 + length * elementBytes;
     }
 }

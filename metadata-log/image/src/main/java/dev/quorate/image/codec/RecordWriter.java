@@ -65,7 +65,12 @@ final class RecordWriter {
             }
         }
         if (origin != null) {
-            origin(out.tag(Layout.ORIGIN_TAG, origin(Output.counting(), origin).count()), origin);
+            out.tagged(
+                    Layout.ORIGIN_TAG,
+                    new Output()
+                            .int16(origin.apiKey())
+                            .string(origin.principal())
+                            .string(origin.clientAddress()));
         }
     }
 
@@ -201,8 +206,7 @@ final class RecordWriter {
     private void transactionText(@Nullable String text) {
         tagCount(present(text));
         if (text != null) {
-            out.tag(Layout.TRANSACTION_TEXT_TAG, Output.counting().string(text).count())
-                    .string(text);
+            out.tagged(Layout.TRANSACTION_TEXT_TAG, new Output().string(text));
         }
     }
 
@@ -236,10 +240,6 @@ final class RecordWriter {
                 .int64(r.maxTimestamp())
                 .int64(r.expirationTimestamp())
                 .string(r.tokenId());
-    }
-
-    private static Output origin(Output to, Origin origin) {
-        return to.int16(origin.apiKey()).string(origin.principal()).string(origin.clientAddress());
     }
 
     /** A nested structure ends with its own count of tagged fields. */

@@ -70,7 +70,7 @@ class RecordCodecFuzzTest {
         MetadataImage image;
         try {
             record = RecordCodec.readAttributed(ByteBuffer.wrap(bytes)).record();
-            RecordCodec.size(record, MetadataVersion.LATEST);
+            RecordCodec.toBytes(record, MetadataVersion.LATEST);
         } catch (BadRecordException refused) {
             return;
         }

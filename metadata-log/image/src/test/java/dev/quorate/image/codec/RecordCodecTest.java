@@ -12,6 +12,7 @@ import dev.quorate.image.record.ClearElrRecord;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.Origin;
+import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.RecordType;
 import dev.quorate.image.record.UserScramCredentialRecord;
 import java.nio.ByteBuffer;
@@ -20,6 +21,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -100,11 +102,9 @@ class RecordCodecTest {
     void anOriginTravelsWhereKafkaIgnoresIt(@ForAll Random random) {
         for (RecordType type : RecordType.values()) {
             MetadataRecord record = new RandomRecords(random, MetadataVersion.LATEST).next(type);
-            ByteBuffer bytes = ByteBuffer.allocate(RecordCodec.size(record, MetadataVersion.LATEST, ORIGIN));
-            RecordCodec.write(record, MetadataVersion.LATEST, ORIGIN, bytes);
+            ByteBuffer bytes = ByteBuffer.wrap(RecordCodec.toBytes(record, MetadataVersion.LATEST, ORIGIN));
 
-            assertThat(bytes.hasRemaining()).isFalse();
-            assertThat(RecordCodec.readAttributed(bytes.flip())).isEqualTo(new RecordCodec.Attributed(record, ORIGIN));
+            assertThat(RecordCodec.readAttributed(bytes)).isEqualTo(new RecordCodec.Attributed(record, ORIGIN));
             ApiMessage kafka = KafkaRecords.read(bytes.array()).message();
             assertThat(kafka.unknownTaggedFields()).hasSize(1);
             kafka.unknownTaggedFields().clear();
@@ -173,7 +173,7 @@ class RecordCodecTest {
         assertThat(KafkaRecords.read(RecordCodec.toBytes(longest, MetadataVersion.LATEST))
                         .message())
                 .isEqualTo(KafkaRecords.of(longest));
-        assertThatThrownBy(() -> RecordCodec.size(new ClearElrRecord("é".repeat(16_384)), MetadataVersion.LATEST))
+        assertThatThrownBy(() -> RecordCodec.toBytes(new ClearElrRecord("é".repeat(16_384)), MetadataVersion.LATEST))
                 .isInstanceOf(BadRecordException.class)
                 .hasMessageContaining("32767");
     }
@@ -198,5 +198,21 @@ class RecordCodecTest {
             case REGISTER_BROKER -> kafka.registerBrokerRecordVersion();
             default -> 0;
         };
+    }
+
+    @Test
+    void anEncoderServesRecordsOfAnySizeInTurn() {
+        var encoder = new RecordEncoder();
+        for (int members : new int[] {126, 127, 20_000, 0, 3}) {
+            MetadataRecord record = PartitionChangeRecord.of(new UUID(-1, -2), Integer.MIN_VALUE)
+                    .isr(IntStream.range(0, members).toArray())
+                    .leader(7)
+                    .build();
+            ByteBuffer bytes = ByteBuffer.allocate(encoder.encode(record, MetadataVersion.LATEST, null));
+            encoder.copyTo(bytes);
+
+            assertThat(KafkaRecords.read(bytes.array()).message()).isEqualTo(KafkaRecords.of(record));
+            assertThat(RecordCodec.read(bytes.flip())).isEqualTo(record);
+        }
     }
 }

@@ -13,6 +13,7 @@ import dev.quorate.broker.serve.CachedApis;
 import dev.quorate.broker.serve.CachedRoutes;
 import dev.quorate.broker.serve.Identity;
 import dev.quorate.broker.work.CallRunner;
+import dev.quorate.image.Brokers;
 import dev.quorate.image.record.Endpoint;
 import dev.quorate.node.Node;
 import dev.quorate.node.Platform;
@@ -84,6 +85,11 @@ public final class Broker implements Role {
     @Override
     public CompletableFuture<Void> stop() {
         return enrolment == null ? CompletableFuture.completedFuture(null) : enrolment.end();
+    }
+
+    /** Whether these brokers show this run as live. An observer never is. */
+    public boolean isLiveIn(Brokers brokers) {
+        return enrolment != null && enrolment.registration().isLiveIn(brokers);
     }
 
     private List<Endpoint> serveClients() {

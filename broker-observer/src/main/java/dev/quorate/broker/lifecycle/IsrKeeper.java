@@ -73,7 +73,7 @@ public final class IsrKeeper implements Replica.Listener {
         ImageChanges changes = ImageChanges.between(examined, image);
         examined = image;
         RegisterBrokerRecord own = image.brokers().get(registration.brokerId());
-        if (own == null || !registration.isIn(own) || own.fenced()) {
+        if (own == null || !registration.isLiveIn(image.brokers())) {
             endRound();
             return;
         }

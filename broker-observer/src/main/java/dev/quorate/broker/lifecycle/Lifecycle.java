@@ -115,7 +115,7 @@ public final class Lifecycle implements Replica.Listener {
         latest = committed;
         if (brokersChanged) {
             RegisterBrokerRecord own = brokers.get(registration.brokerId());
-            boolean isUnfenced = own != null && registration.isIn(own) && !own.fenced();
+            boolean isUnfenced = registration.isLiveIn(brokers);
             offsetIsAwaited = !isUnfenced || anyIsStopping(brokers);
             if (own != null && isUnfenced && ready.complete(null)) {
                 LOG.info("Broker {} is live at epoch {}.", registration.brokerId(), own.brokerEpoch());

@@ -1,5 +1,6 @@
 package dev.quorate.broker.lifecycle;
 
+import dev.quorate.image.Brokers;
 import dev.quorate.image.record.Endpoint;
 import dev.quorate.image.record.FeatureRange;
 import dev.quorate.image.record.RegisterBrokerRecord;
@@ -82,5 +83,11 @@ public record Registration(
 
     public boolean isIn(@Nullable RegisterBrokerRecord record) {
         return record != null && record.incarnationId().equals(incarnationId);
+    }
+
+    /** Whether these brokers hold this very run, and not an earlier one, as unfenced. */
+    public boolean isLiveIn(Brokers brokers) {
+        RegisterBrokerRecord own = brokers.get(brokerId);
+        return own != null && isIn(own) && !own.fenced();
     }
 }

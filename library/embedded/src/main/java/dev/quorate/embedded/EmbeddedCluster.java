@@ -127,13 +127,7 @@ public final class EmbeddedCluster implements AutoCloseable {
      * @throws IllegalStateException if there is none within a minute
      */
     public synchronized int activeController() {
-        return await(
-                        "an active controller",
-                        () -> running().stream()
-                                .filter(node -> node.replica().isActive())
-                                .findFirst())
-                .settings()
-                .nodeId();
+        return await("an active controller", this::active).settings().nodeId();
     }
 
     /** Stops a node in order. It keeps its port and its data. */
@@ -152,20 +146,22 @@ public final class EmbeddedCluster implements AutoCloseable {
      * @throws IllegalStateException if that takes more than a minute
      */
     public synchronized void awaitReady() {
-        activeController();
+        long target = await(
+                        "an active controller",
+                        () -> active().map(node -> node.replica().committed()))
+                .endOffset();
         await(
                 "nodes that are all ready",
-                () -> Optional.of(running()).filter(all -> all.stream().allMatch(node -> isReady(node, all))));
+                () -> Optional.of(running()).filter(all -> all.stream().allMatch(node -> isReady(node, target))));
     }
 
-    private static boolean isReady(Node node, List<Node> all) {
+    private boolean isReady(Node node, long targetOffset) {
         Committed committed = node.replica().committed();
         return committed != null
+                && committed.endOffset() >= targetOffset
                 && node.quorum().status().repair() == null
-                && all.stream()
-                        .map(Node::settings)
-                        .filter(settings -> settings.roles().isBroker())
-                        .allMatch(broker -> committed.image().brokers().isActive(broker.nodeId()));
+                && nodes.stream()
+                        .noneMatch(each -> each.isMissingFrom(committed.image().brokers()));
     }
 
     /** Stops every node and deletes the data. */
@@ -189,6 +185,10 @@ public final class EmbeddedCluster implements AutoCloseable {
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("There is no node " + id
                         + ". Controllers start at 1, and brokers at " + FIRST_BROKER_ID + "."));
+    }
+
+    private Optional<Node> active() {
+        return running().stream().filter(node -> node.replica().isActive()).findFirst();
     }
 
     private List<Node> running() {

@@ -3,9 +3,11 @@ package dev.quorate.embedded;
 import dev.quorate.broker.Broker;
 import dev.quorate.broker.BundledClasses;
 import dev.quorate.controller.Controller;
+import dev.quorate.image.Brokers;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.codec.RecordCodec;
 import dev.quorate.node.Node;
+import dev.quorate.node.Role;
 import dev.quorate.node.Server;
 import dev.quorate.node.feature.InitialFeatures;
 import dev.quorate.node.loop.Clock;
@@ -43,6 +45,7 @@ final class EmbeddedNode {
 
     private @Nullable NodeSettings settings;
     private @Nullable Server server;
+    private @Nullable Broker broker;
 
     EmbeddedNode(int id, Roles role, Path parent) {
         this.id = id;
@@ -80,10 +83,21 @@ final class EmbeddedNode {
     void start() {
         if (server == null) {
             release();
-            server = Server.start(
-                    Objects.requireNonNull(settings),
-                    node -> List.of(role.isController() ? new Controller(node) : new Broker(node)));
+            server = Server.start(Objects.requireNonNull(settings), node -> List.of(roleOn(node)));
         }
+    }
+
+    private Role roleOn(Node node) {
+        if (role.isController()) {
+            return new Controller(node);
+        }
+        broker = new Broker(node);
+        return broker;
+    }
+
+    /** Whether this is a running broker that is not yet live among these. */
+    boolean isMissingFrom(Brokers brokers) {
+        return server != null && broker != null && !broker.isLiveIn(brokers);
     }
 
     /** Empty while the node is stopped. Throws what made it fail, if it has. */

@@ -105,6 +105,25 @@ class ObserverTest {
     }
 
     @Test
+    void aRestartedClusterIsReadyOnlyOnceItsBrokerHasRegisteredAnew() {
+        var cluster = keep(EmbeddedCluster.builder()
+                .set("broker.heartbeat.interval.ms", "100")
+                .set("broker.session.timeout.ms", "1000")
+                .start());
+        var observer = keep(ClusterObserver.open(cluster.bootstrapControllers()));
+        long firstEpoch = observer.view().broker(101).orElseThrow().epoch();
+
+        // With no controller to take its leave of, the broker stays live in the log.
+        cluster.stopNode(1);
+        cluster.stopNode(101);
+        cluster.startNode(1);
+        cluster.startNode(101);
+        cluster.awaitReady();
+
+        assertThat(observer.sync().broker(101).orElseThrow().epoch()).isGreaterThan(firstEpoch);
+    }
+
+    @Test
     void aDirectoryServesOneObserverOfOneCluster(@TempDir Path directory) {
         var cluster = keep(EmbeddedCluster.builder().brokers(0).start());
         ObserverBuilder builder =

@@ -8,13 +8,10 @@ import dev.quorate.benchmarks.Usage;
 import dev.quorate.harness.Await;
 import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.ClusterNode.Role;
-import dev.quorate.harness.ControllerClient;
 import dev.quorate.harness.Wire;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import org.apache.kafka.common.message.AddRaftVoterRequestData;
-import org.apache.kafka.common.message.AddRaftVoterResponseData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsResponseData;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataResponseData;
@@ -31,7 +28,6 @@ public final class ReplicaScenario implements Scenario {
 
     private static final double TARGET = 2;
     private static final int TOPICS_PER_REQUEST = 50;
-    private static final int ADD_VOTER_TIMEOUT_MS = 10_000;
 
     private final String name;
     private final int topics;
@@ -44,6 +40,8 @@ public final class ReplicaScenario implements Scenario {
     private final Row allTopics;
     private final Row restartedBroker;
     private final Row newVoter;
+    private final Row removeVoter;
+    private final Row addVoter;
 
     private ReplicaScenario(String name, int topics) {
         this.name = name;
@@ -58,6 +56,8 @@ public final class ReplicaScenario implements Scenario {
         allTopics = Row.millis(size + "the broker's Metadata for all topics", TARGET);
         restartedBroker = Row.millis(size + "the broker restarted, until it serves", TARGET);
         newVoter = Row.millis(size + "a blank controller launched, until it votes and has caught up", TARGET);
+        removeVoter = Row.millis(size + "RemoveRaftVoter", TARGET);
+        addVoter = Row.millis(size + "AddRaftVoter of a controller that has caught up", TARGET);
     }
 
     public static Scenario small() {
@@ -80,7 +80,18 @@ public final class ReplicaScenario implements Scenario {
 
     @Override
     public List<Row> rows() {
-        return List.of(newBroker, resident, heap, write, oneTopic, configs, allTopics, restartedBroker, newVoter);
+        return List.of(
+                newBroker,
+                resident,
+                heap,
+                write,
+                oneTopic,
+                configs,
+                allTopics,
+                restartedBroker,
+                newVoter,
+                removeVoter,
+                addVoter);
     }
 
     @Override
@@ -106,7 +117,12 @@ public final class ReplicaScenario implements Scenario {
             retire(stage, broker);
 
             ClusterNode voter = stage.cluster.add(Role.CONTROLLER, contender.kind());
-            figures.record(newVoter, millisUntilCurrent(stage, marker, voter, () -> addVoter(stage, voter)));
+            var changes = new VoterChanges(stage, voter);
+            figures.record(newVoter, millisUntilCurrent(stage, marker, voter, changes::join));
+            awaitCalm(stage);
+            VoterChanges.Millis millis = changes.leaveAndRejoin();
+            figures.record(removeVoter, millis.remove());
+            figures.record(addVoter, millis.add());
         }
     }
 
@@ -150,23 +166,5 @@ public final class ReplicaScenario implements Scenario {
         var request = new UnregisterBrokerRequestData().setBrokerId(broker.id());
         var response = stage.cluster.client().call(request, UnregisterBrokerResponseData.class);
         Stage.require(response.errorCode() == 0, "The broker was not unregistered: " + response);
-    }
-
-    private static void addVoter(Stage stage, ClusterNode voter) {
-        var request = new AddRaftVoterRequestData()
-                .setClusterId(stage.cluster.id())
-                .setTimeoutMs(ADD_VOTER_TIMEOUT_MS)
-                .setVoterId(voter.id())
-                .setVoterDirectoryId(voter.directoryId());
-        request.listeners()
-                .add(new AddRaftVoterRequestData.Listener()
-                        .setName("CONTROLLER")
-                        .setHost(voter.host())
-                        .setPort(voter.port()));
-        ControllerClient client = stage.cluster.client();
-        Await.that(voter + " is a voter").until(() -> {
-            client.call(request, AddRaftVoterResponseData.class);
-            return client.describeQuorum().currentVoters().stream().anyMatch(each -> each.replicaId() == voter.id());
-        });
     }
 }

@@ -41,6 +41,8 @@ public final class ApiScenario implements Scenario {
             counted("ListPartitionReassignments by name", 1, "partition"),
             counted("ListPartitionReassignments of all topics", 1, "partition"));
 
+    private static final List<Operation> ONLY_OURS = UserOperations.descriptions(BULK);
+
     private enum Transport {
         PLAINTEXT,
         TLS
@@ -65,7 +67,7 @@ public final class ApiScenario implements Scenario {
     @Override
     public List<Row> rows() {
         return Stream.of(SMALL, LARGE)
-                .flatMap(size -> suites(size).stream()
+                .flatMap(size -> suites(size, Contender.QUORATE).stream()
                         .flatMap(suite -> suite.operations().stream())
                         .flatMap(operation -> row(size, operation).stream()))
                 .toList();
@@ -86,21 +88,21 @@ public final class ApiScenario implements Scenario {
                 stage.cluster.client().call(AclOperations.grantAll(Tls.CLIENT), CreateAclsResponseData.class);
                 stage.cluster.client().createTopic(SMALL_TOPIC, 99, Stage.REPLICAS);
                 stage.writeConcurrently(16, Duration.ofSeconds(3));
-                measure(stage, tls, SMALL, figures);
+                measure(stage, tls, SMALL, contender, figures);
                 stage.createTopics(FILLER, 10_000, 50, 100, request -> {});
-                measure(stage, tls, LARGE, figures);
+                measure(stage, tls, LARGE, contender, figures);
             }
         } catch (IOException | GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
     }
 
-    private void measure(Stage stage, @Nullable Tls tls, String size, Figures figures)
+    private void measure(Stage stage, @Nullable Tls tls, String size, Contender contender, Figures figures)
             throws IOException, GeneralSecurityException {
         ClusterNode leader = stage.leader();
         try (var client =
                 new Client(stage, tls == null ? new Socket(leader.host(), leader.port()) : tls.connect(leader))) {
-            for (Suite suite : suites(size)) {
+            for (Suite suite : suites(size, contender)) {
                 suite.run(client)
                         .forEach((operation, millis) ->
                                 row(size, operation).ifPresent(row -> figures.record(row, millis)));
@@ -109,7 +111,7 @@ public final class ApiScenario implements Scenario {
     }
 
     /** By the time that the cluster is large, its code has been compiled. */
-    private List<Suite> suites(String size) {
+    private List<Suite> suites(String size, Contender contender) {
         Duration warmUp = Duration.ofSeconds(size.equals(SMALL) ? 5 : 1);
         Duration measured = Duration.ofSeconds(2);
         List<Operation> singly = onItems(1);
@@ -121,6 +123,9 @@ public final class ApiScenario implements Scenario {
         suites.add(new Suite(singly, warmUp, measured));
         suites.add(new Suite(onItems(BULK), warmUp, measured));
         if (transport == Transport.TLS) {
+            if (contender == Contender.QUORATE) {
+                suites.add(new Suite(ONLY_OURS, Duration.ofSeconds(1), Duration.ofSeconds(1)));
+            }
             return suites;
         }
         suites.add(new Suite(ReadOperations.all(), Duration.ofSeconds(1), Duration.ofSeconds(1)));
@@ -147,7 +152,8 @@ public final class ApiScenario implements Scenario {
     }
 
     private Optional<Row> row(String size, Operation operation) {
-        if (!operation.isTimed() || (transport == Transport.TLS && !operation.isWrite())) {
+        boolean shownWithoutTls = transport == Transport.TLS && !operation.isWrite() && !ONLY_OURS.contains(operation);
+        if (!operation.isTimed() || shownWithoutTls) {
             return Optional.empty();
         }
         String prefix = size + (transport == Transport.TLS ? ", TLS: " : ": ");
@@ -158,6 +164,8 @@ public final class ApiScenario implements Scenario {
         if (ReadOperations.isHeldToWrite(operation)) {
             return new Row.AtMostTimes(1, Row.millis(prefix + ReadOperations.WRITE.name(), TARGET));
         }
-        return WITHOUT_PEER.contains(operation.name()) ? new Row.None() : new Row.BeatsKafka(TARGET);
+        return WITHOUT_PEER.contains(operation.name()) || ONLY_OURS.contains(operation)
+                ? new Row.None()
+                : new Row.BeatsKafka(TARGET);
     }
 }

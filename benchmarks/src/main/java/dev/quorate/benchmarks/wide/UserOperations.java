@@ -2,6 +2,8 @@ package dev.quorate.benchmarks.wide;
 
 import static dev.quorate.benchmarks.wide.Operation.counted;
 import static dev.quorate.benchmarks.wide.Operation.numbered;
+import static dev.quorate.benchmarks.wide.Operation.read;
+import static dev.quorate.benchmarks.wide.Operation.untimed;
 import static dev.quorate.benchmarks.wide.Operation.write;
 
 import java.util.List;
@@ -15,6 +17,10 @@ import org.apache.kafka.common.message.AlterUserScramCredentialsRequestData.Scra
 import org.apache.kafka.common.message.AlterUserScramCredentialsRequestData.ScramCredentialUpsertion;
 import org.apache.kafka.common.message.CreateDelegationTokenRequestData;
 import org.apache.kafka.common.message.CreateDelegationTokenResponseData;
+import org.apache.kafka.common.message.DescribeDelegationTokenRequestData;
+import org.apache.kafka.common.message.DescribeDelegationTokenResponseData;
+import org.apache.kafka.common.message.DescribeUserScramCredentialsRequestData;
+import org.apache.kafka.common.message.DescribeUserScramCredentialsResponseData;
 import org.apache.kafka.common.message.ExpireDelegationTokenRequestData;
 import org.apache.kafka.common.message.RenewDelegationTokenRequestData;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -37,20 +43,11 @@ final class UserOperations {
                         counted("AlterClientQuotas, remove", users, "user"),
                         users,
                         client -> quotas(users, new OpData().setRemove(true))),
-                write(
-                        counted("AlterUserScramCredentials, set", users, "user"),
-                        users,
-                        client -> new AlterUserScramCredentialsRequestData()
-                                .setUpsertions(numbered(users, UserOperations::credential))),
+                write(counted("AlterUserScramCredentials, set", users, "user"), users, client -> setCredentials(users)),
                 write(
                         counted("AlterUserScramCredentials, remove", users, "user"),
                         users,
-                        client -> new AlterUserScramCredentialsRequestData()
-                                .setDeletions(numbered(
-                                        users,
-                                        i -> new ScramCredentialDeletion()
-                                                .setName(user(i))
-                                                .setMechanism(SCRAM)))));
+                        client -> removeCredentials(users)));
     }
 
     /** Only a client that has authenticated may ask for these. */
@@ -63,12 +60,41 @@ final class UserOperations {
                         client -> new RenewDelegationTokenRequestData()
                                 .setHmac(hmac(client))
                                 .setRenewPeriodMs(60_000)),
-                write(
-                        "ExpireDelegationToken",
-                        1,
-                        client -> new ExpireDelegationTokenRequestData()
-                                .setHmac(hmac(client))
-                                .setExpiryTimePeriodMs(-1)));
+                write("ExpireDelegationToken", 1, UserOperations::expireToken));
+    }
+
+    /** The reads that Kafka's controllers leave to its brokers. */
+    static List<Operation> descriptions(int users) {
+        return List.of(
+                untimed(client -> setCredentials(users)),
+                untimed(client -> new CreateDelegationTokenRequestData()),
+                read(
+                        counted("DescribeUserScramCredentials", users, "user"),
+                        client -> new DescribeUserScramCredentialsRequestData().setUsers(null),
+                        DescribeUserScramCredentialsResponseData.class,
+                        reply -> reply.results().size() == users),
+                read(
+                        "DescribeDelegationToken",
+                        client -> new DescribeDelegationTokenRequestData().setOwners(null),
+                        DescribeDelegationTokenResponseData.class,
+                        reply -> reply.tokens().size() == 1),
+                untimed(UserOperations::expireToken),
+                untimed(client -> removeCredentials(users)));
+    }
+
+    private static ApiMessage setCredentials(int users) {
+        return new AlterUserScramCredentialsRequestData().setUpsertions(numbered(users, UserOperations::credential));
+    }
+
+    private static ApiMessage removeCredentials(int users) {
+        return new AlterUserScramCredentialsRequestData()
+                .setDeletions(numbered(
+                        users,
+                        i -> new ScramCredentialDeletion().setName(user(i)).setMechanism(SCRAM)));
+    }
+
+    private static ApiMessage expireToken(Client client) {
+        return new ExpireDelegationTokenRequestData().setHmac(hmac(client)).setExpiryTimePeriodMs(-1);
     }
 
     private static ApiMessage quotas(int users, OpData change) {

@@ -24,9 +24,8 @@ import org.apache.kafka.common.message.AlterPartitionReassignmentsRequestData;
 import org.apache.kafka.common.message.DescribeConfigsRequestData;
 import org.apache.kafka.common.message.EnvelopeRequestData;
 import org.apache.kafka.common.message.FetchRequestData;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -36,15 +35,16 @@ import org.junit.jupiter.api.Timeout;
 class SmallHeapIT {
     private static final int MEGABYTE = 1 << 20;
 
-    private static Cluster cluster;
-    private static ClusterNode node;
-    private static ControllerClient client;
+    private Cluster cluster;
+    private ClusterNode node;
+    private ControllerClient client;
 
     private final List<RawClient> sockets = new CopyOnWriteArrayList<>();
     private final ExecutorService senders = Executors.newCachedThreadPool();
 
-    @BeforeAll
-    static void start() {
+    /** A node logs only so many closed connections at a time, so one test's would hide the next one's. */
+    @BeforeEach
+    void start() {
         cluster = Cluster.builder()
                 .controllers(1, Kind.QUORATE)
                 .set("socket.send.buffer.bytes", 64 * 1024)
@@ -54,11 +54,6 @@ class SmallHeapIT {
         cluster.standInBrokers(1);
         client = cluster.client();
         client.createTopic("orders", 1, 1);
-    }
-
-    @AfterAll
-    static void stop() {
-        cluster.close();
     }
 
     @AfterEach
@@ -72,6 +67,7 @@ class SmallHeapIT {
             for (RawClient socket : sockets) {
                 socket.close();
             }
+            cluster.close();
         }
     }
 

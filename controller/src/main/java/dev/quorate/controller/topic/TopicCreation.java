@@ -36,6 +36,7 @@ import org.apache.kafka.common.errors.UnknownServerException;
 import org.apache.kafka.common.message.CreateTopicsRequestData;
 import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopic;
 import org.apache.kafka.common.message.CreateTopicsResponseData;
+import org.apache.kafka.common.message.CreateTopicsResponseData.CreatableTopicConfigs;
 import org.apache.kafka.common.message.CreateTopicsResponseData.CreatableTopicResult;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.resource.ResourceType;
@@ -118,6 +119,8 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
         private final TopicNames names;
         private final NewPartitions partitions;
         private final List<MetadataRecord> records = new ArrayList<>();
+        private @Nullable Map<String, @Nullable String> lastOverrides;
+        private List<CreatableTopicConfigs> lastDescribed = List.of();
 
         Batch(Head head, Request<CreateTopicsRequestData> request) {
             this.image = head.image();
@@ -157,10 +160,19 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
             if (request.permissions().allowsSilently(AclOperation.DESCRIBE_CONFIGS, ResourceType.TOPIC, name)) {
                 result.setNumPartitions(assignment.length)
                         .setReplicationFactor((short) assignment[0].length)
-                        .setConfigs(configs.described(image, overrides));
+                        .setConfigs(described(overrides));
             } else {
                 result.setTopicConfigErrorCode(Errors.TOPIC_AUTHORIZATION_FAILED.code());
             }
+        }
+
+        /** The topics of one request mostly have the same configs. */
+        private List<CreatableTopicConfigs> described(Map<String, @Nullable String> overrides) {
+            if (!overrides.equals(lastOverrides)) {
+                lastOverrides = overrides;
+                lastDescribed = configs.described(image, overrides);
+            }
+            return lastDescribed;
         }
 
         private int[][] placed(CreatableTopic topic) {

@@ -47,6 +47,20 @@ public class TopicCreationTest {
     }
 
     @Test
+    void eachTopicOfARequestIsDescribedWithItsOwnConfigs() {
+        List<CreatableTopicResult> results = send(creation(
+                with(placed("a", 1, 1), "retention.ms", "5"),
+                with(placed("b", 1, 1), "retention.ms", "5"),
+                with(placed("c", 1, 1), "retention.ms", "6"),
+                placed("d", 1, 1)));
+
+        assertThat(results.stream().flatMap(result -> result.configs().stream()))
+                .filteredOn(config -> config.name().equals("retention.ms"))
+                .extracting(config -> config.value())
+                .containsExactly("5", "5", "6", "604800000");
+    }
+
+    @Test
     void eachFlawHasItsErrorAndWritesNothing() {
         cluster.withTopic("a.b", 1).fence(3);
         long offset = cluster.controller().nextOffset();

@@ -23,7 +23,7 @@ public final class Configs {
         this.types = types;
     }
 
-    /** One resource's configs, sorted by name; empty if it has none. It is the same object while they stay unchanged. Values may be secret. */
+    /** One resource's configs, sorted by name; empty if it has none. Values may be secret. */
     public Map<String, String> of(byte type, String resourceName) {
         return valuesOf(resources(type).get(resourceName));
     }
@@ -38,9 +38,9 @@ public final class Configs {
     }
 
     /** @param sharedName equal to the record's resource name; kept in its place to save a copy of the text */
-    Configs with(ConfigRecord record, String sharedName, Owner owner) {
+    Configs with(ConfigRecord record, String sharedName, RecentConfigEdits edits, Owner owner) {
         Trie<String, Resource> resources = resources(record.resourceType());
-        NameMap<String> values = valuesOf(resources.get(sharedName)).with(record.name(), record.value());
+        NameMap<String> values = edits.apply(valuesOf(resources.get(sharedName)), record.name(), record.value());
         return values.isEmpty()
                 ? without(record.resourceType(), sharedName, owner)
                 : with(record.resourceType(), resources.with(new Resource(sharedName, values), owner), owner);

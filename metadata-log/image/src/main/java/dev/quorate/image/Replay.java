@@ -45,6 +45,7 @@ public final class Replay {
     private DelegationTokens tokens;
     private byte zkMigrationState;
 
+    private final RecentConfigEdits configEdits = new RecentConfigEdits();
     private Owner owner = new Owner();
     private @Nullable TopicsEditor topicsEditor;
 
@@ -131,7 +132,7 @@ public final class Replay {
             }
             case CONFIG -> {
                 ConfigRecord config = (ConfigRecord) record;
-                configs = configs.with(config, sharedName(config.resourceName()), owner);
+                configs = configs.with(config, sharedName(config.resourceName()), configEdits, owner);
             }
             case REGISTER_BROKER -> brokers = brokers.with((RegisterBrokerRecord) record);
             case UNREGISTER_BROKER -> brokers = brokers.without(((UnregisterBrokerRecord) record).brokerId());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.image.record.AbortTransactionRecord;
 import dev.quorate.image.record.BeginTransactionRecord;
+import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.EndTransactionRecord;
 import dev.quorate.image.record.FeatureLevelRecord;
 import dev.quorate.image.record.MetadataRecord;
@@ -13,6 +14,7 @@ import dev.quorate.image.record.ProducerIdsRecord;
 import dev.quorate.image.record.TopicRecord;
 import dev.quorate.image.record.ZkMigrationStateRecord;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import net.jqwik.api.ForAll;
@@ -51,6 +53,21 @@ class ReplayTest {
         kept.addAll(Images.advance(log, history, 20));
 
         assertThat(Images.records(log.visible())).isEqualTo(Images.records(MetadataImage.EMPTY.apply(kept)));
+    }
+
+    @Test
+    void resourcesShareEqualConfigsAndNoOthers() {
+        for (String topic : List.of("a", "b", "c")) {
+            // "Aa" and "BB" have one hash code.
+            replay.apply(new ConfigRecord(ConfigRecord.TOPIC, topic, "first", topic.equals("c") ? "BB" : "Aa"));
+            replay.apply(new ConfigRecord(ConfigRecord.TOPIC, topic, "second", "1"));
+        }
+        Configs configs = replay.visible().configs();
+
+        assertThat(configs.of(ConfigRecord.TOPIC, "b"))
+                .isSameAs(configs.of(ConfigRecord.TOPIC, "a"))
+                .isEqualTo(Map.of("first", "Aa", "second", "1"));
+        assertThat(configs.of(ConfigRecord.TOPIC, "c")).isEqualTo(Map.of("first", "BB", "second", "1"));
     }
 
     @Test

@@ -7,6 +7,11 @@ import org.apache.kafka.common.Uuid;
 
 /** Ids in the forms that Kafka's files use. */
 public final class Uuids {
+    /** The text is URL-safe Base64, six bits a digit. */
+    private static final int FIRST_DIGIT_SHIFT = Long.SIZE - 6;
+
+    private static final int DASH_DIGIT = 62;
+
     private Uuids() {}
 
     public static UUID fromKafka(Uuid id) {
@@ -34,7 +39,7 @@ public final class Uuids {
         while (true) {
             random.nextBytes(bytes.array());
             UUID id = new UUID(bytes.getLong(0), bytes.getLong(Long.BYTES));
-            if (id.getMostSignificantBits() != 0 && !text(id).startsWith("-")) {
+            if (id.getMostSignificantBits() != 0 && id.getMostSignificantBits() >>> FIRST_DIGIT_SHIFT != DASH_DIGIT) {
                 return id;
             }
         }

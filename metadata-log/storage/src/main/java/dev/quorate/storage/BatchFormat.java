@@ -54,6 +54,10 @@ final class BatchFormat {
         return (bytes[at + ATTRIBUTES + 1] & CONTROL) != 0;
     }
 
+    static int storedChecksum(byte[] bytes, int at) {
+        return intAt(bytes, at + CHECKSUM);
+    }
+
     static int checksum(byte[] bytes, int at, int size) {
         CRC32C checksum = new CRC32C();
         checksum.update(bytes, at + ATTRIBUTES, size - ATTRIBUTES);
@@ -68,7 +72,7 @@ final class BatchFormat {
         if (bytes[at + MAGIC] != MAGIC_VALUE) {
             return "a batch has format " + bytes[at + MAGIC] + " in place of 2";
         }
-        if (checksum(bytes, at, size) != intAt(bytes, at + CHECKSUM)) {
+        if (checksum(bytes, at, size) != storedChecksum(bytes, at)) {
             return "a batch fails its checksum";
         }
         if ((bytes[at + ATTRIBUTES + 1] & COMPRESSION) != 0) {

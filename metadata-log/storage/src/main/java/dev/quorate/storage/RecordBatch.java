@@ -115,6 +115,11 @@ public final class RecordBatch implements Batch {
         return BatchFormat.count(bytes, at);
     }
 
+    /** The header's checksum, which covers the records and their time but neither the offset nor the epoch. */
+    public int checksum() {
+        return BatchFormat.storedChecksum(bytes, at);
+    }
+
     public long timestampMs() {
         return BatchFormat.timestampMs(bytes, at);
     }

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One epoch of being the active controller: the head image, and the decisions that wait for the log.
  *
- * <p>The data batches of an epoch commit in the order proposed, with none missing, so counting them matches each to its
- * decision.
+ * <p>The data batches of an epoch commit in the order proposed, with none missing, so the oldest decision's image is
+ * published without replaying them. Were a batch ever matched to another's decision, this node would acknowledge a write
+ * that the log lacks, and snapshot an image that no other node has. So each match is checked, and a mismatch stops the
+ * node.
  */
 final class Speculation {
     /** Past this, proposals wait. Each decision also holds on to the parts of the image that it copied. */
@@ -34,9 +36,15 @@ final class Speculation {
         }
     }
 
+    /**
+     * @param checksums of its batches, folded in order, so that their bytes need not be kept
+     * @param earliestOffset the offset that the decision was told; Raft's own records may push it later
+     */
     private record Write(
             MetadataImage image,
             int batches,
+            long checksums,
+            long earliestOffset,
             long bytes,
             long decidedNanos,
             @Nullable Reply<?> reply) {}
@@ -103,8 +111,8 @@ final class Speculation {
     <R> void decide(Proposal<R> proposal) {
         try {
             long wallMs = clock.wallMs();
-            Decision<R> decision = proposal.decide(new Head(
-                    head, log.endOffset() + uncommittedRecords, log.kraftVersion(), wallMs, clock.monotonicMs()));
+            Decision<R> decision =
+                    proposal.decide(new Head(head, nextOffset(), log.kraftVersion(), wallMs, clock.monotonicMs()));
             var reply = new Reply<>(proposal, decision.reply());
             if (!decision.records().isEmpty()) {
                 // Replayed first, so that a record that no node could replay never enters the log.
@@ -121,15 +129,22 @@ final class Speculation {
         }
     }
 
+    private long nextOffset() {
+        return log.endOffset() + uncommittedRecords;
+    }
+
     private void append(MetadataImage next, List<RecordBatch> batches, @Nullable Reply<?> reply) {
+        long earliestOffset = nextOffset();
+        long checksums = 0;
         long bytes = IMAGE_BYTES_PER_DECISION;
         for (RecordBatch batch : batches) {
             bytes += batch.sizeInBytes();
+            checksums = fold(checksums, batch);
             uncommittedRecords += batch.endOffset() - batch.baseOffset();
         }
         head = next;
         uncommittedBytes += bytes;
-        writes.add(new Write(next, batches.size(), bytes, clock.monotonicNanos(), reply));
+        writes.add(new Write(next, batches.size(), checksums, earliestOffset, bytes, clock.monotonicNanos(), reply));
         raft.append(epoch, batches);
     }
 
@@ -144,22 +159,46 @@ final class Speculation {
 
     /** Takes the next committed data batch, which is one of ours. */
     void committed(RecordBatch batch) {
+        check(batch.epoch() == epoch, "only batches of its own epoch commit under an active controller", batch);
+        check(!writes.isEmpty(), "every batch that commits was proposed", batch);
         Write oldest = writes.element();
+        long expectedOffset = partlyCommitted.isEmpty()
+                ? log.endOffset()
+                : partlyCommitted.get(partlyCommitted.size() - 1).endOffset();
+        check(batch.baseOffset() == expectedOffset, "a decision's batches continue the log without a gap", batch);
+        check(batch.baseOffset() >= oldest.earliestOffset(), "no decision lands before the offset it was told", batch);
         partlyCommitted.add(batch);
         if (partlyCommitted.size() < oldest.batches()) {
             return;
         }
+        long checksums = 0;
         for (RecordBatch part : partlyCommitted) {
+            checksums = fold(checksums, part);
             uncommittedRecords -= part.endOffset() - part.baseOffset();
         }
+        check(checksums == oldest.checksums(), "the batches that commit are the oldest decision's, in order", batch);
         partlyCommitted.clear();
         writes.remove();
         uncommittedBytes -= oldest.bytes();
+        check(writes.isEmpty() == (uncommittedRecords == 0), "uncommitted records belong to waiting decisions", batch);
         committedWrites++;
         commits.record(clock.monotonicNanos() - oldest.decidedNanos());
         log.adopt(oldest.image(), batch);
         if (oldest.reply() != null) {
             settled.add(oldest.reply());
+        }
+    }
+
+    private static long fold(long checksums, RecordBatch next) {
+        return 31 * checksums + next.checksum();
+    }
+
+    /** Stays on in production, so it builds no message unless the rule is broken. */
+    private void check(boolean holds, String rule, RecordBatch batch) {
+        if (!holds) {
+            throw new IllegalStateException("Invariant of the active controller broken: " + rule + ". In epoch " + epoch
+                    + ", at offset " + log.endOffset() + " with " + writes.size() + " decisions waiting, it was given "
+                    + batch);
         }
     }
 

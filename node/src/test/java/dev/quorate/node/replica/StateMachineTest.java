@@ -60,6 +60,59 @@ class StateMachineTest {
     }
 
     @Test
+    void aCommitOfAnotherDecisionsBatchStopsTheNode() {
+        lead();
+        write("dropped", topics("a"));
+        write("kept", topics("b"));
+        appended.remove();
+
+        assertStops(() -> commitAppended(1), "the oldest decision's");
+    }
+
+    @Test
+    void aCommitOfADecisionsBatchesOutOfOrderStopsTheNode() {
+        lead();
+        write("large", manyTopics());
+        appended.add(appended.remove());
+
+        assertStops(() -> commitAppended(appended.size()), "in order");
+    }
+
+    @Test
+    void aCommitOfAnotherEpochStopsTheNode() {
+        lead();
+        write("a", topics("a"));
+        epoch++;
+
+        assertStops(() -> commitAppended(1), "its own epoch");
+    }
+
+    @Test
+    void aCommitThatWasNeverProposedStopsTheNode() {
+        lead();
+
+        assertStops(() -> commit(topics("a")), "was proposed");
+    }
+
+    @Test
+    void aCommitThatSkipsAnOffsetStopsTheNode() {
+        lead();
+        write("large", manyTopics());
+        commitAppended(1);
+        endOffset++;
+
+        assertStops(() -> commitAppended(1), "without a gap");
+    }
+
+    private void assertStops(Runnable commit, String rule) {
+        assertThatThrownBy(commit::run)
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining(rule);
+        assertThat(outcomes).isEmpty();
+        assertThat(visibleTopics()).isZero();
+    }
+
+    @Test
     void aDecisionSeesTheUncommittedOnesBeforeIt() {
         lead();
 
@@ -327,7 +380,7 @@ class StateMachineTest {
         for (RecordCursor records = unstamped.records(); records.next(); ) {
             builder.add(records.value().remaining()).put(records.value());
         }
-        RecordBatch batch = builder.build(endOffset, epoch, 0);
+        RecordBatch batch = builder.build(endOffset, epoch, unstamped.timestampMs());
         endOffset = batch.endOffset();
         state.onCommitted(List.of(batch), batch.sizeInBytes());
         settle();

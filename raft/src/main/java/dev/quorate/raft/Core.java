@@ -18,6 +18,7 @@ final class Core {
 
     final RaftConfig config;
     final ReplicaKey self;
+    final long incarnation;
     final Timeouts timeouts;
     final Outbox outbox;
     final RandomGenerator random;
@@ -48,6 +49,7 @@ final class Core {
         this.random = random;
         this.wallMs = wallMs;
         self = config.self();
+        incarnation = random.nextLong();
         timeouts = config.timeouts();
         ledger = new Ledger(log, config.staticVoters(), outbox);
         lineage = new Lineage(store);
@@ -123,7 +125,20 @@ final class Core {
 
     /** An observer states no history, since it may be moved to another: see {@link Fetcher}. */
     Stamp stamp() {
-        return new Stamp(config.mayVote() ? bindingHistoryId() : null, fitness.condition());
+        if (!config.mayVote()) {
+            return new Stamp(null, fitness.condition(), null);
+        }
+        Standing standing = new Standing(
+                self.id(),
+                incarnation,
+                epoch(),
+                lineage.settledId() != null,
+                false,
+                false,
+                List.of(),
+                KnownVoters.NONE,
+                List.of());
+        return new Stamp(bindingHistoryId(), fitness.condition(), standing);
     }
 
     @Nullable

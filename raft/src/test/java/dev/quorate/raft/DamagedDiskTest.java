@@ -226,10 +226,13 @@ class DamagedDiskTest {
 
     @Test
     void stampSurvivesItsEncoding() {
-        for (var stamp : List.of(new Stamp(new UUID(-1, 2), Stamp.Condition.AMNESIC), Stamp.ABSENT)) {
-            assertThat(Stamp.fromBytes(stamp.toBytes())).isEqualTo(stamp);
-        }
-        assertThat(Stamp.fromBytes(new byte[] {-1, 2})).isEqualTo(Stamp.ABSENT);
+        var known = new KnownVoters(List.of(List.of(1, 2, 3), List.of(1, 2)), List.of(3));
+        var standing = new Standing(2, -7, 12, true, false, true, List.of(1, 2), known, List.of(5L, -6L));
+        var stamp = new Stamp(new UUID(-1, 2), Stamp.Condition.AMNESIC, standing);
+
+        assertThat(Stamp.fromBytes(stamp.toBytes(), standing.toBytes())).isEqualTo(stamp);
+        assertThat(Stamp.fromBytes(Stamp.ABSENT.toBytes(), null)).isEqualTo(Stamp.ABSENT);
+        assertThat(Stamp.fromBytes(new byte[] {-1, 2}, new byte[] {1, 2, 3})).isEqualTo(Stamp.ABSENT);
     }
 
     private static UUID historyOf(Quorum quorum) {

@@ -85,7 +85,7 @@ final class PeerLinks {
         Connection.Versioned<Q> body = version -> {
             Q data = form.writeRequest(request, clusterId, version);
             if (data != null && form.api().isFlexible(version)) {
-                Tags.STAMP.put(data, outbound.stamp().toBytes());
+                StampTags.put(data, outbound.stamp());
             }
             return data;
         };
@@ -124,7 +124,7 @@ final class PeerLinks {
         connection.send(api, body, outbound.timeoutMs(), outcome -> {
             if (outcome instanceof Outcome.Answered<R> answered) {
                 RaftResponse response = read.apply(answered.response());
-                Stamp stamp = Stamp.fromBytes(Tags.STAMP.find(answered.response()));
+                Stamp stamp = StampTags.find(answered.response());
                 input.accept((raft, nowMs) -> raft.onResponse(outbound, response, stamp, nowMs));
             } else if (outcome instanceof Outcome.Failed<R> failed) {
                 Failure failure = failure(failed.cause());

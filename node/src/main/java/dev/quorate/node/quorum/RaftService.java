@@ -121,11 +121,11 @@ final class RaftService {
                     ? form.api().refusal(call, Errors.INCONSISTENT_CLUSTER_ID, "The histories of the two logs differ.")
                     : form.writeResponse((A) response, leaderFor(call.caller(), response.leadership()), call.version());
             if (form.api().isFlexible(call.version())) {
-                Tags.STAMP.put(data, stamp.toBytes());
+                StampTags.put(data, stamp);
             }
             reply.accept(data);
         };
-        Stamp stamp = Stamp.fromBytes(Tags.STAMP.find(call.data()));
+        Stamp stamp = StampTags.find(call.data());
         input.accept((raft, nowMs) -> raft.handle(withEndpoints(request), stamp, responder, nowMs));
     }
 

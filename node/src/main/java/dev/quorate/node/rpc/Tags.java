@@ -22,7 +22,9 @@ public enum Tags {
     /** On a DescribeQuorum response: the responder's view of itself, whether or not it leads. */
     REPLICA_REPORT(10_003),
     /** On one replica in a DescribeQuorum response. */
-    IN_REPAIR(10_004);
+    IN_REPAIR(10_004),
+    /** On every Raft request and response of a controller: who it is, and what it takes the quorum to be. */
+    STANDING(10_005);
 
     private final int number;
 

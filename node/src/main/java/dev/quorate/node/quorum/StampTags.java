@@ -1,0 +1,23 @@
+package dev.quorate.node.quorum;
+
+import dev.quorate.node.rpc.Tags;
+import dev.quorate.raft.Stamp;
+import dev.quorate.raft.Standing;
+import org.apache.kafka.common.protocol.Message;
+
+/** Where a {@link Stamp} travels on a Raft message. */
+final class StampTags {
+    private StampTags() {}
+
+    static void put(Message message, Stamp stamp) {
+        Tags.STAMP.put(message, stamp.toBytes());
+        Standing standing = stamp.standing();
+        if (standing != null) {
+            Tags.STANDING.put(message, standing.toBytes());
+        }
+    }
+
+    static Stamp find(Message message) {
+        return Stamp.fromBytes(Tags.STAMP.find(message), Tags.STANDING.find(message));
+    }
+}

@@ -1,0 +1,113 @@
+package dev.quorate.raft;
+
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a {@link Stamp} in which a controller says who it is and what it takes the quorum to be.
+ *
+ * @param incarnation random, and new at every start of the process
+ * @param historySettled whether a record has committed under the stamp's history id
+ * @param doubtful whether its votes must not be trusted, since it does not know what it has lost
+ * @param addresseeLostRecords on a leader's response: the asker holds less than it has acknowledged
+ * @param configuredVoters its static voter list, or while its log is empty the voters that it was formatted with
+ * @param vouchedFor incarnations of which it knows that they have never promised anything
+ */
+public record Standing(
+        int nodeId,
+        long incarnation,
+        int epoch,
+        boolean historySettled,
+        boolean doubtful,
+        boolean addresseeLostRecords,
+        List<Integer> configuredVoters,
+        KnownVoters known,
+        List<Long> vouchedFor) {
+    private static final int SETTLED = 1;
+    private static final int DOUBTFUL = 2;
+    private static final int LOST_RECORDS = 4;
+    private static final int FIXED_BYTES = 1 + 2 * Integer.BYTES + Long.BYTES + 4 * Character.BYTES;
+
+    Standing tellingOfLoss() {
+        return new Standing(
+                nodeId, incarnation, epoch, historySettled, doubtful, true, configuredVoters, known, vouchedFor);
+    }
+
+    public byte[] toBytes() {
+        int size = FIXED_BYTES
+                + Integer.BYTES * (configuredVoters.size() + known.neverMet().size())
+                + Long.BYTES * vouchedFor.size();
+        for (List<Integer> list : known.agreedLists()) {
+            size += Character.BYTES + Integer.BYTES * list.size();
+        }
+        int flags =
+                (historySettled ? SETTLED : 0) | (doubtful ? DOUBTFUL : 0) | (addresseeLostRecords ? LOST_RECORDS : 0);
+        ByteBuffer bytes = ByteBuffer.allocate(size);
+        bytes.put((byte) flags).putInt(nodeId).putLong(incarnation).putInt(epoch);
+        putIds(bytes, configuredVoters);
+        putIds(bytes, known.neverMet());
+        bytes.putChar((char) known.agreedLists().size());
+        for (List<Integer> list : known.agreedLists()) {
+            putIds(bytes, list);
+        }
+        bytes.putChar((char) vouchedFor.size());
+        for (long vouched : vouchedFor) {
+            bytes.putLong(vouched);
+        }
+        return bytes.array();
+    }
+
+    /** Null if the field is absent or cut short. Bytes beyond those that are known here are skipped. */
+    static @Nullable Standing fromBytes(byte @Nullable [] field) {
+        if (field == null) {
+            return null;
+        }
+        try {
+            ByteBuffer bytes = ByteBuffer.wrap(field);
+            int flags = bytes.get();
+            int nodeId = bytes.getInt();
+            long incarnation = bytes.getLong();
+            int epoch = bytes.getInt();
+            List<Integer> configured = getIds(bytes);
+            List<Integer> neverMet = getIds(bytes);
+            List<List<Integer>> agreed = new ArrayList<>();
+            for (int left = bytes.getChar(); left > 0; left--) {
+                agreed.add(getIds(bytes));
+            }
+            List<Long> vouchedFor = new ArrayList<>();
+            for (int left = bytes.getChar(); left > 0; left--) {
+                vouchedFor.add(bytes.getLong());
+            }
+            return new Standing(
+                    nodeId,
+                    incarnation,
+                    epoch,
+                    (flags & SETTLED) != 0,
+                    (flags & DOUBTFUL) != 0,
+                    (flags & LOST_RECORDS) != 0,
+                    configured,
+                    new KnownVoters(agreed, neverMet),
+                    vouchedFor);
+        } catch (BufferUnderflowException e) {
+            return null;
+        }
+    }
+
+    private static void putIds(ByteBuffer bytes, List<Integer> ids) {
+        bytes.putChar((char) ids.size());
+        for (int id : ids) {
+            bytes.putInt(id);
+        }
+    }
+
+    private static List<Integer> getIds(ByteBuffer bytes) {
+        List<Integer> ids = new ArrayList<>();
+        for (int left = bytes.getChar(); left > 0; left--) {
+            ids.add(bytes.getInt());
+        }
+        return ids;
+    }
+}

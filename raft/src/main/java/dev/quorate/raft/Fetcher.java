@@ -245,8 +245,14 @@ final class Fetcher {
         logMatches = false;
         if (snapshot.endOffset() < core.ledger.committedOffset()) {
             refuseToLoseCommits(snapshot.endOffset());
+        } else if (newHistory == null && core.ledger.contradictsCommits(snapshot)) {
+            refuseToLoseCommits(core.ledger.committedOffset() - 1);
         } else {
-            download = new SnapshotDownload(core, snapshot, newHistory);
+            try {
+                download = new SnapshotDownload(core, snapshot, newHistory);
+            } catch (NoRoomException e) {
+                onNoRoom(e);
+            }
         }
     }
 
@@ -281,6 +287,15 @@ final class Fetcher {
         } catch (CorruptDataException e) {
             download = null;
             onCorruptData(e);
+        } catch (NoRoomException e) {
+            onNoRoom(e);
+        }
+    }
+
+    private void onNoRoom(NoRoomException e) {
+        backOff();
+        if (Integer.bitCount(failures) == 1) {
+            LOG.error("{}. The leader's snapshot waits until then.", e.getMessage());
         }
     }
 

@@ -23,7 +23,9 @@ final class Ledger {
 
     private void loadFromLog() {
         LogPosition snapshot = log.newestSnapshot();
-        committedOffset = snapshot == null ? 0 : snapshot.endOffset();
+        // A node that forgot its commits in a restart would drop them for a leader that was put back from an old copy.
+        committedOffset = Math.max(log.rememberedCommit(), snapshot == null ? 0 : snapshot.endOffset());
+        Invariant.check(committedOffset <= log.endOffset(), "only records that the log holds count as committed");
         durableOffset = log.endOffset();
         memberships.reset(log.membershipRecords());
     }
@@ -45,16 +47,28 @@ final class Ledger {
     }
 
     LogPosition durableEnd() {
+        return positionAt(durableOffset);
+    }
+
+    /** Whether a history that passes through this position cannot also hold all that is known to be committed. */
+    boolean contradictsCommits(LogPosition position) {
+        LogPosition committed = positionAt(committedOffset);
+        return position.endOffset() == committedOffset
+                ? position.epoch() != committed.epoch()
+                : position.endOffset() < committedOffset || position.epoch() < committed.epoch();
+    }
+
+    private LogPosition positionAt(long endOffset) {
         int epoch = log.lastEpoch();
         LogPosition earlier = log.endOfEpoch(epoch - 1);
-        while (earlier != null && earlier.endOffset() >= durableOffset) {
+        while (earlier != null && earlier.endOffset() >= endOffset) {
             epoch = earlier.epoch();
             earlier = log.endOfEpoch(epoch - 1);
         }
-        return durableOffset == 0 ? LogPosition.ZERO : new LogPosition(durableOffset, epoch);
+        return endOffset == 0 ? LogPosition.ZERO : new LogPosition(endOffset, epoch);
     }
 
-    /** What is known to be committed, from a snapshot even before any leader has spoken. */
+    /** What is known to be committed, from the disk even before any leader has spoken. */
     long committedOffset() {
         return committedOffset;
     }

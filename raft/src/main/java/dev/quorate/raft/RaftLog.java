@@ -28,6 +28,12 @@ public interface RaftLog {
     @Nullable
     LogPosition endOfEpoch(int epoch);
 
+    /**
+     * An offset, at most the end, below which the log is known to be committed. It outlives a restart, and may be 0 or
+     * behind the newest snapshot.
+     */
+    long rememberedCommit();
+
     /** Rises with each truncation and each installed snapshot, so that a sync begun before one proves nothing. */
     long generation();
 
@@ -70,7 +76,11 @@ public interface RaftLog {
     @Nullable
     SnapshotChunk readSnapshot(LogPosition snapshot, long position, int maxBytes);
 
-    /** Starts to receive a snapshot from the leader. Raft receives one at a time. */
+    /**
+     * Starts to receive a snapshot from the leader. Raft receives one at a time.
+     *
+     * @throws NoRoomException having started nothing
+     */
     IncomingSnapshot receiveSnapshot(LogPosition snapshot);
 
     /** Part of a snapshot's file, cut anywhere. */
@@ -78,6 +88,11 @@ public interface RaftLog {
 
     /** A snapshot on its way in. Either {@link #install} or {@link #abandon} ends it. */
     interface IncomingSnapshot {
+        /**
+         * Adds the next part of the file.
+         *
+         * @throws NoRoomException having taken none of the bytes, which may be offered again
+         */
         void append(ByteBuffer bytes);
 
         /**

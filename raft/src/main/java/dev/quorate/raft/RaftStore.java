@@ -26,8 +26,15 @@ public interface RaftStore {
     @Nullable
     String repairReason();
 
-    /** Recovery calls this before it sets any damaged part aside. */
+    /** Begins a repair whose ceiling is unknown. */
     void beginRepair(String reason);
+
+    /**
+     * The furthest position that this node can have acknowledged before the damage that it is repairing. What it has
+     * fetched since is not counted, so its log may end beyond this. Null if that is unknown, or if it is not in repair.
+     */
+    @Nullable
+    LogPosition repairCeiling();
 
     void endRepair();
 

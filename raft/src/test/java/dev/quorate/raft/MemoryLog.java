@@ -20,9 +20,12 @@ final class MemoryLog implements RaftLog {
     private @Nullable Entry snapshot;
     private long syncedOffset;
     private long generation;
+    private long rememberedCommit;
     int truncations;
     /** Reads then come back empty. */
     boolean rotten;
+    /** A snapshot from the leader then finds no room. */
+    boolean full;
 
     MemoryLog(List<Entry> table, VoterSet initialVoters) {
         this.table = table;
@@ -57,6 +60,16 @@ final class MemoryLog implements RaftLog {
             last = last.previous;
         }
         syncedOffset = endOffset();
+        rememberedCommit = Math.min(rememberedCommit, syncedOffset);
+    }
+
+    void rememberCommit(long offset) {
+        rememberedCommit = offset;
+    }
+
+    @Override
+    public long rememberedCommit() {
+        return rememberedCommit;
     }
 
     /** Replaces the records below this committed offset by a snapshot. */
@@ -195,6 +208,9 @@ final class MemoryLog implements RaftLog {
         return new IncomingSnapshot() {
             @Override
             public void append(ByteBuffer bytes) {
+                if (full) {
+                    throw new NoRoomException(new IllegalStateException("the disk is full"));
+                }
                 file.put(bytes);
             }
 

@@ -6,6 +6,9 @@ final class MemoryStore implements RaftStore {
     @Nullable
     ElectionState election;
 
+    @Nullable
+    LogPosition repairCeiling;
+
     private @Nullable String repairReason;
     private @Nullable History history;
 
@@ -27,11 +30,18 @@ final class MemoryStore implements RaftStore {
     @Override
     public void beginRepair(String reason) {
         repairReason = reason;
+        repairCeiling = null;
+    }
+
+    @Override
+    public @Nullable LogPosition repairCeiling() {
+        return repairCeiling;
     }
 
     @Override
     public void endRepair() {
         repairReason = null;
+        repairCeiling = null;
     }
 
     @Override

@@ -200,6 +200,7 @@ final class TestNode implements Outbox {
 
     @Override
     public void highWatermarkMoved(long highWatermark) {
+        log.rememberCommit(highWatermark);
         quorum.referee.onCommit(this, highWatermark);
     }
 

@@ -72,6 +72,11 @@ public final class MetadataLog implements RaftLog {
     }
 
     @Override
+    public long rememberedCommit() {
+        return snapshots.covered().endOffset();
+    }
+
+    @Override
     public long generation() {
         return writer.generation();
     }

@@ -2,6 +2,7 @@ package dev.quorate.storage;
 
 import dev.quorate.raft.CorruptDataException;
 import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.NoRoomException;
 import dev.quorate.raft.RaftLog;
 import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
@@ -20,14 +21,26 @@ final class SnapshotReceiver implements RaftLog.IncomingSnapshot {
             throw new CorruptDataException("no snapshot can have the id " + id);
         }
         this.installer = installer;
-        this.draft = new SnapshotDraft(layout, layout.incomingSnapshot(id), layout.snapshot(id));
+        try {
+            this.draft = new SnapshotDraft(layout, layout.incomingSnapshot(id), layout.snapshot(id));
+        } catch (StorageException e) {
+            throw forRaft(e);
+        }
         this.scanner = new SnapshotScanner(draft.file(), id, BatchScanner.LARGE_READ);
     }
 
     @Override
     public void append(ByteBuffer bytes) {
-        draft.append(bytes.duplicate());
+        try {
+            draft.append(bytes.duplicate());
+        } catch (StorageException e) {
+            throw forRaft(e);
+        }
         scanner.checkUpTo(draft.size());
+    }
+
+    private static RuntimeException forRaft(StorageException e) {
+        return e.kind() == StorageException.Kind.FULL ? new NoRoomException(e) : e;
     }
 
     @Override

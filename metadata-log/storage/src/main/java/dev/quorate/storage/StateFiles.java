@@ -2,6 +2,7 @@ package dev.quorate.storage;
 
 import dev.quorate.raft.ElectionState;
 import dev.quorate.raft.History;
+import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.Membership;
 import dev.quorate.raft.RaftStore;
 import java.nio.charset.StandardCharsets;
@@ -85,6 +86,11 @@ final class StateFiles implements RaftStore {
     public void beginRepair(String reason) {
         layout.replace(layout.repairMarker(), (reason + "\n").getBytes(StandardCharsets.UTF_8));
         repairReason = reason;
+    }
+
+    @Override
+    public @Nullable LogPosition repairCeiling() {
+        return null;
     }
 
     @Override

@@ -20,6 +20,7 @@ import dev.quorate.node.Platform;
 import dev.quorate.node.Role;
 import dev.quorate.node.leader.LeaderChannel;
 import dev.quorate.node.rpc.ApiVersionsHandler;
+import dev.quorate.node.rpc.FairWorker;
 import dev.quorate.node.rpc.Router;
 import dev.quorate.node.settings.HostPort;
 import dev.quorate.node.settings.Listener;
@@ -120,7 +121,7 @@ public final class Broker implements Role {
         ApiVersionsHandler.mount(router, node::features, new ControllerVersions(channel)::latest);
         var envelopes = new Envelopes(channel, platform.network());
         var commitPoint = new CommitPoint(platform.raftLoop(), channel, timeoutMs);
-        var runner = new CallRunner(platform.queries());
+        var runner = new CallRunner(new FairWorker(platform.queries(), platform.clock()));
         var forwarder = new Forwarder(platform.raftLoop(), runner, envelopes, commitPoint, node.replica(), timeoutMs);
         ForwardedApis.mount(router, runner, forwarder, node.replica(), self.nodeId());
         var routes = new CachedRoutes(router, node.replica(), platform.raftLoop(), runner);

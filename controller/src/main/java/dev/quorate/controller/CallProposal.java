@@ -26,9 +26,25 @@ final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements 
 
     private static final int HEAP_BYTES_PER_WIRE_BYTE = 4;
 
+    /** Told how far a proposal has come, on whichever thread has it. */
+    interface Follower {
+        Follower NOBODY = new Follower() {};
+
+        default void onDeciding() {}
+
+        /** Also follows a decision that throws. */
+        default void onDecided(int records) {}
+
+        /** Comes once, with or without a decision before it, and must see to it that {@code send} runs. */
+        default void answer(Runnable send) {
+            send.run();
+        }
+    }
+
     private final Call<Q, R> call;
     private final Command<Q, R> command;
     private final Consumer<R> next;
+    private Follower follower = Follower.NOBODY;
     private boolean disconnected;
 
     CallProposal(Call<Q, R> call, Command<Q, R> command, Consumer<R> next) {
@@ -37,8 +53,41 @@ final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements 
         this.command = command;
     }
 
+    Call<Q, R> call() {
+        return call;
+    }
+
+    void follow(Follower newFollower) {
+        follower = newFollower;
+    }
+
+    /** Does what needs no state, ahead of the state loop. If this returns false, the call has ended. */
+    boolean parseOrRefuse() {
+        try {
+            RequestItems.check(call.data());
+            return true;
+        } catch (ApiException refusal) {
+            call.refuse(Errors.forException(refusal), refusal.getMessage());
+            return false;
+        } catch (MalformedRequestException e) {
+            return false;
+        }
+    }
+
     @Override
     public Decision<R> decide(Head head) {
+        follower.onDeciding();
+        int records = 0;
+        try {
+            Decision<R> decision = decideOrRefuse(head);
+            records = decision.records().size();
+            return decision;
+        } finally {
+            follower.onDecided(records);
+        }
+    }
+
+    private Decision<R> decideOrRefuse(Head head) {
         try {
             return command.decide(head, call);
         } catch (ApiException refusal) {
@@ -58,11 +107,15 @@ final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements 
 
     @Override
     public void complete(R reply, long endOffset) {
-        next.accept(reply);
+        follower.answer(() -> next.accept(reply));
     }
 
     @Override
     public void fail(Errors error, String message) {
+        follower.answer(() -> refuse(error, message));
+    }
+
+    private void refuse(Errors error, String message) {
         try {
             if (!disconnected) {
                 call.refuse(error, message);

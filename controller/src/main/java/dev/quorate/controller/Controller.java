@@ -7,6 +7,7 @@ import dev.quorate.node.quorum.Quorum;
 import dev.quorate.node.rpc.Access;
 import dev.quorate.node.rpc.ApiVersionsHandler;
 import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.rpc.FairWorker;
 import dev.quorate.node.rpc.Router;
 import dev.quorate.node.settings.AuthorizerSettings;
 import dev.quorate.node.settings.ControllerSettings;
@@ -67,22 +68,23 @@ public final class Controller implements Role {
     }
 
     private Router router() {
-        var router = new Router(node.authorization(), node.platform().queries());
+        var worker = new FairWorker(node.platform().queries(), node.platform().clock());
+        var router = new Router(node.authorization(), worker);
         ApiVersionsHandler.mount(router, node::features);
         node.quorum().mount(router);
-        router.serve(
+        router.serveAnySize(
                 Apis.ENVELOPE,
                 Access.onCluster(AclOperation.CLUSTER_ACTION),
                 new EnvelopeHandler(router, node.platform().network(), node.replica()));
         router.serve(Apis.DESCRIBE_CLUSTER, Access.onCluster(AclOperation.ALTER), new DescribeControllers(node));
-        mountSubjects(operations(router));
+        mountSubjects(operations(router, worker));
         return router;
     }
 
-    private Operations operations(Router router) {
+    private Operations operations(Router router, FairWorker worker) {
         Platform platform = node.platform();
         var chores = new Chores(node.replica(), platform.stateLoop(), node::fail);
-        var standbyReads = new StandbyReads(node.replica(), node.quorum(), platform.stateLoop(), platform.clock());
+        var standbyReads = new StandbyReads(node.replica(), node.quorum());
         node.replica().addListener(chores);
         node.replica().addListener(standbyReads);
         ControllerSettings settings = node.settings().controller();
@@ -90,7 +92,7 @@ public final class Controller implements Role {
         boolean hasPlugins = settings.createTopicPolicy().isPresent()
                 || settings.alterConfigPolicy().isPresent()
                 || (authorizer.className().isPresent() && !authorizer.isStandard());
-        return new Dispatcher(router, node.replica(), chores, standbyReads, hasPlugins);
+        return new Dispatcher(node, router, worker, chores, standbyReads, hasPlugins);
     }
 
     private void mountSubjects(Operations operations) {

@@ -1,48 +1,57 @@
 package dev.quorate.controller;
 
+import dev.quorate.node.Node;
+import dev.quorate.node.Platform;
+import dev.quorate.node.loop.Clock;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.Decision;
+import dev.quorate.node.replica.Head;
 import dev.quorate.node.replica.Query;
 import dev.quorate.node.replica.Replica;
 import dev.quorate.node.rpc.Access;
 import dev.quorate.node.rpc.Api;
-import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Call;
+import dev.quorate.node.rpc.CallExecutor;
 import dev.quorate.node.rpc.Handler;
 import dev.quorate.node.rpc.Router;
-import java.util.Set;
+import dev.quorate.node.rpc.Urgency;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.ApiMessage;
 
 /** Carries each request from the network to its command or query, and the reply back. Every write goes this way. */
 final class Dispatcher implements Operations {
-    /** For these, a short request means a short decision, which the network thread makes itself when it can. */
-    private static final Set<Api<?, ?>> BOUNDED_BY_REQUEST = Set.of(
-            Apis.INCREMENTAL_ALTER_CONFIGS,
-            Apis.ALTER_CONFIGS,
-            Apis.DESCRIBE_CONFIGS,
-            Apis.CREATE_TOPICS,
-            Apis.CREATE_PARTITIONS,
-            Apis.DELETE_TOPICS,
-            Apis.ALTER_PARTITION,
-            Apis.ALTER_PARTITION_REASSIGNMENTS,
-            Apis.ASSIGN_REPLICAS_TO_DIRS,
-            Apis.ALLOCATE_PRODUCER_IDS,
-            Apis.ALTER_CLIENT_QUOTAS,
-            Apis.CREATE_ACLS);
-
-    private static final int SHORT_REQUEST_BYTES = 512;
+    /** Costs that are this many doublings apart wait in different queues. */
+    private static final int DOUBLINGS_PER_MAGNITUDE = 3;
 
     private final Router router;
     private final Replica replica;
+    private final Clock clock;
+    private final Scheduler scheduler;
+    private final CallExecutor worker;
+    private final RequestCost costs;
     private final Chores chores;
     private final StandbyReads standbyReads;
     private final boolean runsForeignCode;
 
-    /** @param runsForeignCode whether decisions call plug-ins, which may take any time */
-    Dispatcher(Router router, Replica replica, Chores chores, StandbyReads standbyReads, boolean runsForeignCode) {
+    /**
+     * @param worker answers the reads that are not known to be cheap
+     * @param runsForeignCode whether decisions call plug-ins, which may take any time
+     */
+    Dispatcher(
+            Node node,
+            Router router,
+            CallExecutor worker,
+            Chores chores,
+            StandbyReads standbyReads,
+            boolean runsForeignCode) {
+        Platform platform = node.platform();
         this.router = router;
-        this.replica = replica;
+        this.replica = node.replica();
+        this.clock = platform.clock();
+        this.scheduler = new Scheduler(replica, platform.stateLoop(), platform.queries(), clock);
+        this.worker = worker;
+        this.costs = new RequestCost(node.settings().controller());
         this.chores = chores;
         this.standbyReads = standbyReads;
         this.runsForeignCode = runsForeignCode;
@@ -51,7 +60,7 @@ final class Dispatcher implements Operations {
     @Override
     public <Q extends ApiMessage, R extends ApiMessage> void command(
             Api<Q, R> api, Access access, Command<Q, R> command) {
-        router.serve(api, access, call -> submit(call, command));
+        router.serveAnySize(api, access, call -> submit(call, command));
     }
 
     @Override
@@ -71,12 +80,29 @@ final class Dispatcher implements Operations {
     @Override
     public <Q extends ApiMessage, R extends ApiMessage> void query(Api<Q, R> api, Access access, Query<Q, R> query) {
         Command<Q, R> read = (head, request) -> Decision.answer(query.answer(head.image(), request));
-        router.serve(api, access, call -> {
+        router.serveAnySize(api, access, call -> {
             // A broker forwards what only the active controller should answer, and looks for it again if refused.
             if (!call.isForwarded() && standbyReads.apply()) {
-                standbyReads.answer(new CallProposal<>(call, read, call::reply));
+                answerFromCommitted(call, read);
+            } else if (!runsForeignCode && costOf(call) <= RequestCost.LIGHT) {
+                scheduler.submitLight(new CallProposal<>(call, read, call::reply));
             } else {
-                submit(call, read);
+                replica.proposeSmall(new ReadBarrier(call, replica, worker, () -> answerFromCommitted(call, read)));
+            }
+        });
+    }
+
+    /** An image never changes, so a read of any length can leave the state loop to the writes. */
+    private <Q extends ApiMessage, R extends ApiMessage> void answerFromCommitted(Call<Q, R> call, Command<Q, R> read) {
+        worker.execute(call, () -> {
+            Committed seen = Objects.requireNonNull(replica.committed());
+            var head =
+                    new Head(seen.image(), seen.endOffset(), seen.kraftVersion(), clock.wallMs(), clock.monotonicMs());
+            var proposal = new CallProposal<>(call, read, call::reply);
+            try {
+                proposal.complete(proposal.decide(head).reply(), seen.endOffset());
+            } catch (RuntimeException e) {
+                proposal.failWith(e);
             }
         });
     }
@@ -84,18 +110,28 @@ final class Dispatcher implements Operations {
     @Override
     public <Q extends ApiMessage, R extends ApiMessage> void handler(
             Api<Q, R> api, Access access, Handler<Q, R> handler) {
-        router.serve(api, access, handler);
+        router.serveAnySize(api, access, handler);
     }
 
     @Override
     public <Q extends ApiMessage, R extends ApiMessage> void submit(
             Call<Q, R> call, Command<Q, R> command, Consumer<R> next) {
         var proposal = new CallProposal<>(call, command, next);
-        if (!runsForeignCode && call.sizeBytes() <= SHORT_REQUEST_BYTES && BOUNDED_BY_REQUEST.contains(call.api())) {
-            replica.proposeSmall(proposal);
+        long cost = costOf(call);
+        boolean light = !runsForeignCode && cost <= RequestCost.LIGHT;
+        if (Urgency.isUrgent(call.api().key())) {
+            scheduler.submitUrgent(proposal, light);
+        } else if (light) {
+            scheduler.submitLight(proposal);
         } else {
-            replica.propose(proposal);
+            long size = cost == RequestCost.UNKNOWN ? call.sizeBytes() : cost;
+            scheduler.submitHeavy(proposal, (Long.SIZE - Long.numberOfLeadingZeros(size)) / DOUBLINGS_PER_MAGNITUDE);
         }
+    }
+
+    private long costOf(Call<?, ?> call) {
+        Committed committed = replica.committed();
+        return committed == null ? RequestCost.UNKNOWN : costs.of(call, committed.image());
     }
 
     @Override

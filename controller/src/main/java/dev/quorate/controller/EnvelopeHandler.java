@@ -106,6 +106,11 @@ final class EnvelopeHandler implements Handler<EnvelopeRequestData, EnvelopeResp
             return true;
         }
 
+        @Override
+        public boolean hasCallerLeft() {
+            return envelope.hasCallerLeft();
+        }
+
         /** The broker, not its client, must hear that it asked the wrong node, so that it can try the right one. */
         @Override
         public void refuse(Errors error, @Nullable String message) {

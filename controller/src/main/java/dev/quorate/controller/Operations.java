@@ -26,7 +26,7 @@ public interface Operations {
         submit(call, command, call::reply);
     }
 
-    /** Passes the decision's reply to {@code next}, on the state loop, in place of sending it. */
+    /** Passes the decision's reply to {@code next}, on any thread, in place of sending it. */
     <Q extends ApiMessage, R extends ApiMessage> void submit(Call<Q, R> call, Command<Q, R> command, Consumer<R> next);
 
     /** Runs once on taking over, before any request, in the order mounted. It takes effect whole or not at all. */

@@ -1,18 +1,14 @@
 package dev.quorate.controller;
 
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.loop.Loop;
 import dev.quorate.node.quorum.Quorum;
 import dev.quorate.node.replica.Committed;
-import dev.quorate.node.replica.Head;
 import dev.quorate.node.replica.Proposal;
 import dev.quorate.node.replica.Replica;
 import dev.quorate.raft.RaftStatus;
 import java.util.List;
-import java.util.Objects;
 
 /**
- * Answers reads from a standby's committed image. A node that has led answers none until it has caught up with a
+ * Says when a standby answers reads from its own image. A node that has led answers none until it has caught up with a
  * successor: clients that still take it for the leader would believe whatever it said.
  */
 final class StandbyReads implements Replica.Listener {
@@ -20,16 +16,13 @@ final class StandbyReads implements Replica.Listener {
 
     private final Replica replica;
     private final Quorum quorum;
-    private final Loop stateLoop;
-    private final Clock clock;
+
     private volatile int ledEpoch = NEVER;
     private long successorOffset = NEVER;
 
-    StandbyReads(Replica replica, Quorum quorum, Loop stateLoop, Clock clock) {
+    StandbyReads(Replica replica, Quorum quorum) {
         this.replica = replica;
         this.quorum = quorum;
-        this.stateLoop = stateLoop;
-        this.clock = clock;
     }
 
     /** If not, a read is proposed: the active controller confirms it, and any other node refuses it. */
@@ -37,19 +30,6 @@ final class StandbyReads implements Replica.Listener {
         return ledEpoch == NEVER
                 && replica.committed() != null
                 && quorum.status().state() != RaftStatus.State.LEADER;
-    }
-
-    <R> void answer(Proposal<R> read) {
-        stateLoop.execute(() -> {
-            Committed seen = Objects.requireNonNull(replica.committed());
-            var head =
-                    new Head(seen.image(), seen.endOffset(), seen.kraftVersion(), clock.wallMs(), clock.monotonicMs());
-            try {
-                read.complete(read.decide(head).reply(), seen.endOffset());
-            } catch (RuntimeException e) {
-                read.failWith(e);
-            }
-        });
     }
 
     @Override

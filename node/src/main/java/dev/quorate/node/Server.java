@@ -3,6 +3,7 @@ package dev.quorate.node;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.loop.ThreadLoop;
+import dev.quorate.node.loop.Turns;
 import dev.quorate.node.net.NettyNetwork;
 import dev.quorate.node.security.Credentials;
 import dev.quorate.node.settings.NodeSettings;
@@ -44,7 +45,7 @@ public final class Server implements AutoCloseable {
         platform = new Platform(
                 clock,
                 network.loop(),
-                worker("quorate-state"),
+                timedWorker("quorate-state", clock),
                 worker("quorate-disk"),
                 worker("quorate-background"),
                 worker("quorate-queries"),
@@ -100,7 +101,14 @@ public final class Server implements AutoCloseable {
     }
 
     private ThreadLoop worker(String name) {
-        var worker = new ThreadLoop(name, this::fail);
+        return own(new ThreadLoop(name, this::fail));
+    }
+
+    private ThreadLoop timedWorker(String name, Clock clock) {
+        return own(new ThreadLoop(name, this::fail, new Turns(name, clock)));
+    }
+
+    private ThreadLoop own(ThreadLoop worker) {
         workers.add(worker);
         return worker;
     }

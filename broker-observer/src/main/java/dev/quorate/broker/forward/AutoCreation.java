@@ -1,5 +1,6 @@
 package dev.quorate.broker.forward;
 
+import dev.quorate.node.leader.Sender;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Caller;
 import dev.quorate.node.rpc.Frames;
@@ -67,7 +68,8 @@ public final class AutoCreation {
         KeyedLists.fill(request.topics(), topics);
         short version = Apis.CREATE_TOPICS.maxVersion();
         ByteBuffer frame = Frames.request(Apis.CREATE_TOPICS, version, 0, client.clientId(), request);
-        envelopes.send(client, frame, timeoutMs, outcome -> {
+        var sender = new Sender(client.share(Apis.METADATA.key()), () -> false);
+        envelopes.send(client, sender, frame, timeoutMs, outcome -> {
             for (CreatableTopic topic : topics) {
                 pending.remove(topic.name());
             }

@@ -3,6 +3,7 @@ package dev.quorate.broker.forward;
 import dev.quorate.node.leader.Lane;
 import dev.quorate.node.leader.LeaderChannel;
 import dev.quorate.node.leader.LeaderRequest;
+import dev.quorate.node.leader.Sender;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Caller;
 import dev.quorate.node.rpc.Network;
@@ -24,7 +25,12 @@ public final class Envelopes {
     }
 
     /** @param frame the inner request's header and body, which must stay valid until the outcome */
-    void send(Caller client, ByteBuffer frame, long timeoutMs, Consumer<Outcome<EnvelopeResponseData>> whenDone) {
+    void send(
+            Caller client,
+            Sender sender,
+            ByteBuffer frame,
+            long timeoutMs,
+            Consumer<Outcome<EnvelopeResponseData>> whenDone) {
         KafkaPrincipalSerde serde = network.principalSerde(client.listenerName());
         var envelope = new EnvelopeRequestData()
                 .setRequestData(frame)
@@ -32,6 +38,7 @@ public final class Envelopes {
                 .setClientHostAddress(client.address().getAddress());
         channel.send(
                 Lane.FORWARDING,
+                sender,
                 new LeaderRequest<>(Apis.ENVELOPE, version -> envelope, EnvelopeResponseData::errorCode, timeoutMs),
                 whenDone);
     }

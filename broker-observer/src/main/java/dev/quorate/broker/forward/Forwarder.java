@@ -1,6 +1,7 @@
 package dev.quorate.broker.forward;
 
 import dev.quorate.broker.work.CallRunner;
+import dev.quorate.node.leader.Sender;
 import dev.quorate.node.loop.Loop;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.Replica;
@@ -69,7 +70,7 @@ public final class Forwarder {
     }
 
     private void relay(Call<?, ?> call, ByteBuffer frame, long limitMs, Consumer<EnvelopeResponseData> onResponse) {
-        envelopes.send(call.caller(), frame, limitMs, outcome -> {
+        envelopes.send(call.caller(), new Sender(call.share(), call::hasCallerLeft), frame, limitMs, outcome -> {
             if (outcome instanceof Outcome.Answered<EnvelopeResponseData> answered) {
                 EnvelopeResponseData response = answered.response();
                 if (response.errorCode() == Errors.NONE.code() && response.responseData() != null) {
@@ -159,6 +160,8 @@ public final class Forwarder {
 
     /** A refusal names each item, so it parses the request, which must not hold up the Raft loop. */
     private void refuse(Call<?, ?> call, Errors error, String message) {
-        runner.bySize(call, () -> call.refuse(error, message));
+        if (!call.endIfCallerLeft()) {
+            runner.bySize(call, () -> call.refuse(error, message));
+        }
     }
 }

@@ -1,8 +1,8 @@
 package dev.quorate.broker.work;
 
 import dev.quorate.node.rpc.Call;
+import dev.quorate.node.rpc.CallExecutor;
 import dev.quorate.node.rpc.MalformedRequestException;
-import java.util.concurrent.Executor;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.Errors;
 import org.slf4j.Logger;
@@ -15,9 +15,9 @@ public final class CallRunner {
 
     private static final Logger LOG = LoggerFactory.getLogger(CallRunner.class);
 
-    private final Executor background;
+    private final CallExecutor background;
 
-    public CallRunner(Executor background) {
+    public CallRunner(CallExecutor background) {
         this.background = background;
     }
 
@@ -35,7 +35,7 @@ public final class CallRunner {
     }
 
     public void inBackground(Call<?, ?> call, Runnable work) {
-        background.execute(() -> here(call, work));
+        background.execute(call, () -> here(call, work));
     }
 
     public void here(Call<?, ?> call, Runnable work) {

@@ -1,6 +1,7 @@
 package dev.quorate.node.leader;
 
 import dev.quorate.node.loop.Clock;
+import dev.quorate.node.loop.FairQueue;
 import dev.quorate.node.loop.Loop;
 import dev.quorate.node.rpc.Connection;
 import dev.quorate.node.rpc.Network;
@@ -68,7 +69,13 @@ public final class LeaderChannel {
     /** Reports exactly one outcome, on the Raft loop: the active controller's answer, or why there was none in time. */
     public <Q extends ApiMessage, R extends ApiMessage> void send(
             Lane lane, LeaderRequest<Q, R> request, Consumer<Outcome<R>> whenDone) {
-        loop.execute(() -> new Exchange<>(Objects.requireNonNull(pools.get(lane)), request, whenDone).start());
+        send(lane, Sender.THIS_NODE, request, whenDone);
+    }
+
+    /** While the lane is full, senders take turns by the time for which they have held its connections. */
+    public <Q extends ApiMessage, R extends ApiMessage> void send(
+            Lane lane, Sender sender, LeaderRequest<Q, R> request, Consumer<Outcome<R>> whenDone) {
+        loop.execute(() -> new Exchange<>(Objects.requireNonNull(pools.get(lane)), sender, request, whenDone).start());
     }
 
     /** Fails whatever is outstanding or sent later. */
@@ -86,7 +93,7 @@ public final class LeaderChannel {
         private final Lane lane;
         private final Deque<Connection> idle = new ArrayDeque<>();
         private final Set<Exchange<?, ?>> outstanding = new LinkedHashSet<>();
-        private final Set<Exchange<?, ?>> ready = new LinkedHashSet<>();
+        private final FairQueue<Exchange<?, ?>> ready = new FairQueue<>();
         private @Nullable ActiveController connectedTo;
         private int busy;
 
@@ -98,11 +105,11 @@ public final class LeaderChannel {
             if (!next.isSameAs(connectedTo)) {
                 connectedTo = next;
                 closeIdle();
-                ready.clear();
+
                 // A frozen leader never answers, so waiting for the attempts in flight could take the whole deadline.
                 for (Exchange<?, ?> exchange : outstanding) {
                     exchange.abandonAttempt();
-                    ready.add(exchange);
+                    exchange.queue();
                 }
             }
             dispatch();
@@ -111,10 +118,11 @@ public final class LeaderChannel {
         void dispatch() {
             ActiveController target = leader;
             while (target != null && !ready.isEmpty() && busy < lane.maxConnections()) {
-                Exchange<?, ?> next = ready.iterator().next();
-                ready.remove(next);
-                busy++;
-                next.attempt(idle.isEmpty() ? network.connect(target.host(), target.port()) : idle.pop());
+                Exchange<?, ?> next = Objects.requireNonNull(ready.poll()).item();
+                if (!next.failIfSenderLeft()) {
+                    busy++;
+                    next.attempt(idle.isEmpty() ? network.connect(target.host(), target.port()) : idle.pop());
+                }
             }
         }
 
@@ -135,17 +143,21 @@ public final class LeaderChannel {
     /** One request through all of its attempts. */
     private final class Exchange<Q extends ApiMessage, R extends ApiMessage> {
         private final Pool pool;
+        private final Sender sender;
         private final LeaderRequest<Q, R> request;
         private final Consumer<Outcome<R>> whenDone;
         private final long deadlineMs;
         private Loop.@Nullable Timer expiry;
         private Loop.@Nullable Timer retry;
         private @Nullable Connection carrier;
+        private FairQueue<Exchange<?, ?>>.@Nullable Ticket ticket;
+        private long sentNanos;
         private long backoffMs = FIRST_BACKOFF_MS;
         private String obstacle = "no controller is known to be active";
 
-        Exchange(Pool pool, LeaderRequest<Q, R> request, Consumer<Outcome<R>> whenDone) {
+        Exchange(Pool pool, Sender sender, LeaderRequest<Q, R> request, Consumer<Outcome<R>> whenDone) {
             this.pool = pool;
+            this.sender = sender;
             this.request = request;
             this.whenDone = whenDone;
             this.deadlineMs = clock.monotonicMs() + request.timeoutMs();
@@ -164,18 +176,38 @@ public final class LeaderChannel {
                 obstacle = "earlier requests kept every connection to the active controller busy";
             }
             pool.outstanding.add(this);
-            pool.ready.add(this);
+            queue();
             pool.dispatch();
+        }
+
+        void queue() {
+            ticket = pool.ready.add(sender.share(), this);
+        }
+
+        private void leaveQueue() {
+            if (ticket != null) {
+                ticket.finish(carrier == null ? 0 : clock.monotonicNanos() - sentNanos);
+            }
+        }
+
+        boolean failIfSenderLeft() {
+            boolean left = sender.hasLeft().getAsBoolean();
+            if (left) {
+                finish(new Outcome.Failed<>(Outcome.Cause.RESET, "its client has left"));
+            }
+            return left;
         }
 
         // A connection is the attempt's identity: an abandoned one is closed and never used again.
         @SuppressWarnings("ReferenceEquality")
         void attempt(Connection connection) {
             carrier = connection;
+            sentNanos = clock.monotonicNanos();
             obstacle = "the active controller did not answer";
             long remainingMs = Math.max(1, deadlineMs - clock.monotonicMs());
             connection.send(request.api(), request.body(), remainingMs, outcome -> {
                 if (carrier == connection) {
+                    leaveQueue();
                     carrier = null;
                     pool.busy--;
                     pool.idle.push(connection);
@@ -198,13 +230,14 @@ public final class LeaderChannel {
         private void retryLater(String reason) {
             obstacle = reason;
             retry = loop.schedule(backoffMs, () -> {
-                pool.ready.add(this);
+                queue();
                 pool.dispatch();
             });
             backoffMs = Math.min(MAX_BACKOFF_MS, backoffMs * 2);
         }
 
         void abandonAttempt() {
+            leaveQueue();
             backoffMs = FIRST_BACKOFF_MS;
             if (retry != null) {
                 retry.cancel();
@@ -226,7 +259,7 @@ public final class LeaderChannel {
                 expiry.cancel();
             }
             pool.outstanding.remove(this);
-            pool.ready.remove(this);
+
             whenDone.accept(outcome);
         }
     }

@@ -18,6 +18,11 @@ public interface Loop extends Executor {
 
     Timer schedule(long delayMs, Runnable task);
 
+    /** How long the loop's turns take. */
+    default Turns turns() {
+        return Turns.NONE;
+    }
+
     /** A scheduled task. */
     interface Timer {
         /** Called on the loop, this guarantees that the task does not run later. */

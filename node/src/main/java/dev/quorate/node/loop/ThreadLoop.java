@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A loop with a thread of its own. Whoever holds its lock is the loop, which lets a caller stand in for the thread. */
 public final class ThreadLoop implements Loop, AutoCloseable {
@@ -17,10 +18,17 @@ public final class ThreadLoop implements Loop, AutoCloseable {
     private final ReentrantLock turn = new ReentrantLock();
     private final AtomicInteger queued = new AtomicInteger();
     private final Consumer<Throwable> onFault;
+    private final @Nullable Turns turns;
 
     /** Whatever a task throws goes to {@code onFault}. */
     public ThreadLoop(String name, Consumer<Throwable> onFault) {
+        this(name, onFault, null);
+    }
+
+    /** @param turns null for a loop whose tasks may rightly take long */
+    public ThreadLoop(String name, Consumer<Throwable> onFault, @Nullable Turns turns) {
         this.onFault = onFault;
+        this.turns = turns;
         thread = new ScheduledThreadPoolExecutor(
                 1,
                 task -> {
@@ -55,15 +63,11 @@ public final class ThreadLoop implements Loop, AutoCloseable {
     @Override
     public Timer schedule(long delayMs, Runnable task) {
         AtomicBoolean cancelled = new AtomicBoolean();
-        Runnable unlessCancelled = () -> {
-            if (!cancelled.get()) {
-                task.run();
-            }
-        };
+
         Future<?> scheduled = thread.schedule(
                 () -> {
                     turn.lock();
-                    runAndUnlock(unlessCancelled);
+                    runAndUnlock(cancelled.get() ? () -> {} : task);
                 },
                 delayMs,
                 TimeUnit.MILLISECONDS);
@@ -73,12 +77,23 @@ public final class ThreadLoop implements Loop, AutoCloseable {
         };
     }
 
+    @Override
+    public Turns turns() {
+        return turns == null ? Turns.NONE : turns;
+    }
+
     private void runAndUnlock(Runnable task) {
+        if (turns != null) {
+            turns.begin(task);
+        }
         try {
             task.run();
         } catch (RuntimeException | Error fault) {
             onFault.accept(fault);
         } finally {
+            if (turns != null) {
+                turns.end();
+            }
             turn.unlock();
         }
     }

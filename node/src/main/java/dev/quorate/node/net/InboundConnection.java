@@ -36,7 +36,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
     private final Session session;
     private State state = State.READING;
     private @Nullable ByteBuf backlog;
-    private boolean closed;
+    private volatile boolean closed;
     private long lastActiveMs = Clock.SYSTEM.monotonicMs();
     private long frameStartMs;
 
@@ -59,6 +59,11 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
 
     long lastActiveMs() {
         return lastActiveMs;
+    }
+
+    /** Any thread may ask. */
+    boolean isClosed() {
+        return closed;
     }
 
     boolean isBeingServed() {
@@ -103,6 +108,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
 
     /** Whatever goes wrong with a request costs its connection and no more. */
     void guard(Runnable step) {
+        server.loop().turns().begin(step);
         try {
             step.run();
         } catch (MalformedRequestException e) {
@@ -112,6 +118,8 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
             abandonNow("Its request could not be served.");
         } catch (Error fatal) {
             server.loop().fail(fatal);
+        } finally {
+            server.loop().turns().end();
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.quorate.node.net;
 
+import dev.quorate.node.loop.Clock;
 import dev.quorate.node.loop.Loop;
+import dev.quorate.node.loop.Turns;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.util.Timer;
@@ -22,10 +24,12 @@ final class NettyLoop implements Loop, AutoCloseable {
     private final Transport transport;
     private final EventLoop eventLoop;
     private final Consumer<Throwable> onFault;
+    private final Turns turns;
 
     NettyLoop(String name, Transport transport, Consumer<Throwable> onFault) {
         this.transport = transport;
         this.onFault = onFault;
+        turns = new Turns(name, Clock.SYSTEM);
         ThreadFactory threads = new DefaultThreadFactory(name, /* daemon= */ true);
         eventLoop = new SingleThreadIoEventLoop(
                 null,
@@ -67,11 +71,19 @@ final class NettyLoop implements Loop, AutoCloseable {
         }
     }
 
+    @Override
+    public Turns turns() {
+        return turns;
+    }
+
     void runGuarded(Runnable task) {
+        turns.begin(task);
         try {
             task.run();
         } catch (RuntimeException | Error fault) {
             fail(fault);
+        } finally {
+            turns.end();
         }
     }
 

@@ -8,6 +8,7 @@ import dev.quorate.node.rpc.Caller;
 import dev.quorate.node.rpc.MalformedRequestException;
 import dev.quorate.node.rpc.RequestHeader;
 import dev.quorate.node.rpc.Router;
+import dev.quorate.node.rpc.Urgency;
 import dev.quorate.node.security.Failures;
 import dev.quorate.node.security.Identity;
 import dev.quorate.node.security.ListenerSecurity;
@@ -119,7 +120,21 @@ final class Session {
                 listener.name(),
                 listener.settings().protocol(),
                 header.clientId());
-        route.dispatch(new SocketCall<>(route.api(), header, frame, caller, authorization, connection));
+        var call = new SocketCall<>(route.api(), header, frame, caller, authorization, connection);
+        Runnable serve = () -> {
+            server.loop().turns().describe(call);
+            route.dispatch(call);
+        };
+        if (isUrgent(header.apiKey())) {
+            serve.run();
+        } else {
+            server.pacer().admit(call, () -> connection.guard(serve));
+        }
+    }
+
+    /** On a broker's listener, a Fetch is a consumer's. */
+    boolean isUrgent(short apiKey) {
+        return listener.settings().isController() && Urgency.isUrgent(apiKey);
     }
 
     /** Whether the frame goes to the router now. If not, authentication has taken it over. */

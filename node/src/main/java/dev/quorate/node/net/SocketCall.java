@@ -24,6 +24,11 @@ final class SocketCall<Q extends ApiMessage, R extends ApiMessage> extends Frame
         this.connection = connection;
     }
 
+    @Override
+    public boolean hasCallerLeft() {
+        return connection.isClosed();
+    }
+
     /** A second reply would be taken for the answer to the next request. */
     @Override
     protected void deliver(ByteBuffer response) {

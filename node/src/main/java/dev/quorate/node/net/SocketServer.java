@@ -42,6 +42,7 @@ final class SocketServer implements AutoCloseable {
     private final Admission admission;
     private final RequestMemory requestMemory;
     private final UnreadReplies unreadReplies;
+    private final Pacer pacer;
     private final DisconnectLog log = new DisconnectLog();
     private final List<Channel> listening = new CopyOnWriteArrayList<>();
     private final ExecutorService loginWorkers = new ThreadPoolExecutor(
@@ -59,6 +60,7 @@ final class SocketServer implements AutoCloseable {
         admission = new Admission(limits.connections(), settings);
         requestMemory = new RequestMemory(limits.requestBytes(), loop);
         unreadReplies = new UnreadReplies(limits.replyBytes());
+        pacer = new Pacer(loop, Clock.SYSTEM);
         loop.schedule(SWEEP_MS, this::sweep);
     }
 
@@ -151,6 +153,10 @@ final class SocketServer implements AutoCloseable {
 
     UnreadReplies unreadReplies() {
         return unreadReplies;
+    }
+
+    Pacer pacer() {
+        return pacer;
     }
 
     Executor loginWorkers() {

@@ -1,6 +1,7 @@
 package dev.quorate.node.rpc;
 
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,25 @@ public interface Call<Q extends ApiMessage, R extends ApiMessage> extends Reques
 
     /** Closes the connection in place of a reply, for a request whose sender reads none or must get none. */
     void disconnect(String reason);
+
+    /** Whether the connection that the reply would go to has closed. */
+    default boolean hasCallerLeft() {
+        return false;
+    }
+
+    /** Ends a call that has waited for its turn in vain, so that no work is done for nobody. Returns whether it did. */
+    default boolean endIfCallerLeft() {
+        boolean left = hasCallerLeft();
+        if (left) {
+            disconnect("It left before its request was served.");
+        }
+        return left;
+    }
+
+    /** Whose time this call uses, as a path in a {@link dev.quorate.node.loop.FairQueue}. */
+    default List<Object> share() {
+        return caller().share(api().key());
+    }
 
     default void refuse(Errors error, @Nullable String message) {
         reply(api().refusal(this, error, message));

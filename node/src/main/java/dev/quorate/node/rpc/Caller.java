@@ -1,6 +1,7 @@
 package dev.quorate.node.rpc;
 
 import java.net.InetAddress;
+import java.util.List;
 import org.apache.kafka.common.security.auth.KafkaPrincipal;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 
@@ -10,4 +11,14 @@ public record Caller(
         InetAddress address,
         String listenerName,
         SecurityProtocol securityProtocol,
-        String clientId) {}
+        String clientId) {
+
+    /**
+     * Whose time a request uses, as a path in a {@link dev.quorate.node.loop.FairQueue}. What a client can choose most
+     * freely comes last, and connections do not count at all. A client's requests of different kinds take turns, since on
+     * a listener without logins the tools of one host may all look alike.
+     */
+    public List<Object> share(int kind) {
+        return List.of(principal.getName(), address, kind, clientId);
+    }
+}

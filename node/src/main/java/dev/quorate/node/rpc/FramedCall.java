@@ -103,6 +103,13 @@ public abstract class FramedCall<Q extends ApiMessage, R extends ApiMessage> imp
         abandon(reason);
     }
 
+    /** For the log. */
+    @Override
+    public final String toString() {
+        return api.name() + " of " + sizeBytes() + " bytes from " + caller.principal() + " at "
+                + caller.address().getHostAddress();
+    }
+
     /** Gives back the decoded request's share of the heap. A subclass that replies by another road calls it. */
     protected final void release() {
         if (metered != null) {

@@ -4,7 +4,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.Executor;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
@@ -15,7 +14,7 @@ import org.slf4j.LoggerFactory;
 public final class Router {
     /** One served API. */
     public record Route<Q extends ApiMessage, R extends ApiMessage>(
-            Api<Q, R> api, Access access, Handler<Q, R> handler, Executor refusals) {
+            Api<Q, R> api, Access access, Handler<Q, R> handler, CallExecutor refusals, int maxBytes) {
 
         /** An {@link ApiException}, such as an authorizer's that is not ready, becomes the call's refusal. */
         public void dispatch(Call<Q, R> call) {
@@ -40,6 +39,13 @@ public final class Router {
                     return;
                 }
             }
+            if (maxBytes != ANY_SIZE && call.sizeBytes() > maxBytes) {
+                refuse(
+                        call,
+                        Errors.INVALID_REQUEST,
+                        "A request of " + api.name() + " may have " + maxBytes + " bytes. Name fewer things in it.");
+                return;
+            }
             handler.handle(call);
         }
 
@@ -58,7 +64,7 @@ public final class Router {
 
         /** A refusal names each item, so it needs the request parsed, which a caller can make slow. */
         private void refuse(Call<Q, R> call, Errors error, @Nullable String message) {
-            refusals.execute(() -> {
+            refusals.execute(call, () -> {
                 try {
                     call.refuse(error, message);
                 } catch (MalformedRequestException e) {
@@ -68,25 +74,47 @@ public final class Router {
         }
     }
 
+    /** Parsing this much takes under a millisecond. */
+    private static final int MAX_BYTES_ON_RAFT_LOOP = 64 * 1024;
+
+    private static final int ANY_SIZE = Integer.MAX_VALUE;
+
     private final Map<Short, Route<?, ?>> routes = new TreeMap<>();
     private final Authorization authorization;
 
-    private final Executor refusals;
+    private final CallExecutor refusals;
+    private final int maxBytes;
 
     /** For a listener whose thread has nothing more urgent to do than refuse a request. */
     public Router(Authorization authorization) {
-        this(authorization, Runnable::run);
+        this(authorization, CallExecutor.HERE, ANY_SIZE);
     }
 
-    public Router(Authorization authorization, Executor refusals) {
+    /** For a listener on the Raft loop, which must neither refuse nor parse anything large. */
+    public Router(Authorization authorization, CallExecutor refusals) {
+        this(authorization, refusals, MAX_BYTES_ON_RAFT_LOOP);
+    }
+
+    private Router(Authorization authorization, CallExecutor refusals, int maxBytes) {
+        this.maxBytes = maxBytes;
         this.refusals = refusals;
         this.authorization = authorization;
     }
 
     public <Q extends ApiMessage, R extends ApiMessage> void serve(
             Api<Q, R> api, Access access, Handler<Q, R> handler) {
-        if (routes.putIfAbsent(api.key(), new Route<>(api, access, handler, refusals)) != null) {
-            throw new IllegalStateException(api.name() + " is served twice");
+        add(new Route<>(api, access, handler, refusals, maxBytes));
+    }
+
+    /** For a handler that leaves the parsing of a large request to another thread. */
+    public <Q extends ApiMessage, R extends ApiMessage> void serveAnySize(
+            Api<Q, R> api, Access access, Handler<Q, R> handler) {
+        add(new Route<>(api, access, handler, refusals, ANY_SIZE));
+    }
+
+    private void add(Route<?, ?> route) {
+        if (routes.putIfAbsent(route.api().key(), route) != null) {
+            throw new IllegalStateException(route.api().name() + " is served twice");
         }
     }
 

@@ -7,6 +7,7 @@ import dev.quorate.node.rpc.Access;
 import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Authorization;
+import dev.quorate.node.rpc.CallExecutor;
 import dev.quorate.node.rpc.FramedCall;
 import dev.quorate.node.rpc.Frames;
 import dev.quorate.node.rpc.Handler;
@@ -141,7 +142,12 @@ class SlowPluginTest {
         var outcome = new CompletableFuture<String>();
         ByteBuffer frame = SampleRequests.frame(api, api.maxVersion());
         var caller = TestCall.caller("peer", SecurityProtocol.SSL);
-        new Router.Route<>(api, Access.onCluster(AclOperation.CLUSTER_ACTION), handler, Runnable::run)
+        new Router.Route<>(
+                        api,
+                        Access.onCluster(AclOperation.CLUSTER_ACTION),
+                        handler,
+                        CallExecutor.HERE,
+                        Integer.MAX_VALUE)
                 .dispatch(new FramedCall<>(api, RequestHeader.of(frame), frame, caller, authorization) {
                     @Override
                     protected void deliver(ByteBuffer response) {

@@ -76,7 +76,8 @@ class FramedCallTest {
                         Apis.DELETE_TOPICS,
                         Access.onCluster(AclOperation.ALTER),
                         unguarded -> unguarded.disconnect("Reached"),
-                        Runnable::run)
+                        CallExecutor.HERE,
+                        Integer.MAX_VALUE)
                 .dispatch(call);
         assertThat(call.abandoned).isNull();
         assertThat(Frames.readResponse(Apis.DELETE_TOPICS, VERSION, call.delivered)

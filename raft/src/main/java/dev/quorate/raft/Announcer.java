@@ -63,7 +63,8 @@ final class Announcer {
         }
         long round = wantedRound;
         sentRound = round;
-        var request = new RaftRequest.BeginEpoch(core.epoch(), core.self.id(), core.config.endpoints(), progress.key);
+        var request =
+                new RaftRequest.BeginEpoch(core.epoch(), core.self.id(), core.ownAddress.announced(), progress.key);
         core.peers.send(progress.key.id(), endpoint, Lane.ELECTION, request, reply -> onReply(progress, round, reply));
         return Core.NEVER;
     }

@@ -26,6 +26,10 @@ final class Core {
     final Ledger ledger;
     final Lineage lineage;
     final Fitness fitness;
+    final BootstrapServers bootstrap;
+    final FetchSize fetchSize;
+    final Patience patience = new Patience(this);
+    final OwnAddress ownAddress = new OwnAddress(this);
     final Peers peers = new Peers(this);
     final ElectionTimer timer = new ElectionTimer(this);
     final Enrolment enrolment = new Enrolment(this);
@@ -51,6 +55,8 @@ final class Core {
         self = config.self();
         incarnation = random.nextLong();
         timeouts = config.timeouts();
+        bootstrap = new BootstrapServers(this, config);
+        fetchSize = new FetchSize(config);
         ledger = new Ledger(log, config.staticVoters(), outbox);
         lineage = new Lineage(store);
         ElectionState stored = store.election();
@@ -252,6 +258,7 @@ final class Core {
     }
 
     void saveElection() {
+        patience.onSave();
         store.saveElection(election, ledger.membership());
     }
 
@@ -287,7 +294,7 @@ final class Core {
         Voter leader = voters().find(election.leaderId());
         Endpoint endpoint = heard == null && leader != null ? endpointOf(leader) : heard;
         // The first answer also has to wait for a connection and its handshake.
-        timer.expectLeaderWithin((long) timeouts.fetchMs() + timeouts.electionMs());
+        timer.expectLeaderWithin(patience.silenceMs(election.leaderId()) + timeouts.electionMs());
         return new Follower(this, new Fetcher(this, new Leadership(epoch(), election.leaderId(), endpoint)));
     }
 }

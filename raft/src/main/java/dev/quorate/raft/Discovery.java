@@ -15,6 +15,7 @@ final class Discovery {
     private static final Logger LOG = LoggerFactory.getLogger(Discovery.class);
     private static final int FIRST_COMPLAINT_MS = 10_000;
     private static final int COMPLAINT_INTERVAL_MS = 60_000;
+    private static final int OWN_ADDRESS_ODDS = 4;
 
     private final Core core;
     private final Map<Endpoint, Reply> lastReplies = new HashMap<>();
@@ -47,6 +48,7 @@ final class Discovery {
             if (endpoints.isEmpty()) {
                 return Core.NEVER;
             }
+            lastReplies.keySet().retainAll(endpoints);
             askNextFree(endpoints);
             complainIfDue(endpoints);
             // It does not wait for the answer, which a frozen node never gives.
@@ -59,13 +61,19 @@ final class Discovery {
     private void askNextFree(List<Endpoint> endpoints) {
         for (int i = 0; i < endpoints.size(); i++) {
             Endpoint endpoint = endpoints.get(Math.floorMod(turn++, endpoints.size()));
-            if (core.peers.freeAt(endpoint, Lane.FETCH) <= core.now) {
+            if (core.peers.freeAt(endpoint, Lane.FETCH) <= core.now && !skipsAsOwn(endpoint)) {
                 // Every response is read for news of a leader, so this one is kept only for the log.
                 core.peers.send(
                         ReplicaKey.NO_ID, endpoint, Lane.FETCH, Peers.PROBE, reply -> lastReplies.put(endpoint, reply));
                 return;
             }
         }
+    }
+
+    /** Each question to itself costs this node a new connection, so such an address has only an occasional turn. */
+    private boolean skipsAsOwn(Endpoint endpoint) {
+        Reply last = lastReplies.get(endpoint);
+        return last != null && core.peers.isOwn(last.stamp()) && core.random.nextInt(OWN_ADDRESS_ODDS) != 0;
     }
 
     private void complainIfDue(List<Endpoint> endpoints) {
@@ -83,14 +91,19 @@ final class Discovery {
                 String.join(", ", findings));
     }
 
-    private static String describe(@Nullable Reply reply) {
+    private String describe(@Nullable Reply reply) {
         if (reply != null && reply.failure() == null) {
-            return "answers but does not lead";
+            return core.peers.isOwn(reply.stamp()) ? "is this node" : "answers but does not lead";
+        } else if (reply != null && reply.failure() == Failure.WRONG_NODE) {
+            return "leads to the wrong node";
         }
         return reply != null && reply.failure() == Failure.REFUSED ? "refuses connections" : "gives no usable answer";
     }
 
-    /** Every address that this node knows for another. */
+    /**
+     * Every address that this node knows for another. It changes as bootstrap names are looked up, and one of theirs
+     * may turn out to be this node's.
+     */
     static List<Endpoint> otherNodes(Core core) {
         List<Endpoint> endpoints = new ArrayList<>();
         for (Voter voter : core.voters().voters()) {
@@ -98,11 +111,7 @@ final class Discovery {
                 endpoints.add(core.endpointOf(voter));
             }
         }
-        for (Endpoint server : core.config.bootstrapServers()) {
-            if (!endpoints.contains(server) && !core.config.endpoints().contains(server)) {
-                endpoints.add(server);
-            }
-        }
+        core.bootstrap.addTo(endpoints);
         return endpoints;
     }
 }

@@ -11,6 +11,9 @@ final class ElectionTimer {
 
     private final Core core;
     private long at;
+    /** Whether the time is left to others, who may need their disks. The slack is added late, when it is known. */
+    private boolean waitsForOthers;
+
     private long sitsOutUntil;
     private int rounds;
 
@@ -19,7 +22,11 @@ final class ElectionTimer {
     }
 
     long at() {
-        return Math.max(at, sitsOutUntil);
+        return Math.max(deadline(), sitsOutUntil);
+    }
+
+    private long deadline() {
+        return waitsForOthers ? at + core.patience.slackMs() : at;
     }
 
     boolean isDue() {
@@ -33,7 +40,7 @@ final class ElectionTimer {
 
     /** A leader is, or may be, alive: stand only after this much more silence. */
     void expectLeaderWithin(long ms) {
-        at = core.now + ms + stagger();
+        waitUntil(core.now + ms + stagger());
     }
 
     void leaderIsWorking() {
@@ -42,22 +49,22 @@ final class ElectionTimer {
 
     /** There is no leader: stand at once, after the voters with lower ids. */
     void standSoon() {
-        at = Math.min(at, core.now + stagger());
+        standBy(core.now + stagger());
     }
 
     /** The leader has stepped down, and this many successors come before this node. */
     void standAfterSuccessors(int ahead) {
-        at = Math.min(at, core.now + (long) ahead * HEAD_START_MS + stagger());
+        standBy(core.now + ahead * (HEAD_START_MS + core.patience.slackMs()) + stagger());
     }
 
     void giveWay() {
-        at = Math.max(at, core.now + HEAD_START_MS + stagger());
+        waitUntil(Math.max(at, core.now + HEAD_START_MS + stagger()));
     }
 
     /** Leaves time for one round of votes, this node's or another's. */
     void awaitElection() {
         long ms = core.timeouts.electionMs();
-        at = core.now + ms + core.random.nextLong(ms);
+        waitUntil(core.now + ms + core.random.nextLong(ms));
     }
 
     void beginRound() {
@@ -72,12 +79,22 @@ final class ElectionTimer {
     }
 
     void roundIsLost() {
-        at = Math.min(at, core.now + backoff());
+        standBy(core.now + backoff());
     }
 
     /** A voter said no, and those who could still say yes may be frozen. */
     void roundIsContested() {
         at = Math.min(at, core.now + 4 * backoff());
+    }
+
+    private void waitUntil(long time) {
+        at = time;
+        waitsForOthers = true;
+    }
+
+    private void standBy(long time) {
+        at = Math.min(deadline(), time);
+        waitsForOthers = false;
     }
 
     private long backoff() {

@@ -1,10 +1,20 @@
 package dev.quorate.raft;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Where a node's listener of some name can be reached. An IPv6 host has no brackets. */
-public record Endpoint(String listener, String host, int port) {
+/**
+ * Where a node's listener of some name can be reached. An IPv6 host has no brackets.
+ *
+ * @param pin null, but for one of the several IP addresses of a bootstrap name. Certificates must still name the host.
+ */
+public record Endpoint(
+        String listener, String host, int port, @Nullable String pin) {
+    public Endpoint(String listener, String host, int port) {
+        this(listener, host, port, null);
+    }
+
     /** The endpoint of that listener, or else the first, or null if there is none. */
     public static @Nullable Endpoint choose(List<Endpoint> endpoints, String listener) {
         for (Endpoint endpoint : endpoints) {
@@ -15,9 +25,18 @@ public record Endpoint(String listener, String host, int port) {
         return endpoints.isEmpty() ? null : endpoints.get(0);
     }
 
-    /** Host and port, in a form that parses back. */
+    /** Host and port, in a form that parses back. Of a pinned endpoint, the IP address and the port. */
     public String address() {
-        return (host.indexOf(':') < 0 ? host : "[" + host + "]") + ":" + port;
+        String where = pin == null ? host : pin;
+        return (where.indexOf(':') < 0 ? where : "[" + where + "]") + ":" + port;
+    }
+
+    Endpoint pinnedTo(String ipAddress) {
+        return new Endpoint(listener, host, port, ipAddress);
+    }
+
+    public Endpoint unpinned() {
+        return new Endpoint(listener, host, port);
     }
 
     // Written out, because the generated methods cost a cold JVM tens of milliseconds to link.
@@ -26,7 +45,8 @@ public record Endpoint(String listener, String host, int port) {
         return other instanceof Endpoint that
                 && port == that.port
                 && host.equals(that.host)
-                && listener.equals(that.listener);
+                && listener.equals(that.listener)
+                && Objects.equals(pin, that.pin);
     }
 
     @Override

@@ -9,6 +9,7 @@ import org.slf4j.LoggerFactory;
 final class Enrolment {
     private static final Logger LOG = LoggerFactory.getLogger(Enrolment.class);
     private static final int JOIN_TIMEOUT_MS = 10_000;
+    private static final int MAX_ADDRESS_RETRY_MS = 30_000;
 
     private final Core core;
     private int settledEpoch = -1;
@@ -16,6 +17,8 @@ final class Enrolment {
     private boolean hasBeenVoter;
     private long retryAt;
     private int failures;
+    private int addressRefusals;
+    private @Nullable AddressProbe ownProbe;
 
     Enrolment(Core core) {
         this.core = core;
@@ -35,16 +38,37 @@ final class Enrolment {
             settle(epoch, membershipOffset);
             return Core.NEVER;
         }
+        if (retryAt > core.now) {
+            return retryAt;
+        }
+        if (!core.peers.isKnownToRunQuorate(fetcher.leadership().leaderId()) && statesNewAddress(request)) {
+            // A stock leader takes any address, or any at which something answers. This is the next best check.
+            if (ownProbe == null) {
+                ownProbe = new AddressProbe(core, core.self, core.endpointOf(core.ownEntry()));
+            }
+            String obstacle = ownProbe.obstacle();
+            if (!ownProbe.isDone()) {
+                return ownProbe.poll();
+            } else if (obstacle != null) {
+                ownProbe = null;
+                onAddressRefused(obstacle);
+                return retryAt;
+            }
+        }
         // An update is never parked, so it can use a connection that is open already.
         Lane lane = request instanceof RaftRequest.UpdateVoter ? Lane.ELECTION : Lane.ADMIN;
-        long dueAt = Math.max(retryAt, core.peers.freeAt(leader, lane));
+        long dueAt = core.peers.freeAt(leader, lane);
         if (dueAt > core.now) {
             return dueAt;
         }
         core.peers.send(fetcher.leadership().leaderId(), leader, lane, request, reply -> {
             if (reply.ok() || reply.unsupported()) {
                 failures = 0;
+                addressRefusals = 0;
+                core.ownAddress.onProbed(/* answered= */ true);
                 settle(epoch, membershipOffset);
+            } else if (reply.response().error() == RaftError.INVALID_VOTER_KEY) {
+                onAddressRefused("the leader does not find it there");
             } else {
                 onRefusal(reply.response());
             }
@@ -88,6 +112,26 @@ final class Enrolment {
                         JOIN_TIMEOUT_MS,
                         /* ackWhenCommitted= */ false,
                         /* dryRun= */ false);
+    }
+
+    private boolean statesNewAddress(RaftRequest request) {
+        Voter entry = core.voters().find(core.self.id());
+        return !(request instanceof RaftRequest.RemoveVoter)
+                && (entry == null || OwnAddress.moves(core, entry, core.ownEntry()));
+    }
+
+    /** It asks again, since a name is often published only some time after its node has started. */
+    private void onAddressRefused(String obstacle) {
+        core.ownAddress.onProbed(/* answered= */ false);
+        retryAt = core.now + Math.min(MAX_ADDRESS_RETRY_MS, 250L << Math.min(addressRefusals, 8));
+        if (Integer.bitCount(++addressRefusals) == 1) {
+            LOG.warn(
+                    "Node {} advertises {}, but {}. The voter set does not take that address. Correct"
+                            + " advertised.listeners, or make the address reachable from the other controllers.",
+                    core.self.id(),
+                    core.endpointOf(core.ownEntry()).address(),
+                    obstacle);
+        }
     }
 
     private void settle(int epoch, long membershipOffset) {

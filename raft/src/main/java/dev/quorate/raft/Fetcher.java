@@ -21,7 +21,9 @@ final class Fetcher {
     private @Nullable SnapshotDownload download;
     private long heardAt;
     private long retryAt;
+    private long assuredAt;
     private long requestsSent;
+    private @Nullable RaftRequest lastRequest;
     private int failures;
     private boolean hasAnswered;
     private boolean logMatches;
@@ -50,7 +52,7 @@ final class Fetcher {
 
     /** First-hand and recent knowledge of the leader, on which pre-votes are refused. */
     boolean vouchesForLeader() {
-        return hasAnswered && !refusing && !epochEnded && core.now < heardAt + core.timeouts.fetchMs();
+        return hasAnswered && !refusing && !epochEnded && core.now < heardAt + silenceMs();
     }
 
     void learnEndpoint(@Nullable Endpoint endpoint) {
@@ -95,7 +97,7 @@ final class Fetcher {
             // A slow disk must not look like a dead node to either side: repeat the last acknowledgement.
             send(endpoint, fetch(core.ledger.durableEnd(), 0, 1), this::noteContact);
         } else {
-            send(endpoint, fetch(core.ledger.end(), waitMs(), core.config.fetchMaxBytes()), this::onFetched);
+            send(endpoint, fetch(core.ledger.end(), waitMs(), core.fetchSize.bytes()), this::onFetched);
         }
         return next;
     }
@@ -106,11 +108,35 @@ final class Fetcher {
      */
     private void send(Endpoint endpoint, RaftRequest request, Consumer<Reply> whenDone) {
         long number = ++requestsSent;
+        long expectedAt = core.now + (request instanceof RaftRequest.Fetch fetch ? fetch.maxWaitMs() : 0);
+        lastRequest = request;
+        assuredAt = core.now;
         core.peers.send(leadership.leaderId(), endpoint, Lane.FETCH, request, reply -> {
+            core.fetchSize.onReply(reply, core.now - expectedAt);
             if (number == requestsSent) {
                 whenDone.accept(reply);
             }
         });
+    }
+
+    /**
+     * One batch can take a slow link longer than any time-out. Its bytes show that the leader lives. The leader has no
+     * such sign and would resign, so a voter also asks it for a snapshot that cannot exist, which counts as a fetch.
+     */
+    @SuppressWarnings("ReferenceEquality") // An earlier request may be equal to this one.
+    void onProgress(RaftRequest request) {
+        Endpoint endpoint = leadership.endpoint();
+        if (request != lastRequest || endpoint == null) {
+            return;
+        }
+        hearLeader();
+        if (core.isVoter()
+                && core.now >= assuredAt + core.timeouts.checkQuorumMs() / 6
+                && core.peers.freeAt(endpoint, Lane.ELECTION) <= core.now) {
+            assuredAt = core.now;
+            var assurance = new RaftRequest.FetchSnapshot(leadership.epoch(), identity(), LogPosition.ZERO, 0, 1);
+            core.peers.send(leadership.leaderId(), endpoint, Lane.ELECTION, assurance, reply -> {});
+        }
     }
 
     private RaftRequest.Fetch fetch(LogPosition position, int waitMs, int maxBytes) {
@@ -128,7 +154,11 @@ final class Fetcher {
     }
 
     private long silentAt() {
-        return heardAt + waitMs() + core.timeouts.fetchMs() + (hasAnswered ? 0 : core.timeouts.electionMs());
+        return heardAt + waitMs() + silenceMs() + (hasAnswered ? 0 : core.timeouts.electionMs());
+    }
+
+    private long silenceMs() {
+        return core.patience.silenceMs(leadership.leaderId()) + core.patience.slackMs();
     }
 
     /** Returns whether the reply is a success from the leader that is still followed. */
@@ -140,18 +170,22 @@ final class Fetcher {
             onSetback(reply);
             return false;
         }
+        hearLeader();
+        return true;
+    }
+
+    private void hearLeader() {
         heardAt = core.now;
         core.leaderContactMs = core.now;
         hasAnswered = true;
         refusing = false;
         if (!epochEnded) {
             core.timer.leaderIsWorking();
-            core.timer.expectLeaderWithin(core.timeouts.fetchMs());
+            core.timer.expectLeaderWithin(core.patience.silenceMs(leadership.leaderId()));
             if (core.role() instanceof Prospective) {
                 core.become(new Follower(core, this));
             }
         }
-        return true;
     }
 
     private void onSetback(Reply reply) {
@@ -159,9 +193,15 @@ final class Fetcher {
         if (reply.failure() == Failure.RESET && failures <= IMMEDIATE_REDIALS) {
             // Whether the redial is refused tells a dead process from a broken connection.
             retryAt = core.now;
-        } else if (reply.failure() == Failure.REFUSED && !refusing) {
+        } else if ((reply.failure() == Failure.REFUSED || reply.failure() == Failure.WRONG_NODE) && !refusing) {
             refusing = true;
             core.timer.standSoon();
+        } else if (deniesLeading(reply.response()) && reply.stamp().standing() == null) {
+            // Another node may have answered in the leader's place, so this is not final.
+            if (!refusing && !epochEnded) {
+                core.timer.standAfterSuccessors(1);
+            }
+            refusing = true;
         } else if (!epochEnded && deniesLeading(reply.response())) {
             // Its EndQuorumEpoch may be on the way, and names a better successor than the order of ids does.
             onEpochEnded(1);
@@ -169,7 +209,7 @@ final class Fetcher {
     }
 
     /** The second error comes from a leader that has lost its disk, and with it the epoch. */
-    private static boolean deniesLeading(RaftResponse response) {
+    static boolean deniesLeading(RaftResponse response) {
         return response.error() == RaftError.NOT_LEADER_OR_FOLLOWER
                 || response.error() == RaftError.UNKNOWN_LEADER_EPOCH;
     }
@@ -222,6 +262,7 @@ final class Fetcher {
         }
         logMatches = true;
         if (highWatermark >= 0) {
+            core.patience.onLeaderWorks();
             core.ledger.commitUpTo(highWatermark);
         }
     }

@@ -37,7 +37,7 @@ final class HandOver {
     void begin(String why) {
         if (reason == null) {
             reason = why;
-            drainDeadline = core.now + core.timeouts.fetchMs();
+            drainDeadline = core.now + core.timeouts.fetchMs() + core.patience.slackMs();
         }
     }
 

@@ -13,7 +13,6 @@ final class KraftUpgrade {
 
     KraftUpgrade(Core core) {
         this.core = core;
-        reported.put(core.self.id(), core.ownEntry());
     }
 
     void remember(Voter voter) {

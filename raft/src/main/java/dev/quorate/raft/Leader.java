@@ -16,11 +16,13 @@ final class Leader implements Role {
 
     private final Core core;
     private final Leadership leadership;
+    private final DiskWatch diskWatch = new DiskWatch();
     private final long epochStartOffset;
     private long highWatermark = -1;
+    /** Less the slack, which is known only once this node's victory has been stored. */
     private long checkQuorumAt;
+
     private long diskCheckedAt;
-    private long replicatedAtDiskCheck;
     private long committedAtDiskCheck = -1;
 
     /** Opens the epoch with a record of its own, since nothing older can commit without one. */
@@ -44,20 +46,16 @@ final class Leader implements Role {
         Membership membership = core.ledger.membership();
         VoterSet voters = membership.voters();
         ControlRecord change = new ControlRecord.LeaderChange(core.self.id(), voters.ids(), grantingVoters);
-        Voter entry = voters.find(core.self.id());
-        boolean outdated = entry != null && core.isVoter() && !core.isUpToDate(entry);
         // The zero checkpoint is never sent to anyone, so its voters must be copied into the log.
-        if (!membership.isDynamic() || (core.ledger.memberships.latestIsInLog() && !outdated)) {
+        if (!membership.isDynamic() || core.ledger.memberships.latestIsInLog()) {
             return List.of(change);
         }
         return List.of(
-                change,
-                new ControlRecord.KRaftVersion(membership.kraftVersion()),
-                new ControlRecord.Voters(outdated ? voters.with(core.ownEntry()) : voters));
+                change, new ControlRecord.KRaftVersion(membership.kraftVersion()), new ControlRecord.Voters(voters));
     }
 
     private static @Nullable Endpoint ownEndpoint(Core core) {
-        Endpoint advertised = Endpoint.choose(core.config.endpoints(), core.config.listener());
+        Endpoint advertised = Endpoint.choose(core.ownAddress.announced(), core.config.listener());
         Voter entry = core.voters().find(core.self.id());
         return advertised == null && entry != null ? core.endpointOf(entry) : advertised;
     }
@@ -114,6 +112,9 @@ final class Leader implements Role {
     @Override
     public long poll() {
         core.leaderContactMs = core.now;
+        if (highWatermark >= 0) {
+            core.patience.onLeaderWorks();
+        }
         long next = changes.poll();
         next = Math.min(next, fetches.poll());
         next = Math.min(next, reads.poll());
@@ -121,10 +122,11 @@ final class Leader implements Role {
         if (roster.own().voter == null && highWatermark >= 0 && core.ledger.membershipIsCommitted()) {
             handOver.begin("it is no longer a voter");
         }
-        if (core.now >= checkQuorumAt && !checkQuorum()) {
+        long slackMs = core.patience.slackMs();
+        if (core.now >= checkQuorumAt + slackMs && !checkQuorum()) {
             return core.now;
         }
-        return Math.min(Math.min(next, checkQuorumAt), handOver.poll());
+        return Math.min(Math.min(next, checkQuorumAt + slackMs), handOver.poll());
     }
 
     /** Returns whether this node still leads. */
@@ -132,7 +134,7 @@ final class Leader implements Role {
         roster.own().lastFetchMs = core.now;
         long heardAt = roster.majorityValue(progress -> progress.lastFetchMs);
         checkQuorumAt = heardAt + core.timeouts.checkQuorumMs();
-        if (heardAt < 0 || core.now >= checkQuorumAt) {
+        if (heardAt < 0 || core.now >= heardAt + core.patience.checkQuorumMs()) {
             core.resign(roster.successors(ReplicaKey.NO_ID), "a majority of the voters has stopped fetching");
             return false;
         }
@@ -144,7 +146,8 @@ final class Leader implements Role {
 
     /** Nothing commits that this node cannot sync or cannot read back, and another might do better. */
     private void checkOwnDisk() {
-        if (core.ledger.durableOffset() < replicatedAtDiskCheck) {
+        long replicated = roster.majorityValue(progress -> progress.endOffset);
+        if (diskWatch.hasStalled(core.ledger.log.endOffset(), replicated, core.ledger.durableOffset())) {
             makeWay("its disk has stalled");
         } else if (fetches.hasFailedToReadSince(diskCheckedAt)
                 && highWatermark == committedAtDiskCheck
@@ -152,7 +155,6 @@ final class Leader implements Role {
             makeWay("it cannot read records that the voters need");
         }
         diskCheckedAt = core.now;
-        replicatedAtDiskCheck = roster.majorityValue(progress -> progress.endOffset);
         committedAtDiskCheck = highWatermark;
     }
 
@@ -163,6 +165,9 @@ final class Leader implements Role {
 
     /** Answers everything that was waiting. */
     void close() {
+        if (highWatermark < 0) {
+            core.ownAddress.onLedInVain();
+        }
         fetches.close();
         reads.close();
         changes.close();

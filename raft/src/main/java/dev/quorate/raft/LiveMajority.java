@@ -21,7 +21,7 @@ final class LiveMajority {
     VoterChange.Step appendIfHeld(VoterSet proposed) {
         if (round < 0) {
             round = leader.announcer.nextRound();
-            deadline = core.now + core.timeouts.requestMs();
+            deadline = core.now + core.patience.requestMs();
         }
         int live = 0;
         int undecided = 0;

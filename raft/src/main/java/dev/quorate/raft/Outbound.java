@@ -23,6 +23,8 @@ public record Outbound(int peerId, Endpoint endpoint, Lane lane, RaftRequest req
         TIMED_OUT,
         UNSUPPORTED_VERSION,
         /** No route, no address, or no authentication. */
-        UNREACHABLE
+        UNREACHABLE,
+        /** Another node answered in the peer's place. Raft finds this out itself. */
+        WRONG_NODE
     }
 }

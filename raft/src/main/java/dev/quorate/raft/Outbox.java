@@ -4,6 +4,12 @@ package dev.quorate.raft;
 public interface Outbox {
     void send(Outbound outbound);
 
+    /** Drops the connection on which this request has just been answered, so that the next looks the name up again. */
+    void hangUp(Outbound outbound);
+
+    /** Looks the host up, and reports to {@link Raft#onResolved} exactly once. */
+    void resolve(Endpoint server);
+
     /** The epoch or the leader changed. A leader that steps down reports its own epoch with no leader. */
     void leadershipChanged(Leadership leadership);
 

@@ -2,6 +2,7 @@ package dev.quorate.raft;
 
 import dev.quorate.raft.RaftResponse.Verdict;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -20,6 +21,12 @@ public interface Raft {
     void onResponse(Outbound outbound, RaftResponse response, Stamp stamp, long nowMs);
 
     void onFailure(Outbound outbound, Outbound.Failure failure, long nowMs);
+
+    /** More of a long response has arrived, though not its end. */
+    void onProgress(Outbound outbound, long nowMs);
+
+    /** The IP addresses that {@link Outbox#resolve} has found, which are none if the name does not resolve. */
+    void onResolved(Endpoint server, List<String> addresses, long nowMs);
 
     /** The log is durable below this offset. Both values are the log's when the sync was begun. */
     void onSynced(long endOffset, long generation, long nowMs);

@@ -2,6 +2,7 @@ package dev.quorate.raft;
 
 import dev.quorate.raft.RaftResponse.Verdict;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
@@ -107,7 +108,7 @@ public final class RaftNode implements Raft {
         } else if (request instanceof RaftRequest.DescribeQuorum) {
             return leader.roster.describe(leader.leadership(), leader.highWatermark());
         } else if (request instanceof RaftRequest.UpdateVoter update) {
-            return new RaftResponse.Epoch(leader.changes.update(update.voter()), leader.leadership());
+            return new RaftResponse.Epoch(leader.changes.updates.onRequest(update.voter()), leader.leadership());
         } else if (request instanceof RaftRequest.AddVoter add) {
             leader.changes.add(add, verdict -> responder.respond(verdict, core.stamp()));
         } else if (request instanceof RaftRequest.RemoveVoter remove) {
@@ -126,13 +127,13 @@ public final class RaftNode implements Raft {
             return;
         }
         if (isForeign(response, stamp)) {
-            core.peers.pause(outbound.endpoint());
+            core.peers.shun(outbound);
             waiter.accept(Reply.failed(outbound.request(), Outbound.Failure.UNREACHABLE));
             return;
         }
         core.fitness.onMessage(stamp, response.leadership());
         core.observe(response.leadership());
-        waiter.accept(new Reply(response, stamp, null));
+        waiter.accept(core.peers.credit(outbound, response, stamp));
     }
 
     /** Checked before any epoch changes. Only an observer listens to another history, and only to a later one. */
@@ -156,6 +157,21 @@ public final class RaftNode implements Raft {
     }
 
     @Override
+    public void onProgress(Outbound outbound, long nowMs) {
+        core.now = nowMs;
+        Fetcher fetcher = core.role().fetcher();
+        if (fetcher != null && !core.isHalted()) {
+            fetcher.onProgress(outbound.request());
+        }
+    }
+
+    @Override
+    public void onResolved(Endpoint server, List<String> addresses, long nowMs) {
+        core.now = nowMs;
+        core.bootstrap.onResolved(server, addresses);
+    }
+
+    @Override
     public void onSynced(long endOffset, long generation, long nowMs) {
         core.now = nowMs;
         core.ledger.onSynced(endOffset, generation);
@@ -170,6 +186,7 @@ public final class RaftNode implements Raft {
         if (core.isHalted()) {
             return pollShutDown();
         }
+        core.patience.poll();
         long next = core.fitness.poll();
         Role polled;
         long roleDeadline;
@@ -179,6 +196,10 @@ public final class RaftNode implements Raft {
         } while (core.role() != polled);
         core.publishLeadership();
         next = Math.min(Math.min(next, roleDeadline), discovery.poll());
+        core.bootstrap.poll();
+        if (core.patience.isMeasuring()) {
+            next = nowMs;
+        }
         return Math.max(nowMs, Math.min(Math.min(next, transfer.poll()), pollShutDown()));
     }
 

@@ -20,7 +20,7 @@ final class ReadConfirmations {
     }
 
     void add(Raft.Confirmation confirmation) {
-        waiting.add(new Waiting(announcer.nextRound(), core.now + core.timeouts.checkQuorumMs(), confirmation));
+        waiting.add(new Waiting(announcer.nextRound(), core.now + core.patience.checkQuorumMs(), confirmation));
     }
 
     long poll() {

@@ -19,7 +19,7 @@ final class Resigned implements Role {
         for (Voter successor : successors) {
             keys.add(successor.key());
         }
-        notice = new RaftRequest.EndEpoch(core.epoch(), core.self.id(), core.config.endpoints(), keys);
+        notice = new RaftRequest.EndEpoch(core.epoch(), core.self.id(), core.ownAddress.announced(), keys);
         untold = new ArrayList<>(successors);
         for (Voter voter : core.voters().without(core.self.id()).voters()) {
             if (!keys.contains(voter.key())) {

@@ -24,7 +24,7 @@ final class SnapshotDownload {
     }
 
     RaftRequest nextRequest(ReplicaKey identity) {
-        return new RaftRequest.FetchSnapshot(core.epoch(), identity, snapshot, position, core.config.fetchMaxBytes());
+        return new RaftRequest.FetchSnapshot(core.epoch(), identity, snapshot, position, core.fetchSize.bytes());
     }
 
     /**

@@ -5,13 +5,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a voter of an observer that has caught up, can be reached where it says, and speaks this quorum's version. */
 final class VoterAddition implements VoterChange {
+    private static final String NO_VERSIONS = "it has not stated its versions";
+
     private final Core core;
     private final Roster roster;
     private final RaftRequest.AddVoter request;
     private final LiveMajority liveMajority;
     private final String name;
     private final long appearBy;
-    private boolean probed;
+    private @Nullable AddressProbe address;
+    private boolean versionsAsked;
     private @Nullable Reply versions;
 
     VoterAddition(Core core, Leader leader, RaftRequest.AddVoter request) {
@@ -20,7 +23,7 @@ final class VoterAddition implements VoterChange {
         roster = leader.roster;
         liveMajority = new LiveMajority(core, leader);
         name = "Node " + request.voter().id();
-        appearBy = core.now + core.timeouts.requestMs();
+        appearBy = core.now + core.patience.requestMs();
     }
 
     @Override
@@ -55,23 +58,33 @@ final class VoterAddition implements VoterChange {
             return new Wait(
                     core.now + core.timeouts.fetchMs(), name + " has not caught up with the log yet. Try again later.");
         }
-        return versions == null ? probe(endpoint) : afterProbe(versions, observer.key, endpoint);
+        if (address == null) {
+            address = new AddressProbe(core, observer.key, endpoint);
+        }
+        String obstacle = address.obstacle();
+        if (obstacle != null) {
+            String refusal = unreachable(endpoint, obstacle);
+            return address.isDone()
+                    ? Step.refuse(RaftError.REQUEST_TIMED_OUT, refusal)
+                    : new Wait(address.poll(), refusal);
+        }
+        return versions == null ? askVersions(endpoint) : afterVersions(versions, observer.key, endpoint);
     }
 
-    private Step probe(Endpoint endpoint) {
-        long freeAt = probed ? Core.NEVER : core.peers.freeAt(endpoint, Lane.ADMIN);
+    private Step askVersions(Endpoint endpoint) {
+        long freeAt = versionsAsked ? Core.NEVER : core.peers.freeAt(endpoint, Lane.ADMIN);
         if (freeAt <= core.now) {
-            probed = true;
+            versionsAsked = true;
             freeAt = Core.NEVER;
             core.peers.send(
                     request.voter().id(), endpoint, Lane.ADMIN, new RaftRequest.Versions(), reply -> versions = reply);
         }
-        return new Wait(freeAt, unreachable(endpoint));
+        return new Wait(freeAt, unreachable(endpoint, NO_VERSIONS));
     }
 
-    private Step afterProbe(Reply reply, ReplicaKey key, Endpoint endpoint) {
+    private Step afterVersions(Reply reply, ReplicaKey key, Endpoint endpoint) {
         if (!reply.ok() || !(reply.response() instanceof RaftResponse.Versions supported)) {
-            return Step.refuse(RaftError.REQUEST_TIMED_OUT, unreachable(endpoint));
+            return Step.refuse(RaftError.REQUEST_TIMED_OUT, unreachable(endpoint, NO_VERSIONS));
         }
         int version = core.ledger.membership().kraftVersion();
         if (!supported.kraftVersions().contains(version)) {
@@ -82,7 +95,8 @@ final class VoterAddition implements VoterChange {
                 core.voters().with(new Voter(key, request.endpoints(), supported.kraftVersions())));
     }
 
-    private String unreachable(Endpoint endpoint) {
-        return name + " does not answer the leader at " + endpoint.address() + ". Check its advertised.listeners.";
+    private String unreachable(Endpoint endpoint, String obstacle) {
+        return name + " does not answer the leader at " + endpoint.address() + ": " + obstacle
+                + ". Check its advertised.listeners.";
     }
 }

@@ -44,6 +44,8 @@ final class VoterChanges {
         }
     }
 
+    final VoterUpdates updates;
+
     private final Core core;
     private final Leader leader;
     private final KraftUpgrade upgrade;
@@ -53,6 +55,7 @@ final class VoterChanges {
         this.core = core;
         this.leader = leader;
         upgrade = new KraftUpgrade(core);
+        updates = new VoterUpdates(core, leader, this::replaceEntry);
     }
 
     void add(RaftRequest.AddVoter request, Consumer<Verdict> whenDone) {
@@ -77,26 +80,17 @@ final class VoterChanges {
         return upgrade.stepTo(version) instanceof VoterChange.Finish finish ? finish.verdict() : Verdict.DONE;
     }
 
-    /** A stock follower exits on INVALID_REQUEST, so an entry that cannot be used is simply not found. */
-    RaftError update(Voter voter) {
-        Voter entry = core.voters().find(voter.id());
-        Membership membership = core.ledger.membership();
-        if (entry == null
-                || !entry.key().names(voter.key())
-                || !voter.key().hasDirectory()
-                || voter.endpoints().isEmpty()
-                || !voter.kraftVersions().contains(membership.kraftVersion())) {
-            return RaftError.VOTER_NOT_FOUND;
-        }
-        if (!membership.isDynamic()) {
+    /** Returns false if the entry has to wait for another change. */
+    private boolean replaceEntry(Voter voter) {
+        if (!core.ledger.membership().isDynamic()) {
             upgrade.remember(voter);
-        } else if (!entry.equals(voter)) {
+        } else if (!voter.equals(core.voters().find(voter.id()))) {
             if (!mayChange()) {
-                return RaftError.REQUEST_TIMED_OUT;
+                return false;
             }
-            append(VoterChange.Append.of(membership.voters().with(voter)));
+            append(VoterChange.Append.of(core.voters().with(voter)));
         }
-        return RaftError.NONE;
+        return true;
     }
 
     private void enqueue(VoterChange change, Finish finish, int timeoutMs, Consumer<Verdict> whenDone) {
@@ -115,10 +109,11 @@ final class VoterChanges {
     }
 
     long poll() {
+        long next = updates.poll();
         if (queue.isEmpty()) {
-            return Core.NEVER;
+            return next;
         }
-        long next = advance(queue.element());
+        next = Math.min(next, advance(queue.element()));
         for (Iterator<Pending> all = queue.iterator(); all.hasNext(); ) {
             Pending pending = all.next();
             if (core.now >= pending.deadline) {

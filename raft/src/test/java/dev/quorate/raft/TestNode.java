@@ -22,6 +22,11 @@ final class TestNode implements Outbox {
     MemoryLog log;
     MemoryStore store = new MemoryStore();
     int syncMs = 1;
+    /** How long storing an epoch or a vote holds the whole node up. */
+    int saveMs;
+    /** Its messages carry no stamp, as stock Kafka's. */
+    boolean unstamped;
+
     int snapshotsInstalled;
 
     @Nullable
@@ -33,6 +38,8 @@ final class TestNode implements Outbox {
     private boolean frozen;
     private boolean syncing;
     private long wakeAt;
+    private long savingUntil;
+    private @Nullable ElectionState saved;
 
     TestNode(Quorum quorum, int id, VoterSet initialVoters) {
         this.quorum = quorum;
@@ -104,6 +111,8 @@ final class TestNode implements Outbox {
                 () -> quorum.agenda.now() + quorum.wallClockAheadMs,
                 quorum.agenda.now());
         wakeAt = Long.MAX_VALUE;
+        saved = store.election;
+        savingUntil = 0;
         input(now -> {});
     }
 
@@ -134,8 +143,32 @@ final class TestNode implements Outbox {
         if (request instanceof RaftRequest.Versions) {
             input(now -> responder.respond(new RaftResponse.Versions(RaftError.NONE, versions), Stamp.ABSENT));
         } else {
-            input(now -> raft().handle(request, stamp, responder, now));
+            Responder late = (response, own) -> afterSaves(() -> responder.respond(response, shown(own)));
+            input(now -> raft().handle(request, stamp, late, now));
         }
+    }
+
+    Stamp shown(Stamp own) {
+        return unstamped ? Stamp.ABSENT : own;
+    }
+
+    /** Whatever follows a save waits for it. */
+    private void afterSaves(Runnable step) {
+        long remainingMs = remainingSaveMs();
+        if (remainingMs > 0) {
+            quorum.agenda.after(remainingMs, step);
+        } else {
+            step.run();
+        }
+    }
+
+    private long remainingSaveMs() {
+        long now = quorum.agenda.now();
+        if (!Objects.equals(saved, store.election)) {
+            saved = store.election;
+            savingUntil = Math.max(savingUntil, now) + saveMs;
+        }
+        return savingUntil - now;
     }
 
     void input(LongConsumer action) {
@@ -151,9 +184,20 @@ final class TestNode implements Outbox {
             backlog.add(() -> input(incarnation, action));
             return;
         }
+        if (remainingSaveMs() > 0) {
+            afterSaves(() -> input(incarnation, action));
+            return;
+        }
         long now = quorum.agenda.now();
         action.accept(now);
+        if (remainingSaveMs() > 0) {
+            input(incarnation, later -> {});
+            return;
+        }
         long deadline = incarnation.poll(now);
+        if (remainingSaveMs() > 0) {
+            input(incarnation, later -> {});
+        }
         if (deadline < wakeAt) {
             wakeAt = deadline;
             quorum.agenda.after(deadline - now, () -> wake(incarnation, deadline));
@@ -185,7 +229,24 @@ final class TestNode implements Outbox {
 
     @Override
     public void send(Outbound outbound) {
-        quorum.wires.send(this, outbound);
+        RaftNode sender = raft;
+        afterSaves(() -> {
+            if (sender == raft) {
+                quorum.wires.send(this, outbound);
+            }
+        });
+    }
+
+    @Override
+    public void hangUp(Outbound outbound) {
+        quorum.wires.hangUp(this, outbound);
+    }
+
+    @Override
+    public void resolve(Endpoint server) {
+        RaftNode asker = raft();
+        List<String> addresses = quorum.wires.addressesOf(server);
+        quorum.agenda.after(1, () -> input(asker, now -> asker.onResolved(server, addresses, now)));
     }
 
     @Override

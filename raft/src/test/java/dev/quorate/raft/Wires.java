@@ -2,13 +2,17 @@ package dev.quorate.raft;
 
 import dev.quorate.raft.Outbound.Failure;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The test network. A message on a cut link vanishes, and a node that is not running refuses connections. */
 final class Wires {
@@ -30,6 +34,15 @@ final class Wires {
     UnaryOperator<RaftResponse> tamper = UnaryOperator.identity();
     final List<RaftRequest> sent = new ArrayList<>();
 
+    /** Names that lead to another node than the port says. A connection stays with the node that it first reached. */
+    final Map<Endpoint, Integer> staleNames = new HashMap<>();
+    /** Names with no address, or several. An address ends in the id of its node. */
+    final Map<Endpoint, List<String>> sharedNames = new HashMap<>();
+    /** How long a response is on its way. */
+    ToLongFunction<RaftResponse> transferMs = response -> 0;
+
+    private final Map<List<Object>, Integer> misledConnections = new HashMap<>();
+
     Wires(Quorum quorum) {
         this.quorum = quorum;
     }
@@ -43,10 +56,33 @@ final class Wires {
         drop = (from, outbound) -> false;
     }
 
+    List<String> addressesOf(Endpoint server) {
+        return sharedNames.getOrDefault(server, List.of(server.host()));
+    }
+
+    void hangUp(TestNode from, Outbound outbound) {
+        misledConnections.remove(connectionOf(from, outbound));
+    }
+
+    private static List<Object> connectionOf(TestNode from, Outbound outbound) {
+        return List.of(from.raft(), outbound.endpoint(), outbound.lane());
+    }
+
+    /** Null unless the name is a stale or a shared one. Of a shared one's nodes, the first accepts. */
+    private @Nullable Integer detour(TestNode from, Outbound outbound) {
+        Endpoint endpoint = outbound.endpoint();
+        List<String> shared = sharedNames.get(endpoint.unpinned());
+        if (shared == null) {
+            return misledConnections.computeIfAbsent(connectionOf(from, outbound), unused -> staleNames.get(endpoint));
+        }
+        String address = endpoint.pin() != null ? endpoint.pin() : shared.isEmpty() ? "0" : shared.get(0);
+        return Integer.valueOf(address.replaceAll(".*[.:]", ""));
+    }
+
     void send(TestNode from, Outbound outbound) {
         sent.add(outbound.request());
         Exchange exchange = new Exchange(from, outbound);
-        quorum.agenda.after(outbound.timeoutMs(), () -> exchange.fail(Failure.TIMED_OUT));
+        quorum.agenda.after(outbound.timeoutMs(), exchange::timeOut);
         if (!drop.test(from.id, outbound)) {
             carry(from.id, exchange.to, exchange::arrive);
         }
@@ -75,32 +111,50 @@ final class Wires {
         final int to;
         private final RaftNode sender;
         private final Outbound outbound;
+        private final boolean detoured;
+        private boolean receiving;
         private boolean ended;
 
         Exchange(TestNode from, Outbound outbound) {
             this.from = from;
             this.outbound = outbound;
             sender = from.raft();
-            to = outbound.endpoint().port() % 1000;
+            Integer detour = detour(from, outbound);
+            detoured = detour != null;
+            to = detoured ? detour : outbound.endpoint().port() % 1000;
             open.add(this);
         }
 
         void arrive() {
-            if (!quorum.isRunning(to) || !quorum.node(to).listensAt(outbound.endpoint())) {
+            if (!quorum.isRunning(to) || !(detoured || quorum.node(to).listensAt(outbound.endpoint()))) {
                 carry(to, from.id, () -> fail(Failure.REFUSED));
             } else if (unsupported.test(outbound)) {
                 carry(to, from.id, () -> fail(Failure.UNSUPPORTED_VERSION));
             } else {
-                deliver((response, stamp) -> carry(
-                        to,
-                        from.id,
-                        () -> end(now -> sender.onResponse(outbound, tamper.apply(response), stamp, now))));
+                deliver((response, stamp) ->
+                        carry(to, from.id, () -> receive(response, stamp, transferMs.applyAsLong(response))));
+            }
+        }
+
+        private void receive(RaftResponse response, Stamp stamp, long remainingMs) {
+            if (remainingMs <= 0) {
+                end(now -> sender.onResponse(outbound, tamper.apply(response), stamp, now));
+            } else if (!ended) {
+                receiving = true;
+                from.input(sender, now -> sender.onProgress(outbound, now));
+                quorum.agenda.after(Math.min(50, remainingMs), () -> receive(response, stamp, remainingMs - 50));
+            }
+        }
+
+        void timeOut() {
+            if (!receiving) {
+                fail(Failure.TIMED_OUT);
             }
         }
 
         void deliver(Responder responder) {
             if (quorum.isRunning(to)) {
-                quorum.node(to).receive(outbound.request(), outbound.stamp(), responder);
+                quorum.node(to).receive(outbound.request(), from.shown(outbound.stamp()), responder);
             }
         }
 

@@ -14,7 +14,12 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -33,6 +38,9 @@ final class Dialer implements AutoCloseable {
     private final SocketBuffers buffers;
     private final String clientId;
     private final @Nullable DialSecurity security;
+
+    /** For the loop only. Of each peer, the address that was given up last. */
+    private final Map<HostPort, InetAddress> givenUp = new HashMap<>();
 
     /** For look-ups and logins. Unbounded, so that one which hangs does not delay those of other peers. */
     private final ExecutorService workers = new ThreadPoolExecutor(
@@ -94,6 +102,23 @@ final class Dialer implements AutoCloseable {
             }
         });
         return addresses;
+    }
+
+    /** An address that is silent, or has the wrong node, must not be the first to be tried every time. */
+    void giveUp(HostPort peer, InetAddress address) {
+        givenUp.put(peer, address);
+    }
+
+    /** The order in which to try a peer's addresses. */
+    List<InetAddress> inTurn(HostPort peer, List<InetAddress> addresses) {
+        List<InetAddress> ordered = new ArrayList<>(addresses);
+        InetAddress last = givenUp.get(peer);
+        if (last != null && ordered.contains(last)) {
+            // Name servers shuffle their answers, and a turn needs an order that holds.
+            ordered.sort((one, other) -> Arrays.compareUnsigned(one.getAddress(), other.getAddress()));
+            Collections.rotate(ordered, -1 - ordered.indexOf(last));
+        }
+        return ordered;
     }
 
     ChannelFuture connect(InetAddress address, HostPort peer, ChannelHandler handler) {

@@ -13,8 +13,11 @@ import dev.quorate.node.settings.HostPort;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.node.settings.RawSettings;
 import java.security.Security;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.kafka.common.security.auth.KafkaPrincipalSerde;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
@@ -115,7 +118,23 @@ public final class NettyNetwork implements Network, AutoCloseable {
 
     @Override
     public Connection connect(String host, int port) {
-        return new OutboundConnection(dialer, new HostPort(host, port));
+        return new OutboundConnection(dialer, new HostPort(host, port), host);
+    }
+
+    @Override
+    public Connection connect(String host, String address, int port) {
+        return new OutboundConnection(dialer, new HostPort(host, port), address);
+    }
+
+    @Override
+    public CompletableFuture<List<String>> resolve(String host) {
+        return dialer.resolve(host).handle((found, failure) -> {
+            List<String> addresses = new ArrayList<>();
+            if (found != null) {
+                found.forEach(address -> addresses.add(address.getHostAddress()));
+            }
+            return addresses;
+        });
     }
 
     @Override

@@ -9,8 +9,6 @@ import dev.quorate.node.rpc.Outcome.Cause;
 import dev.quorate.node.settings.HostPort;
 import java.net.InetAddress;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
@@ -23,20 +21,30 @@ final class OutboundConnection implements Connection, PeerSocket.Owner {
     private record Pending<Q extends ApiMessage, R extends ApiMessage>(
             Api<Q, R> api, Versioned<Q> request, long timeoutMs, long deadlineMs, Consumer<Outcome<R>> whenDone) {}
 
+    private static final long NOT_RECEIVING = Long.MIN_VALUE;
+    private static final long PROGRESS_INTERVAL_MS = 50;
+
     private final Dialer dialer;
     private final NettyLoop loop;
     private final HostPort peer;
+    private final String dialled;
     private final Deque<Pending<?, ?>> queue = new ArrayDeque<>();
     private final Deque<InetAddress> untriedAddresses = new ArrayDeque<>();
     private @Nullable Pending<?, ?> inFlight;
     private @Nullable PeerSocket socket;
     private boolean resolving;
     private boolean closed;
-    private int abandonedDials;
+    private volatile Runnable progressListener = () -> {};
+    /** When part of the response to the request in flight last came. */
+    private long receivingAtMs = NOT_RECEIVING;
+
+    private long reportProgressAtMs;
     private Loop.@Nullable Timer timer;
     private long timerDueMs = Long.MAX_VALUE;
 
-    OutboundConnection(Dialer dialer, HostPort peer) {
+    /** {@code dialled} is the peer's host, or one of its IP addresses. */
+    OutboundConnection(Dialer dialer, HostPort peer, String dialled) {
+        this.dialled = dialled;
         this.dialer = dialer;
         this.loop = dialer.loop();
         this.peer = peer;
@@ -73,7 +81,7 @@ final class OutboundConnection implements Connection, PeerSocket.Owner {
         }
         if (socket == null && !resolving && !queue.isEmpty()) {
             resolving = true;
-            dialer.resolve(peer.host()).whenComplete((addresses, failure) -> loop.execute(() -> onResolved(addresses)));
+            dialer.resolve(dialled).whenComplete((addresses, failure) -> loop.execute(() -> onResolved(addresses)));
         }
     }
 
@@ -82,10 +90,7 @@ final class OutboundConnection implements Connection, PeerSocket.Owner {
         if (addresses == null) {
             failAll(Cause.UNREACHABLE, "The name " + peer.host() + " does not resolve.");
         } else if (!queue.isEmpty()) {
-            // An address that stays silent must not be the first to be tried every time.
-            var rotated = new ArrayList<>(addresses);
-            Collections.rotate(rotated, -abandonedDials);
-            untriedAddresses.addAll(rotated);
+            untriedAddresses.addAll(dialer.inTurn(peer, addresses));
             socket = new PeerSocket(dialer, peer, untriedAddresses.remove(), this);
         }
     }
@@ -98,6 +103,7 @@ final class OutboundConnection implements Connection, PeerSocket.Owner {
             return;
         }
         inFlight = pending;
+        receivingAtMs = NOT_RECEIVING;
         try {
             ready.exchange(pending.api(), version, request, response -> {
                 inFlight = null;
@@ -118,6 +124,28 @@ final class OutboundConnection implements Connection, PeerSocket.Owner {
     public void onReady() {
         untriedAddresses.clear();
         loop.runGuarded(this::advance);
+    }
+
+    @Override
+    public void whileReceiving(Runnable listener) {
+        progressListener = listener;
+    }
+
+    @Override
+    public void onPartialResponse() {
+        if (inFlight == null) {
+            return;
+        }
+        long now = Clock.SYSTEM.monotonicMs();
+        if (receivingAtMs == NOT_RECEIVING) {
+            // On a fast link the rest follows at once, and nobody need hear of it.
+            reportProgressAtMs = now + PROGRESS_INTERVAL_MS;
+        }
+        receivingAtMs = now;
+        if (now >= reportProgressAtMs) {
+            reportProgressAtMs = now + PROGRESS_INTERVAL_MS;
+            loop.runGuarded(progressListener);
+        }
     }
 
     /** What has not been sent waits for another socket if this one had carried a request, and else shares its fate. */
@@ -152,25 +180,26 @@ final class OutboundConnection implements Connection, PeerSocket.Owner {
         timerDueMs = Long.MAX_VALUE;
         long now = Clock.SYSTEM.monotonicMs();
         for (Iterator<Pending<?, ?>> waiting = queue.iterator(); waiting.hasNext(); ) {
-            if (hasExpired(waiting.next(), now)) {
+            if (hasExpired(waiting.next(), NOT_RECEIVING, now)) {
                 waiting.remove();
             }
         }
-        if (inFlight != null && hasExpired(inFlight, now)) {
+        if (inFlight != null && hasExpired(inFlight, receivingAtMs, now)) {
             inFlight = null;
             dropSocket();
         } else if (inFlight == null && queue.isEmpty() && socket != null && !socket.isConnected()) {
             // A handshake is left to finish: it may well take longer than one of Raft's time-outs.
-            abandonedDials++;
+            giveUpAddress();
             dropSocket();
         }
         advance();
     }
 
     /** Fails the request if its time is up, and otherwise makes sure that it is looked at again. */
-    private boolean hasExpired(Pending<?, ?> pending, long now) {
-        if (pending.deadlineMs() > now) {
-            wakeBy(pending.deadlineMs());
+    private boolean hasExpired(Pending<?, ?> pending, long lastByteMs, long now) {
+        long deadlineMs = Math.max(pending.deadlineMs(), lastByteMs + Math.min(pending.timeoutMs(), Integer.MAX_VALUE));
+        if (deadlineMs > now) {
+            wakeBy(deadlineMs);
             return false;
         }
         fail(
@@ -188,6 +217,18 @@ final class OutboundConnection implements Connection, PeerSocket.Owner {
             dropSocket();
             failAll(Cause.RESET, closedDetail());
         });
+    }
+
+    @Override
+    public void reject() {
+        loop.execute(this::giveUpAddress);
+        close();
+    }
+
+    private void giveUpAddress() {
+        if (socket != null) {
+            dialer.giveUp(peer, socket.address());
+        }
     }
 
     private String closedDetail() {

@@ -33,6 +33,9 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
     interface Owner {
         void onReady();
 
+        /** Bytes of a response have come, and more are to follow. */
+        void onPartialResponse();
+
         void onFailure(Cause cause, String detail);
     }
 
@@ -163,6 +166,10 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
         return peer;
     }
 
+    InetAddress address() {
+        return address;
+    }
+
     boolean isConnected() {
         return channel.isActive();
     }
@@ -196,6 +203,9 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
                 if (frame != null) {
                     receive(frame);
                 }
+            }
+            if (reader.isInsideFrame() && onResponse != null && !closed) {
+                owner.onPartialResponse();
             }
         } catch (MalformedRequestException e) {
             fail(Cause.RESET, peer + " does not answer in Kafka's protocol. " + e.getMessage());

@@ -30,7 +30,9 @@ import dev.quorate.raft.VersionRange;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
@@ -46,7 +48,23 @@ final class PeerLinks {
     private final String listener;
     private final Consumer<RaftInput> input;
     private final Complaints complaints = new Complaints();
-    private final Map<Outbound.Lane, Map<Endpoint, Connection>> lanes = new EnumMap<>(Outbound.Lane.class);
+    private final Map<Outbound.Lane, Map<Endpoint, Link>> lanes = new EnumMap<>(Outbound.Lane.class);
+
+    /** One connection, and the request that it carries or has carried last. */
+    private final class Link {
+        final Connection connection;
+        Outbound latest;
+
+        Link(Outbound first) {
+            Endpoint peer = first.endpoint();
+            String pin = peer.pin();
+            latest = first;
+            connection = pin == null
+                    ? network.connect(peer.host(), peer.port())
+                    : network.connect(peer.host(), pin, peer.port());
+            connection.whileReceiving(() -> input.accept((raft, nowMs) -> raft.onProgress(latest, nowMs)));
+        }
+    }
 
     PeerLinks(Network network, String clusterId, String listener, Consumer<RaftInput> input) {
         this.network = network;
@@ -119,9 +137,9 @@ final class PeerLinks {
 
     private <Q extends ApiMessage, R extends ApiMessage> void exchange(
             Outbound outbound, Api<Q, R> api, Connection.Versioned<Q> body, Function<R, RaftResponse> read) {
-        Connection connection = lanes.computeIfAbsent(outbound.lane(), lane -> new HashMap<>())
-                .computeIfAbsent(outbound.endpoint(), peer -> network.connect(peer.host(), peer.port()));
-        connection.send(api, body, outbound.timeoutMs(), outcome -> {
+        Link link = linksOf(outbound.lane()).computeIfAbsent(outbound.endpoint(), peer -> new Link(outbound));
+        link.latest = outbound;
+        link.connection.send(api, body, outbound.timeoutMs(), outcome -> {
             if (outcome instanceof Outcome.Answered<R> answered) {
                 RaftResponse response = read.apply(answered.response());
                 Stamp stamp = StampTags.find(answered.response());
@@ -134,6 +152,28 @@ final class PeerLinks {
                 input.accept((raft, nowMs) -> raft.onFailure(outbound, failure, nowMs));
             }
         });
+    }
+
+    void hangUp(Outbound outbound) {
+        Link link = linksOf(outbound.lane()).remove(outbound.endpoint());
+        if (link != null) {
+            link.connection.reject();
+        }
+    }
+
+    /** Closes the connections to addresses that a bootstrap name has lost. */
+    void keepOnly(Endpoint server, List<String> addresses) {
+        for (Map<Endpoint, Link> links : lanes.values()) {
+            for (Endpoint peer : List.copyOf(links.keySet())) {
+                if (peer.pin() != null && peer.unpinned().equals(server) && !addresses.contains(peer.pin())) {
+                    Objects.requireNonNull(links.remove(peer)).connection.close();
+                }
+            }
+        }
+    }
+
+    private Map<Endpoint, Link> linksOf(Outbound.Lane lane) {
+        return lanes.computeIfAbsent(lane, unused -> new HashMap<>());
     }
 
     private void complain(Outbound outbound, Errors error, ApiMessage response) {

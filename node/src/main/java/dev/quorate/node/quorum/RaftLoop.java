@@ -10,6 +10,7 @@ import dev.quorate.node.replica.RaftPort;
 import dev.quorate.node.replica.StateMachine;
 import dev.quorate.node.rpc.Router;
 import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.Outbound;
@@ -238,6 +239,21 @@ public final class RaftLoop implements Quorum {
         @Override
         public void send(Outbound outbound) {
             peers.send(outbound);
+        }
+
+        @Override
+        public void hangUp(Outbound outbound) {
+            peers.hangUp(outbound);
+        }
+
+        @Override
+        public void resolve(Endpoint server) {
+            platform.network()
+                    .resolve(server.host())
+                    .thenAccept(addresses -> submit((unused, nowMs) -> {
+                        peers.keepOnly(server, addresses);
+                        raft.onResolved(server, addresses, nowMs);
+                    }));
         }
 
         @Override

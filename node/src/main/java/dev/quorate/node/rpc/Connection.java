@@ -14,10 +14,21 @@ public interface Connection {
         Q at(short version);
     }
 
-    /** Reports exactly one outcome, on the Raft loop and never inside this call. A failure closes the socket. */
+    /**
+     * Reports exactly one outcome, on the Raft loop and never inside this call. A failure closes the socket. While a
+     * response is arriving, the time-out counts from its latest byte.
+     */
     <Q extends ApiMessage, R extends ApiMessage> void send(
             Api<Q, R> api, Versioned<Q> request, long timeoutMs, Consumer<Outcome<R>> whenDone);
 
     /** Fails what is outstanding; nothing may be sent afterwards. */
     void close();
+
+    /** Closes because the wrong node answered. The next connection to this name tries its other addresses first. */
+    default void reject() {
+        close();
+    }
+
+    /** Runs the listener on the Raft loop, now and then, for as long as a slow response keeps arriving. */
+    default void whileReceiving(Runnable listener) {}
 }

@@ -1,0 +1,103 @@
+package dev.quorate.raft;
+
+/**
+ * How much longer than its {@link Timeouts} this node waits for steps that need a disk. A vote, a victory and a new
+ * leader are each stored before they are spoken of. Were the deadlines fixed, a quorum on slow disks would give up every
+ * election just before it ends, and begin the next.
+ *
+ * <p>The slack is zero on healthy disks. It grows with the time that this node's own disk takes, and with each epoch
+ * that was waited out in vain, since the slow disk may be another's. It shrinks while a leader works.
+ */
+final class Patience {
+    /** The candidate stores its vote, a voter the epoch and then its vote, and the winner its victory. */
+    private static final int SAVES_IN_AN_ELECTION = 4;
+    /** One slow save or a few lost epochs may come from a pause or a partition, after which waiting only hurts. */
+    private static final int MAX_GUESS_MS = 8000;
+
+    private static final int MAX_SLACK_MS = 120_000;
+    private static final int HALF_LIFE_MS = 5000;
+
+    private final Core core;
+    private long slackMs;
+    private long savingSince = -1;
+    private long shrinkAt;
+    private int epoch;
+    private long epochBeganAt;
+    private boolean epochHasWorked = true;
+    private int fruitlessEpochs;
+
+    Patience(Core core) {
+        this.core = core;
+    }
+
+    long slackMs() {
+        return slackMs;
+    }
+
+    /**
+     * How long this leader may be silent, before any slack. Stock Kafka is built and tuned for pauses that Quorate
+     * would take for a failure, and its followers would wait them out.
+     */
+    long silenceMs(int leaderId) {
+        return core.peers.isKnownToRunQuorate(leaderId) ? core.timeouts.fetchMs() : core.timeouts.stockFetchMs();
+    }
+
+    long requestMs() {
+        return core.timeouts.requestMs() + slackMs;
+    }
+
+    long checkQuorumMs() {
+        return core.timeouts.checkQuorumMs() + slackMs;
+    }
+
+    /** Raft has no clock, so it reads how long the save took from the time of the next poll. */
+    void onSave() {
+        if (savingSince < 0) {
+            savingSince = core.now;
+        }
+    }
+
+    /** Whether to poll again at once, so that the measurement includes no idle time. */
+    boolean isMeasuring() {
+        return savingSince >= 0;
+    }
+
+    /** The leader of this epoch has committed a record. */
+    void onLeaderWorks() {
+        epochHasWorked = true;
+        fruitlessEpochs = 0;
+        if (slackMs > 0 && core.now >= shrinkAt) {
+            setSlack(slackMs < core.timeouts.electionMs() ? 0 : slackMs / 2);
+        }
+    }
+
+    /** Comes before any deadline is judged. */
+    void poll() {
+        if (savingSince >= 0) {
+            long neededMs = SAVES_IN_AN_ELECTION * (core.now - savingSince);
+            savingSince = -1;
+            if (neededMs > 2L * core.timeouts.electionMs()) {
+                growTo(Math.min(neededMs, Math.max(MAX_GUESS_MS, 2 * slackMs)));
+            }
+        }
+        if (epoch != core.epoch()) {
+            // A split vote ends at once, and says nothing about disks.
+            boolean waitedOut = core.now - epochBeganAt >= core.timeouts.electionMs();
+            if (!epochHasWorked && waitedOut && ++fruitlessEpochs > 1) {
+                growTo(Math.min(MAX_GUESS_MS, Math.max(core.timeouts.electionMs(), 2 * slackMs)));
+            }
+            epoch = core.epoch();
+            epochBeganAt = core.now;
+            epochHasWorked = false;
+        }
+    }
+
+    private void growTo(long ms) {
+        setSlack(Math.max(slackMs, Math.min(ms, MAX_SLACK_MS)));
+    }
+
+    private void setSlack(long ms) {
+        slackMs = ms;
+        shrinkAt = core.now + Math.max(HALF_LIFE_MS, ms);
+    }
+}

@@ -125,6 +125,20 @@ public final class SimulatedDisk implements Disk {
         failNextSync = true;
     }
 
+    /** For what an operator does to the files, which the faults that are due must not strike. */
+    public void withoutFaults(Runnable work) {
+        long steps = stepsLeft;
+        long bytes = room;
+        boolean failing = failNextSync;
+        stepsLeft = Long.MAX_VALUE;
+        room = Long.MAX_VALUE;
+        failNextSync = false;
+        work.run();
+        stepsLeft = steps;
+        room = bytes;
+        failNextSync = failing;
+    }
+
     public void flipBit(Path file, long position, int bit) {
         content(file).flipBit(Math.toIntExact(position), bit);
     }

@@ -13,11 +13,15 @@ import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Call;
 import dev.quorate.node.rpc.CallExecutor;
 import dev.quorate.node.rpc.Handler;
+import dev.quorate.node.rpc.MalformedRequestException;
 import dev.quorate.node.rpc.Router;
 import dev.quorate.node.rpc.Urgency;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
+import org.slf4j.LoggerFactory;
 
 /** Carries each request from the network to its command or query, and the reply back. Every write goes this way. */
 final class Dispatcher implements Operations {
@@ -110,7 +114,29 @@ final class Dispatcher implements Operations {
     @Override
     public <Q extends ApiMessage, R extends ApiMessage> void handler(
             Api<Q, R> api, Access access, Handler<Q, R> handler) {
-        router.serveAnySize(api, access, handler);
+        router.serveAnySize(api, access, call -> {
+            if (call.sizeBytes() <= Scheduler.LARGE_REQUEST_BYTES) {
+                handler.handle(call);
+            } else {
+                handleOnWorker(call, handler);
+            }
+        });
+    }
+
+    private <Q extends ApiMessage, R extends ApiMessage> void handleOnWorker(Call<Q, R> call, Handler<Q, R> handler) {
+        worker.execute(call, () -> {
+            try {
+                handler.handle(call);
+            } catch (ApiException e) {
+                call.refuse(Errors.forException(e), e.getMessage());
+            } catch (MalformedRequestException e) {
+                // The call has closed its connection, and needs no reply.
+            } catch (RuntimeException e) {
+                LoggerFactory.getLogger(Dispatcher.class)
+                        .error("Could not serve {}", call.api().name(), e);
+                call.disconnect("Its request could not be served.");
+            }
+        });
     }
 
     @Override

@@ -19,7 +19,7 @@ public interface Operations {
     /** Linearizable on the active controller; a standby answers from its committed image. */
     <Q extends ApiMessage, R extends ApiMessage> void query(Api<Q, R> api, Access access, Query<Q, R> query);
 
-    /** For an API with a step that is no decision. Its handler may finish with {@link #submit}. */
+    /** For an API with a step that is no decision. Its handler runs on the Raft loop, or for a large request on the worker, and may finish with {@link #submit}. */
     <Q extends ApiMessage, R extends ApiMessage> void handler(Api<Q, R> api, Access access, Handler<Q, R> handler);
 
     default <Q extends ApiMessage, R extends ApiMessage> void submit(Call<Q, R> call, Command<Q, R> command) {

@@ -2,11 +2,11 @@ package dev.quorate.controller.acl;
 
 import dev.quorate.controller.Command;
 import dev.quorate.controller.partition.RequestLimit;
-import dev.quorate.image.Acls;
 import dev.quorate.image.record.Acl;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RemoveAccessControlEntryRecord;
 import dev.quorate.node.acl.AclFilter;
+import dev.quorate.node.acl.AclSearch;
 import dev.quorate.node.acl.Authorizers;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
@@ -43,8 +43,10 @@ public final class DeleteAcls implements Command<DeleteAclsRequestData, DeleteAc
         Set<UUID> doomed = new LinkedHashSet<>();
         DeleteAclsResponseData response = new DeleteAclsResponseData();
         int listed = 0;
-        for (AclFilter filter : filtersOf(request.data())) {
-            DeleteAclsFilterResult result = delete(filter, head.image().acls(), doomed);
+        List<AclFilter> filters = filtersOf(request.data());
+        var search = new AclSearch(head.image().acls(), filters);
+        for (AclFilter filter : filters) {
+            DeleteAclsFilterResult result = delete(filter, search, doomed);
             response.filterResults().add(result);
             listed += result.matchingAcls().size();
             if (listed > MAX_LISTED) {
@@ -59,14 +61,14 @@ public final class DeleteAcls implements Command<DeleteAclsRequestData, DeleteAc
         return Decision.of(records, response);
     }
 
-    private static DeleteAclsFilterResult delete(AclFilter filter, Acls acls, Set<UUID> doomed) {
+    private static DeleteAclsFilterResult delete(AclFilter filter, AclSearch search, Set<UUID> doomed) {
         if (filter.isUnknown()) {
             return failure(
                     new InvalidRequestException(
                             "The filter has a resource type, pattern type, operation or permission that this release does not know."));
         }
         DeleteAclsFilterResult result = new DeleteAclsFilterResult();
-        filter.forEachMatch(acls, entry -> {
+        search.forEachMatch(filter, entry -> {
             if (doomed.add(entry.id()) && doomed.size() > RequestLimit.MAX_RECORDS) {
                 throw new InvalidRequestException("The filters match more than " + RequestLimit.MAX_RECORDS
                         + " ACLs. Nothing was changed. Narrow them.");

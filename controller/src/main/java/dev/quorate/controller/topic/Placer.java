@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.common.errors.InvalidReplicationFactorException;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,9 @@ final class Placer {
     private static final long NEVER = 1L << 62;
     private static final long IN_TOPIC_BITS = FENCED - ONE_IN_TOPIC;
 
+    /** Each replica is chosen from among all the brokers, and this many comparisons take some tens of milliseconds. */
+    static final long MAX_COMPARISONS = 50_000_000;
+
     private final RandomGenerator random;
     private final int[] ids;
     private final int[] racks;
@@ -33,6 +37,7 @@ final class Placer {
     private final long[] replicaCosts;
     private final long[] rackCosts;
     private final boolean anyUnfenced;
+    private long comparisons;
 
     Placer(List<Candidate> candidates, RandomGenerator random) {
         this.random = random;
@@ -57,6 +62,7 @@ final class Placer {
     /** The replicas of each new partition of one topic, preferred leader first. */
     int[][] place(int partitions, int replicationFactor) {
         requireBrokers(replicationFactor);
+        requireTime((long) partitions * replicationFactor);
         for (int i = 0; i < ids.length; i++) {
             leaderCosts[i] &= ~IN_TOPIC_BITS;
             replicaCosts[i] &= ~IN_TOPIC_BITS;
@@ -108,6 +114,15 @@ final class Placer {
             at = at + 1 == costs.length ? 0 : at + 1;
         }
         return at;
+    }
+
+    private void requireTime(long replicas) {
+        if (comparisons + replicas * ids.length > MAX_COMPARISONS) {
+            throw new PolicyViolationException(
+                    "Among " + ids.length + " brokers, one request can place " + MAX_COMPARISONS / ids.length
+                            + " replicas. Split the request, and grow a large topic by adding partitions.");
+        }
+        comparisons += replicas * ids.length;
     }
 
     private void requireBrokers(int replicationFactor) {

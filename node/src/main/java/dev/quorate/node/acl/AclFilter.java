@@ -63,22 +63,25 @@ public record AclFilter(
                 || permissionType.isUnknown();
     }
 
-    /** With a resource name, this reads only the ACLs of that name's patterns; with only a principal, only its own. */
     public void forEachMatch(Acls acls, Consumer<AccessControlEntryRecord> action) {
-        Consumer<AccessControlEntryRecord> ifMatching = entry -> {
+        forEachCandidate(acls, entry -> {
             if (matches(entry.acl())) {
                 action.accept(entry);
             }
-        };
+        });
+    }
+
+    /** With a resource name, this reads only the ACLs of that name's patterns; with only a principal, only its own. */
+    void forEachCandidate(Acls acls, Consumer<AccessControlEntryRecord> action) {
         if (resourceName == null || acls.hasRepeats()) {
-            (principal == null ? acls.all() : acls.ofPrincipal(principal)).forEach(ifMatching);
+            (principal == null ? acls.all() : acls.ofPrincipal(principal)).forEach(action);
             return;
         }
         Consumer<PatternAcls> search = pattern -> {
             if (principal == null) {
-                pattern.forEach(ifMatching);
+                pattern.forEach(action);
             } else {
-                pattern.of(principal).forEach(ifMatching);
+                pattern.of(principal).forEach(action);
             }
         };
         for (ResourceType type :
@@ -98,7 +101,7 @@ public record AclFilter(
                 new AccessControlEntryFilter(principal, host, operation, permissionType));
     }
 
-    private boolean matches(Acl acl) {
+    boolean matches(Acl acl) {
         return (resourceType == ResourceType.ANY || resourceType.code() == acl.resourceType())
                 && (operation == AclOperation.ANY || operation.code() == acl.operation())
                 && (permissionType == AclPermissionType.ANY || permissionType.code() == acl.permissionType())

@@ -3,11 +3,10 @@ package dev.quorate.node.acl;
 import dev.quorate.image.Acls;
 import dev.quorate.image.PatternAcls;
 import dev.quorate.image.record.AccessControlEntryRecord;
-import dev.quorate.image.record.Acl;
 import java.net.InetAddress;
+import java.util.Collection;
 import java.util.Set;
 import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.security.auth.KafkaPrincipal;
 
@@ -17,6 +16,7 @@ public final class AclRules {
 
     private final Set<String> superUsers;
     private final boolean allowEveryoneIfNoAcl;
+    private final Effects effects = new Effects();
 
     public AclRules(Set<String> superUsers, boolean allowEveryoneIfNoAcl) {
         this.superUsers = Set.copyOf(superUsers);
@@ -42,7 +42,7 @@ public final class AclRules {
         return !verdict.denied && (verdict.allowed || (allowEveryoneIfNoAcl && !verdict.resourceHasAcls));
     }
 
-    private static final class Verdict {
+    private final class Verdict {
         private final String principal;
         private final InetAddress address;
         private final AclOperation wanted;
@@ -59,32 +59,15 @@ public final class AclRules {
         void weighPattern(PatternAcls pattern) {
             resourceHasAcls = true;
             if (!denied) {
-                pattern.of(principal).forEach(this::weigh);
-                pattern.of(ANY_USER).forEach(this::weigh);
+                weigh(pattern.of(principal));
+                weigh(pattern.of(ANY_USER));
             }
         }
 
-        private void weigh(AccessControlEntryRecord entry) {
-            Acl acl = entry.acl();
-            boolean named = acl.operation() == wanted.code() || acl.operation() == AclOperation.ALL.code();
-            if (acl.permissionType() != AclPermissionType.ALLOW.code()) {
-                denied = denied || (named && HostPatterns.matches(acl.host(), address));
-            } else {
-                allowed = allowed || ((named || implies(acl.operation())) && HostPatterns.matches(acl.host(), address));
-            }
-        }
-
-        /** Whoever may change or use a resource may also describe it. Denials imply nothing. */
-        private boolean implies(byte granted) {
-            return switch (wanted) {
-                case DESCRIBE ->
-                    granted == AclOperation.READ.code()
-                            || granted == AclOperation.WRITE.code()
-                            || granted == AclOperation.DELETE.code()
-                            || granted == AclOperation.ALTER.code();
-                case DESCRIBE_CONFIGS -> granted == AclOperation.ALTER_CONFIGS.code();
-                default -> false;
-            };
+        private void weigh(Collection<AccessControlEntryRecord> entries) {
+            Effects.Effect effect = effects.of(entries, address, wanted);
+            denied |= effect == Effects.Effect.DENY;
+            allowed |= effect == Effects.Effect.ALLOW;
         }
     }
 }

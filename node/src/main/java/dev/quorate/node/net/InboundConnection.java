@@ -39,6 +39,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
     private volatile boolean closed;
     private long lastActiveMs = Clock.SYSTEM.monotonicMs();
     private long frameStartMs;
+    private boolean frameIsUrgent;
 
     InboundConnection(SocketServer server, OpenListener listener, Channel channel) {
         this.server = server;
@@ -94,6 +95,8 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
         lastActiveMs = Clock.SYSTEM.monotonicMs();
         if (!reader.isInsideFrame()) {
             frameStartMs = lastActiveMs;
+            frameIsUrgent = input.readableBytes() >= Integer.BYTES + Short.BYTES
+                    && session.isUrgent(input.getShort(input.readerIndex() + Integer.BYTES));
         }
         guard(() -> {
             ByteBuffer frame = reader.read(input);
@@ -166,7 +169,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
 
     @Override
     public boolean mayGrow(int bytes) {
-        return memory.take(bytes);
+        return frameIsUrgent ? memory.takeUrgently(bytes) : memory.take(bytes);
     }
 
     /** Any thread may call. */

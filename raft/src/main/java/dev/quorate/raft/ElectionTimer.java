@@ -78,8 +78,9 @@ final class ElectionTimer {
         at += (long) core.timeouts.electionMs() * Math.min(Math.max(0, rounds - 1), 4);
     }
 
+    /** Real votes that went elsewhere may have made a winner, who cannot say so before its disk has finished. */
     void roundIsLost() {
-        standBy(core.now + backoff());
+        standBy(core.now + backoff() + (core.role() instanceof Candidate ? core.patience.slackMs() : 0));
     }
 
     /** A voter said no, and those who could still say yes may be frozen. */

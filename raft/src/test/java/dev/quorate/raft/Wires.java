@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.LongConsumer;
@@ -16,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The test network. A message on a cut link vanishes, and a node that is not running refuses connections. */
 final class Wires {
+    /** Leads every node to itself. */
+    static final Endpoint LOCALHOST = new Endpoint(TestNode.LISTENER, "localhost", 9000);
+
+    private record Line(RaftNode from, Endpoint endpoint, Outbound.Lane lane) {}
+
     private final Quorum quorum;
     private final Set<List<Integer>> cut = new HashSet<>();
     private final List<Exchange> open = new ArrayList<>();
@@ -41,7 +47,7 @@ final class Wires {
     /** How long a response is on its way. */
     ToLongFunction<RaftResponse> transferMs = response -> 0;
 
-    private final Map<List<Object>, Integer> misledConnections = new HashMap<>();
+    private final Map<Line, Optional<Integer>> connections = new HashMap<>();
 
     Wires(Quorum quorum) {
         this.quorum = quorum;
@@ -61,19 +67,29 @@ final class Wires {
     }
 
     void hangUp(TestNode from, Outbound outbound) {
-        misledConnections.remove(connectionOf(from, outbound));
+        connections.remove(connectionOf(from, outbound));
     }
 
-    private static List<Object> connectionOf(TestNode from, Outbound outbound) {
-        return List.of(from.raft(), outbound.endpoint(), outbound.lane());
+    private static int idAt(Endpoint endpoint) {
+        return endpoint.port() % 1000;
+    }
+
+    private static Line connectionOf(TestNode from, Outbound outbound) {
+        return new Line(from.raft(), outbound.endpoint(), outbound.lane());
     }
 
     /** Null unless the name is a stale or a shared one. Of a shared one's nodes, the first accepts. */
     private @Nullable Integer detour(TestNode from, Outbound outbound) {
         Endpoint endpoint = outbound.endpoint();
+        if (endpoint.equals(LOCALHOST)) {
+            return from.id;
+        }
         List<String> shared = sharedNames.get(endpoint.unpinned());
         if (shared == null) {
-            return misledConnections.computeIfAbsent(connectionOf(from, outbound), unused -> staleNames.get(endpoint));
+            return connections
+                    .computeIfAbsent(
+                            connectionOf(from, outbound), unused -> Optional.ofNullable(staleNames.get(endpoint)))
+                    .orElse(null);
         }
         String address = endpoint.pin() != null ? endpoint.pin() : shared.isEmpty() ? "0" : shared.get(0);
         return Integer.valueOf(address.replaceAll(".*[.:]", ""));
@@ -92,6 +108,9 @@ final class Wires {
     }
 
     void resetConnectionsTo(int id) {
+        connections
+                .entrySet()
+                .removeIf(each -> each.getValue().orElse(idAt(each.getKey().endpoint())) == id);
         for (Exchange exchange : List.copyOf(open)) {
             if (exchange.to == id) {
                 carry(id, exchange.from.id, () -> exchange.fail(Failure.RESET));
@@ -121,7 +140,7 @@ final class Wires {
             sender = from.raft();
             Integer detour = detour(from, outbound);
             detoured = detour != null;
-            to = detoured ? detour : outbound.endpoint().port() % 1000;
+            to = detoured ? detour : idAt(outbound.endpoint());
             open.add(this);
         }
 
@@ -159,6 +178,9 @@ final class Wires {
         }
 
         void fail(Failure failure) {
+            if (!ended) {
+                connections.remove(new Line(sender, outbound.endpoint(), outbound.lane()));
+            }
             end(now -> sender.onFailure(outbound, failure, now));
         }
 

@@ -7,6 +7,7 @@ import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.loop.Clock;
+import dev.quorate.node.recovery.Ancestry;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
@@ -58,9 +59,9 @@ public final class Heartbeats {
         if (broker == null || broker.brokerEpoch() != beat.brokerEpoch()) {
             return null;
         }
-        boolean routine = stepFor(broker, beat) == Step.NONE
+        boolean routine = stepFor(image, broker, beat) == Step.NONE
                 && DirectoryReport.of(image, broker, beat).isOldNews();
-        return routine ? reply(broker, beat) : null;
+        return routine ? reply(image, broker, beat) : null;
     }
 
     public Decision<BrokerHeartbeatResponseData> decide(Head head, Request<BrokerHeartbeatRequestData> request) {
@@ -74,8 +75,8 @@ public final class Heartbeats {
         List<MetadataRecord> records =
                 DirectoryReport.of(head.image(), broker, beat).records(head.image(), failover);
         MetadataImage image = head.image().apply(records);
-        BrokerHeartbeatResponseData reply = reply(broker, beat);
-        Step step = stepFor(broker, beat);
+        BrokerHeartbeatResponseData reply = reply(image, broker, beat);
+        Step step = stepFor(image, broker, beat);
         if (step == Step.HAND_OVER && hasHandedOver(image, broker, head.nextOffset() - 1)) {
             step = Step.STOP;
         }
@@ -106,7 +107,12 @@ public final class Heartbeats {
                 records.addAll(failover.evict(image, id));
                 if (!broker.fenced()) {
                     records.add(BrokerRegistrationChangeRecord.fence(id, broker.brokerEpoch()));
-                    LOG.info("Fencing broker {} at its own request", id);
+                    LOG.info(
+                            "Fencing broker {} {}",
+                            id,
+                            Ancestry.holdsBack(image, broker.brokerId(), beat.currentMetadataOffset())
+                                    ? "while it is held back"
+                                    : "at its own request");
                 }
                 reply.setIsFenced(true).setShouldShutDown(step == Step.STOP);
                 if (step == Step.STOP) {
@@ -117,7 +123,11 @@ public final class Heartbeats {
         return Decision.inSteps(records, reply);
     }
 
-    private static Step stepFor(RegisterBrokerRecord broker, BrokerHeartbeatRequestData beat) {
+    private static Step stepFor(MetadataImage image, RegisterBrokerRecord broker, BrokerHeartbeatRequestData beat) {
+        if (Ancestry.holdsBack(image, broker.brokerId(), beat.currentMetadataOffset())) {
+            // It would never learn what it leads, nor that it has handed that over.
+            return beat.wantShutDown() ? Step.STOP : broker.fenced() ? Step.NONE : Step.FENCE;
+        }
         if (broker.inControlledShutdown()) {
             // There is no way back for this incarnation, whatever it asks for now.
             return broker.fenced() ? Step.STOP : Step.HAND_OVER;
@@ -126,7 +136,7 @@ public final class Heartbeats {
             return broker.fenced() || beat.wantFence() ? Step.STOP : Step.HAND_OVER;
         }
         if (broker.fenced()) {
-            return !beat.wantFence() && isCaughtUp(broker, beat) ? Step.UNFENCE : Step.NONE;
+            return !beat.wantFence() && isCaughtUp(image, broker, beat) ? Step.UNFENCE : Step.NONE;
         }
         return beat.wantFence() ? Step.FENCE : Step.NONE;
     }
@@ -152,13 +162,17 @@ public final class Heartbeats {
         return image.topics().load(brokerId).leaders();
     }
 
-    private static boolean isCaughtUp(RegisterBrokerRecord broker, BrokerHeartbeatRequestData beat) {
-        return beat.currentMetadataOffset() >= broker.brokerEpoch();
+    private static boolean isCaughtUp(
+            MetadataImage image, RegisterBrokerRecord broker, BrokerHeartbeatRequestData beat) {
+        // A registration that a recovery kept lies in the old log, which says nothing of having read the new one.
+        return beat.currentMetadataOffset()
+                >= Math.max(broker.brokerEpoch(), Ancestry.startOf(image).endOffset() - 1);
     }
 
-    private static BrokerHeartbeatResponseData reply(RegisterBrokerRecord broker, BrokerHeartbeatRequestData beat) {
+    private static BrokerHeartbeatResponseData reply(
+            MetadataImage image, RegisterBrokerRecord broker, BrokerHeartbeatRequestData beat) {
         return new BrokerHeartbeatResponseData()
-                .setIsCaughtUp(isCaughtUp(broker, beat))
+                .setIsCaughtUp(isCaughtUp(image, broker, beat))
                 .setIsFenced(broker.fenced());
     }
 }

@@ -2,6 +2,7 @@ package dev.quorate.node.quorum;
 
 import dev.quorate.image.record.RegisterControllerRecord;
 import dev.quorate.node.loop.Loop;
+import dev.quorate.node.recovery.HoldBack;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
@@ -55,6 +56,8 @@ final class RaftService {
     private static final Access OPERATORS = Access.onCluster(AclOperation.ALTER);
     /** The voters' addresses come from requests, and all of them must fit in one record of the log. */
     private static final int MAX_REQUEST_BYTES = 64 * 1024;
+    /** Kafka repeats a refused fetch at once. */
+    private static final int HELD_BACK_PAUSE_MS = 250;
 
     private final RaftConfig config;
     private final String clusterId;
@@ -63,6 +66,7 @@ final class RaftService {
     private final Supplier<RaftStatus> status;
     private final Replica replica;
     private final Complaints complaints = new Complaints();
+    private final HoldBack holdBack = new HoldBack(complaints::about);
 
     RaftService(
             RaftConfig config,
@@ -126,7 +130,24 @@ final class RaftService {
             reply.accept(data);
         };
         Stamp stamp = StampTags.find(call.data());
-        input.accept((raft, nowMs) -> raft.handle(withEndpoints(request), stamp, responder, nowMs));
+        input.accept((raft, nowMs) -> {
+            RaftResponse refusal = request instanceof RaftRequest.Fetch fetch ? screen(fetch, stamp, nowMs) : null;
+            if (refusal == null) {
+                raft.handle(withEndpoints(request), stamp, responder, nowMs);
+            } else {
+                raftLoop.schedule(HELD_BACK_PAUSE_MS, () -> responder.respond(refusal, Stamp.ABSENT));
+            }
+        });
+    }
+
+    private @Nullable RaftResponse screen(RaftRequest.Fetch fetch, Stamp stamp, long nowMs) {
+        RaftStatus now = status.get();
+        return holdBack.screen(
+                fetch,
+                stamp.condition() == Stamp.Condition.UNSTATED,
+                new HoldBack.Quorum(now.logStartOffset(), now.membership(), now.leadership()),
+                replica.committed(),
+                nowMs);
     }
 
     private <Q extends ApiMessage, R extends ApiMessage> boolean refusedAsForeign(

@@ -59,7 +59,12 @@ final class ClusterIdLookup {
                     version -> version == 0 ? null : new DescribeClusterRequestData().setEndpointType(CONTROLLERS),
                     ATTEMPT_MS,
                     outcome::complete);
-            return Waits.await(outcome);
+            Outcome<DescribeClusterResponseData> result = Waits.await(outcome);
+            if (result instanceof Outcome.Failed<DescribeClusterResponseData>) {
+                // The name may stand for several controllers, of which another works.
+                connection.reject();
+            }
+            return result;
         } finally {
             connection.close();
         }

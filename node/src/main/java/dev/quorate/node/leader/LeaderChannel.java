@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class LeaderChannel {
     private static final long FIRST_BACKOFF_MS = 5;
     private static final long MAX_BACKOFF_MS = 500;
+    /** A new leader is active within moments. If refusals last longer, its name may have led to another node. */
+    private static final long REDIAL_AT_BACKOFF_MS = 80;
 
     private final Loop loop;
     private final Clock clock;
@@ -210,15 +212,23 @@ public final class LeaderChannel {
                     leaveQueue();
                     carrier = null;
                     pool.busy--;
-                    pool.idle.push(connection);
+                    if (backoffMs >= REDIAL_AT_BACKOFF_MS && isMisdirected(outcome)) {
+                        connection.reject();
+                    } else {
+                        pool.idle.push(connection);
+                    }
                     settle(outcome);
                     pool.dispatch();
                 }
             });
         }
 
+        private boolean isMisdirected(Outcome<R> outcome) {
+            return outcome instanceof Outcome.Answered<R> answered && request.wasMisdirected(answered.response());
+        }
+
         private void settle(Outcome<R> outcome) {
-            if (outcome instanceof Outcome.Answered<R> answered && request.wasMisdirected(answered.response())) {
+            if (isMisdirected(outcome)) {
                 retryLater("the last known leader says that it is not the active controller");
             } else if (outcome instanceof Outcome.Failed<R> failed && isTransient(failed.cause())) {
                 retryLater(failed.detail());

@@ -74,6 +74,23 @@ class LeaderChannelTest {
     }
 
     @Test
+    void dropsAConnectionOnWhichTheLeaderKeepsDenyingItself() {
+        follow(FIRST);
+        send(Lane.LIFECYCLE);
+        network.take(BROKER_HEARTBEAT).answer(reply(Errors.NOT_CONTROLLER));
+        assertThat(network.openConnections()).isOne();
+        for (int i = 0; i < 4; i++) {
+            time.advance(100);
+            network.take(BROKER_HEARTBEAT).answer(reply(Errors.NOT_CONTROLLER));
+        }
+        assertThat(network.openConnections()).isZero();
+
+        time.advance(100);
+        network.take(BROKER_HEARTBEAT).answer(reply(Errors.NONE));
+        assertThat(outcomes).singleElement().isInstanceOf(Outcome.Answered.class);
+    }
+
+    @Test
     void doesNotRetryARefusedLogin() {
         follow(FIRST);
         send(Lane.LIFECYCLE);

@@ -12,6 +12,7 @@ import dev.quorate.node.rpc.Call;
 import dev.quorate.node.rpc.Connection;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.node.rpc.Outcome.Cause;
+import dev.quorate.node.settings.HostPort;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.common.message.EnvelopeRequestData;
 import org.apache.kafka.common.message.EnvelopeResponseData;
 import org.apache.kafka.common.message.FetchRequestData;
@@ -93,6 +95,38 @@ class OutboundTest {
                 var impatient = NettyNetwork.forClient(Map.of("socket.connection.setup.timeout.ms", "200"), "test")) {
             assertThat(whoAmI(impatient.connect("127.0.0.1", silent.getLocalPort())))
                     .containsAnyOf("within 200 ms", "after 200 ms");
+        }
+    }
+
+    @Test
+    void aResponseThatKeepsArrivingOutlastsTheTimeOut() throws Exception {
+        try (var link = new SlowLink(node.port, /* bytesPerStep= */ 1000, /* stepMs= */ 20)) {
+            Connection slow = client.connect("127.0.0.1", link.port());
+            var reports = new AtomicInteger();
+            slow.whileReceiving(reports::incrementAndGet);
+            assertThat(whoAmI(slow)).isEqualTo("User:ANONYMOUS");
+            assertThat(send(slow, Apis.ENVELOPE, envelope(120_000), 2000).join())
+                    .isInstanceOf(Outcome.Answered.class);
+            assertThat(reports).hasPositiveValue();
+
+            link.stallAfter(5000);
+            assertThat(causeOf(send(slow, Apis.ENVELOPE, envelope(120_000), 200)))
+                    .isEqualTo(Cause.TIMED_OUT);
+        }
+    }
+
+    @Test
+    void anAddressThatWasGivenUpIsTriedLastInWhateverOrderTheNameResolves() {
+        var peer = new HostPort("service.test", 9093);
+        InetAddress one = Names.literal("127.0.0.1");
+        InetAddress two = Names.literal("127.0.0.2");
+        InetAddress three = Names.literal("127.0.0.3");
+        try (var dialer = new Dialer((NettyLoop) client.loop(), 1, SocketBuffers.SYSTEM, "test", null)) {
+            assertThat(dialer.inTurn(peer, List.of(two, one, three))).containsExactly(two, one, three);
+            dialer.giveUp(peer, two);
+            assertThat(dialer.inTurn(peer, List.of(two, one, three))).containsExactly(three, one, two);
+            dialer.giveUp(peer, three);
+            assertThat(dialer.inTurn(peer, List.of(three, two, one))).containsExactly(one, two, three);
         }
     }
 

@@ -128,6 +128,16 @@ class TlsTest {
     }
 
     @Test
+    void checksTheNameAndNotTheAddressThatWasChosenForIt() throws Exception {
+        try (var node = new TestNode(server(authority.issueForHost("CN=one", "service.test"), "PEM"))) {
+            assertThat(whoAmI(node.network.connect("service.test", "127.0.0.1", node.port)))
+                    .isEqualTo("User:CN=one");
+            assertThat(whoAmI(node.network.connect("other.test", "127.0.0.1", node.port)))
+                    .contains("AUTHENTICATION_FAILED");
+        }
+    }
+
+    @Test
     void newConnectionsInBothDirectionsUseRenewedStores() throws Exception {
         try (var node = new TestNode(server(authority.issue("CN=old"), "PEM"))) {
             Connection established = node.connectToSelf();

@@ -89,6 +89,7 @@ final class Rig {
                                 time,
                                 time,
                                 time,
+                                time,
                                 ownQueries == null ? time : ownQueries,
                                 disk,
                                 network,

@@ -11,6 +11,7 @@ import java.util.random.RandomGenerator;
  *
  * @param raftLoop also the loop on which controller listeners and outbound connections report
  * @param diskWorker syncs the log
+ * @param markWorker syncs the durable mark, so that no write waits for that
  * @param background writes snapshots and scrubs
  * @param queries builds large answers from a committed image
  * @param random safe for any thread, and fit for ids
@@ -20,6 +21,7 @@ public record Platform(
         Loop raftLoop,
         Loop stateLoop,
         Loop diskWorker,
+        Loop markWorker,
         Loop background,
         Loop queries,
         Disk disk,

@@ -47,6 +47,7 @@ public final class Server implements AutoCloseable {
                 network.loop(),
                 timedWorker("quorate-state", clock),
                 worker("quorate-disk"),
+                worker("quorate-mark"),
                 worker("quorate-background"),
                 worker("quorate-queries"),
                 disk,

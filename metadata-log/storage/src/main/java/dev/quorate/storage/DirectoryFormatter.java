@@ -78,9 +78,9 @@ public final class DirectoryFormatter {
         format(() -> {
             layout.disk.createDirectories(layout.folder);
             writeSnapshot(layout.snapshot(seed.id()), seed.id(), seed.membership(), seed.timestampMs(), seed.content());
-            StateFiles state = new StateFiles(layout);
-            state.saveElection(ElectionState.unattached(seed.id().epoch()), seed.membership());
-            state.saveHistory(new History(seed.historyId(), true));
+            byte[] election =
+                    QuorumStateFile.format(ElectionState.unattached(seed.id().epoch()), seed.membership());
+            StateFiles.create(layout, election, new History(seed.historyId(), true), null);
         });
     }
 
@@ -134,8 +134,12 @@ public final class DirectoryFormatter {
                     layout.disk.delete(layout.folder.resolve(name));
                 }
             }
-            for (Path file :
-                    List.of(layout.quorumState(), layout.history(), layout.durableMark(), layout.repairMarker())) {
+            for (Path file : List.of(
+                    layout.stateSlots(),
+                    layout.quorumState(),
+                    layout.history(),
+                    layout.durableMark(),
+                    layout.repairMarker())) {
                 layout.disk.delete(file);
             }
             layout.disk.syncDirectory(layout.folder);

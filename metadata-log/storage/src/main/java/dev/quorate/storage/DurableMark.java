@@ -6,60 +6,94 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A position that the log is known to have held durably: a lower bound, which tells rot from a torn write.
+ * A position that the log is known to have held durably, which tells rot from a torn write, and how much of that was
+ * known to be committed. Both are lower bounds.
  *
- * <p>There are two slots, and the valid one with the higher sequence number counts. Writes go to the slot that was not
- * synced last, so a torn write never costs the synced value.
+ * <p>There are three slots, and the valid one with the highest sequence number counts. They take turns at being durable,
+ * being synced on another thread, and taking writes, so a torn write never costs the durable value.
+ *
+ * <p>A slot is a sequence number, an offset, an epoch and their checksum, then the committed offset and a second
+ * checksum. Format 1 has two slots, which end after the first checksum.
  */
 final class DurableMark implements AutoCloseable {
+    private static final int SLOTS = 3;
     private static final int SLOT_SPACING = 4096;
-    private static final int CHECKED_BYTES = 2 * Long.BYTES + Integer.BYTES;
-    private static final int SLOT_BYTES = CHECKED_BYTES + Integer.BYTES;
+    private static final int POSITION_BYTES = 2 * Long.BYTES + Integer.BYTES;
+    private static final int FORMAT_1_BYTES = POSITION_BYTES + Integer.BYTES;
+    private static final int SLOT_BYTES = FORMAT_1_BYTES + Long.BYTES + Integer.BYTES;
 
-    private record Slot(int index, long sequence, LogPosition position) {}
+    /**
+     * What the file says.
+     *
+     * @param whole false if a slot is unreadable, which may have been the newest
+     * @param format1 the program that wrote it keeps no {@link StateSlots}
+     */
+    record Reading(LogPosition position, long committed, boolean whole, boolean format1) {}
+
+    private record Slot(long sequence, LogPosition position, long committed, boolean format1) {}
 
     private final DiskFile file;
     private final ByteBuffer scratch = ByteBuffer.allocate(SLOT_BYTES);
     private final CRC32C checksum = new CRC32C();
-    private LogPosition position = LogPosition.ZERO;
+    private LogPosition position;
+    private long committed;
+    private long writtenCommitted;
     private long sequence;
-    private int spareSlot;
-    private boolean unsynced;
+    private int slot;
+    private boolean slotWritten;
+    private boolean syncing;
 
-    /** The file's entry in its directory is the caller's to sync. */
-    DurableMark(Layout layout) {
-        Slot newest = newest(layout.readSmall(layout.durableMark()));
+    /** Durably replaces the file. It is never seen half made, so an unreadable one always means damage. */
+    DurableMark(Layout layout, LogPosition position, long committed) {
+        this.position = position;
+        this.committed = committed;
+        ByteBuffer content = ByteBuffer.allocate((SLOTS - 1) * SLOT_SPACING + SLOT_BYTES);
+        for (int i = 0; i < SLOTS; i++) {
+            content.position(i * SLOT_SPACING).put(nextSlot());
+        }
+        layout.replace(layout.durableMark(), content.array());
         file = layout.disk.open(layout.durableMark(), Disk.Access.WRITE);
-        if (newest != null) {
-            position = newest.position();
-            sequence = newest.sequence();
-            spareSlot = 1 - newest.index();
-            // The last process may have been killed before it synced that slot.
-            unsynced = true;
-        }
     }
 
-    /** Null if neither slot is valid. */
-    static @Nullable LogPosition parse(byte @Nullable [] content) {
-        Slot newest = newest(content);
-        return newest == null ? null : newest.position();
+    /** Null if no slot is valid. */
+    static @Nullable Reading parse(byte @Nullable [] content) {
+        if (content == null) {
+            return null;
+        }
+        Slot first = slotAt(content, 0);
+        Slot second = slotAt(content, SLOT_SPACING);
+        // A program of format 1 leaves the third slot as it found it.
+        boolean twoSlots = (first != null && second != null)
+                ? first.format1() && second.format1()
+                : content.length == SLOT_SPACING + FORMAT_1_BYTES;
+        Slot third = twoSlots ? null : slotAt(content, 2 * SLOT_SPACING);
+        Slot newest = newer(newer(first, second), third);
+        boolean whole = first != null && second != null && (twoSlots || third != null);
+        return newest == null ? null : new Reading(newest.position(), newest.committed(), whole, twoSlots);
     }
 
-    private static @Nullable Slot newest(byte @Nullable [] content) {
-        Slot newest = null;
-        for (int index = 0;
-                content != null && index < 2 && index * SLOT_SPACING + SLOT_BYTES <= content.length;
-                index++) {
-            ByteBuffer bytes = ByteBuffer.wrap(content, index * SLOT_SPACING, SLOT_BYTES);
-            Slot slot = new Slot(index, bytes.getLong(), new LogPosition(bytes.getLong(), bytes.getInt()));
-            CRC32C checksum = new CRC32C();
-            checksum.update(content, index * SLOT_SPACING, CHECKED_BYTES);
-            if (bytes.getInt() == (int) checksum.getValue()
-                    && (newest == null || slot.sequence() > newest.sequence())) {
-                newest = slot;
-            }
+    private static @Nullable Slot newer(@Nullable Slot one, @Nullable Slot other) {
+        return one == null || (other != null && other.sequence() > one.sequence()) ? other : one;
+    }
+
+    private static @Nullable Slot slotAt(byte[] content, int at) {
+        if (!Checksums.follows(content, at, POSITION_BYTES)) {
+            return null;
         }
-        return newest;
+        ByteBuffer bytes = ByteBuffer.wrap(content).position(at);
+        long sequence = bytes.getLong();
+        LogPosition position = new LogPosition(bytes.getLong(), bytes.getInt());
+        boolean hasCommit = at + SLOT_BYTES <= content.length
+                && bytes.getInt(at + SLOT_BYTES - Integer.BYTES) == commitChecksum(new CRC32C(), content, at);
+        return new Slot(sequence, position, hasCommit ? bytes.getLong(at + FORMAT_1_BYTES) : 0, !hasCommit);
+    }
+
+    /** It covers the position too, so that it fails once a program of format 1 has written over that. */
+    private static int commitChecksum(CRC32C checksum, byte[] content, int at) {
+        checksum.reset();
+        checksum.update(content, at, POSITION_BYTES);
+        checksum.update(content, at + FORMAT_1_BYTES, Long.BYTES);
+        return (int) checksum.getValue();
     }
 
     /** If not, the snapshot covers what the mark vouches for, or comes from a later leader who overruled it. */
@@ -71,49 +105,89 @@ final class DurableMark implements AutoCloseable {
         return position;
     }
 
+    long committed() {
+        return committed;
+    }
+
+    /** Costs no call to the disk: the offset travels with the next write of the mark. */
+    void noteCommitted(long offset) {
+        committed = Math.max(committed, offset);
+    }
+
     /** Notes a position that has just been synced. It survives a killed process at once, and a power cut later. */
     void raise(LogPosition synced) {
         if (synced.endOffset() > position.endOffset()) {
-            write(synced);
+            Invariant.check(synced.epoch() >= position.epoch(), "the mark's epoch rises with its offset");
+            position = synced;
+            write();
         }
     }
 
-    /** Durably sets both slots, so that the loss of one cannot bring back a higher value. */
+    /** Durably sets every slot, so that the loss of one cannot bring back a higher value. */
     void reset(LogPosition to) {
         sync();
-        for (int i = 0; i < 2; i++) {
-            write(to);
-            sync();
-        }
+        position = to;
+        write();
+        sync();
+        write();
+        takeNextSlot();
+        write();
+        sync();
     }
 
-    private void write(LogPosition to) {
-        scratch.clear().putLong(++sequence).putLong(to.endOffset()).putInt(to.epoch());
-        checksum.reset();
-        checksum.update(scratch.array(), 0, CHECKED_BYTES);
-        file.write(scratch.putInt((int) checksum.getValue()).flip(), (long) spareSlot * SLOT_SPACING);
-        position = to;
-        unsynced = true;
+    /** Whether a power cut now would lose some of what is known. */
+    boolean isBehind() {
+        return slotWritten || hasNewCommit();
+    }
+
+    private boolean hasNewCommit() {
+        return writtenCommitted < Math.min(committed, position.endOffset());
     }
 
     void sync() {
-        if (unsynced) {
+        if (hasNewCommit()) {
+            write();
+        }
+        if (slotWritten || syncing) {
             file.sync();
-            synced();
+            takeNextSlot();
         }
     }
 
-    /** The file, if it needs a sync. The caller may run that on any thread, and then calls {@link #synced}. */
-    @Nullable
-    DiskFile unsyncedFile() {
-        return unsynced ? file : null;
+    /** The caller syncs the file on any thread, and then calls {@link #finishSync}. Writes may go on meanwhile. */
+    DiskFile startSync() {
+        Invariant.check(!syncing, "one sync of the mark is in flight at a time");
+        if (hasNewCommit()) {
+            write();
+        }
+        takeNextSlot();
+        syncing = true;
+        return file;
     }
 
-    void synced() {
-        if (unsynced) {
-            spareSlot = 1 - spareSlot;
-            unsynced = false;
+    void finishSync() {
+        syncing = false;
+    }
+
+    private void takeNextSlot() {
+        if (slotWritten) {
+            slot = (slot + 1) % SLOTS;
+            slotWritten = false;
         }
+    }
+
+    private void write() {
+        file.write(nextSlot(), (long) slot * SLOT_SPACING);
+        slotWritten = true;
+    }
+
+    private ByteBuffer nextSlot() {
+        writtenCommitted = Math.min(committed, position.endOffset());
+        scratch.clear().putLong(++sequence).putLong(position.endOffset()).putInt(position.epoch());
+        checksum.reset();
+        checksum.update(scratch.array(), 0, POSITION_BYTES);
+        scratch.putInt((int) checksum.getValue()).putLong(writtenCommitted);
+        return scratch.putInt(commitChecksum(checksum, scratch.array(), 0)).flip();
     }
 
     @Override

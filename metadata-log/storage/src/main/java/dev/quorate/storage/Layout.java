@@ -11,6 +11,7 @@ final class Layout {
     static final String LOG_FOLDER = "__cluster_metadata-0";
     static final String META_PROPERTIES = "meta.properties";
 
+    static final String KAFKA_EPOCHS = "leader-epoch-checkpoint";
     private static final String SEGMENT = ".log";
     private static final String SNAPSHOT = ".checkpoint";
     private static final String DELETED = ".deleted";
@@ -38,6 +39,10 @@ final class Layout {
 
     Path quorumState() {
         return folder.resolve("quorum-state");
+    }
+
+    Path stateSlots() {
+        return folder.resolve("quorate-state");
     }
 
     Path durableMark() {
@@ -101,8 +106,13 @@ final class Layout {
 
     /** Whether stock Kafka derives this file from the log. It believes a stale one, and rebuilds a missing one. */
     static boolean isKafkaIndex(String name) {
-        return name.equals("leader-epoch-checkpoint")
+        return name.equals(KAFKA_EPOCHS)
                 || (isNumbered(name) && (name.endsWith("index") || name.endsWith(".snapshot")));
+    }
+
+    /** The base offset in the name of one of Kafka's offset indexes, or -1 for any other name. */
+    static long indexOffset(String name) {
+        return isNumbered(name) && name.endsWith(".index") ? digits(name, 0, OFFSET_DIGITS) : -1;
     }
 
     private static boolean isNumbered(String name) {

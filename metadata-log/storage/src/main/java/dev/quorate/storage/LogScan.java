@@ -14,10 +14,12 @@ final class LogScan {
      * What is known from outside the segments.
      *
      * @param mark a position that the log must agree with, if it gets that far
+     * @param tornFrom the offset from which damage may be an unfinished write
      * @param highestEpoch that this node has entered
      * @param suspectOffset of a batch whose epoch an earlier scan put in doubt, or -1
      */
-    record Evidence(Snapshots snapshots, @Nullable LogPosition mark, int highestEpoch, long suspectOffset) {}
+    record Evidence(
+            Snapshots snapshots, @Nullable LogPosition mark, long tornFrom, int highestEpoch, long suspectOffset) {}
 
     final Segments segments = new Segments();
     final List<LoggedControl> membership = new ArrayList<>();
@@ -50,6 +52,11 @@ final class LogScan {
     }
 
     void scan(List<Long> baseOffsets, Disk.Access access) {
+        LogPosition covered = evidence.snapshots().covered();
+        long holdsSnapshotEnd = -1;
+        for (long baseOffset : baseOffsets) {
+            holdsSnapshotEnd = baseOffset <= covered.endOffset() ? baseOffset : holdsSnapshotEnd;
+        }
         for (long baseOffset : baseOffsets) {
             Path file = layout.segment(baseOffset);
             if (damage == null && !segments.isEmpty() && segments.last().endOffset() != baseOffset) {
@@ -59,12 +66,12 @@ final class LogScan {
                         before.size(),
                         before.endOffset(),
                         "the next segment starts at offset " + baseOffset);
-                if (baseOffset <= evidence.snapshots().covered().endOffset()) {
+                if (baseOffset <= covered.endOffset()) {
                     // Retention was interrupted, and its deletions reached the disk out of order.
                     dropRun();
                 }
             }
-            if (damage != null && baseOffset <= evidence.snapshots().covered().endOffset()) {
+            if (damage != null && baseOffset <= covered.endOffset()) {
                 coveredDamage.add(damage);
                 dropRun();
             }
@@ -75,7 +82,25 @@ final class LogScan {
             if (segments.isEmpty()) {
                 segments.epochs.restart(evidence.snapshots().endingAt(baseOffset));
             }
-            segments.add(new Segment(baseOffset, layout.disk.open(file, access)));
+            segments.add(new Segment(baseOffset, layout.disk.open(file, access), 0));
+            damage = scanSegment(segments.last());
+            if (damage != null
+                    && baseOffset == holdsSnapshotEnd
+                    && damage.offset() < Math.min(covered.endOffset(), evidence.tornFrom())) {
+                resumeAt(covered, damage, access);
+            }
+        }
+    }
+
+    /** The snapshot stands in for the damaged batches, so the log can go on with those that follow it in the file. */
+    private void resumeAt(LogPosition covered, Damage before, Disk.Access access) {
+        long position =
+                new Remains(segments.last().file, before.position(), before.offset()).positionOf(covered.endOffset());
+        if (position >= 0) {
+            coveredDamage.add(before);
+            dropRun();
+            segments.epochs.restart(covered);
+            segments.add(new Segment(covered.endOffset(), layout.disk.open(before.file(), access), position));
             damage = scanSegment(segments.last());
         }
     }
@@ -95,7 +120,8 @@ final class LogScan {
 
     private @Nullable Damage scanSegment(Segment segment) {
         DiskFile file = segment.file;
-        BatchScanner scanner = new BatchScanner(file, 0, segment.baseOffset, file.size(), BatchScanner.LARGE_READ);
+        BatchScanner scanner =
+                new BatchScanner(file, segment.startPosition, segment.baseOffset, file.size(), BatchScanner.LARGE_READ);
         while (scanner.next()) {
             String flaw = accept(scanner);
             if (flaw != null) {
@@ -115,6 +141,11 @@ final class LogScan {
         }
         if (mark != null && batch.endOffset() == mark.endOffset() && batch.epoch() != mark.epoch()) {
             return "a batch has epoch " + batch.epoch() + " but was synced with epoch " + mark.epoch();
+        }
+        LogPosition covered = evidence.snapshots().covered();
+        // With a mark beyond the snapshot, this cannot be a log that the leader's snapshot has overruled.
+        if (mark != null && batch.endOffset() == covered.endOffset() && batch.epoch() != covered.epoch()) {
+            return "a batch has epoch " + batch.epoch() + " where the snapshot has epoch " + covered.epoch();
         }
         if (batch.epoch() > evidence.highestEpoch()) {
             return "a batch has epoch " + batch.epoch() + ", which this node never entered";

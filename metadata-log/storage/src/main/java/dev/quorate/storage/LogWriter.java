@@ -23,7 +23,6 @@ final class LogWriter {
     private @Nullable SyncJob inFlight;
     private long generation;
     private boolean segmentSyncDue;
-    private boolean markSyncDue;
     private boolean rollDue;
 
     LogWriter(Layout layout, Segments segments, DurableMark mark, LogOptions options) {
@@ -31,6 +30,10 @@ final class LogWriter {
         this.segments = segments;
         this.mark = mark;
         this.options = options;
+    }
+
+    DurableMark mark() {
+        return mark;
     }
 
     long generation() {
@@ -54,6 +57,7 @@ final class LogWriter {
             roll();
         }
         if (!batches.isEmpty()) {
+            Invariant.check(batches.get(0).baseOffset() == writtenOffset(), "a write continues the newest segment");
             appender.append(segments.last(), batches);
             segmentSyncDue = true;
         }
@@ -65,31 +69,24 @@ final class LogWriter {
 
     @Nullable
     SyncJob startSync() {
-        DiskFile markFile = markSyncDue ? mark.unsyncedFile() : null;
-        markSyncDue = false;
-        if (segmentSyncDue || markFile != null) {
-            inFlight = new SyncJob(segmentSyncDue ? segments.last().file : null, markFile, writtenEnd(), generation);
+        if (segmentSyncDue) {
+            inFlight = new SyncJob(segments.last().file, writtenEnd(), generation);
             segmentSyncDue = false;
         }
         return inFlight;
     }
 
     void finishSync(SyncJob job) {
-        if (job != inFlight || !job.succeeded()) {
-            throw new IllegalStateException("That sync is not the one in flight, or has not succeeded");
-        }
+        Invariant.check(job == inFlight && job.succeeded(), "only the sync in flight ends, and only once it has run");
         inFlight = null;
-        if (job.syncsMark()) {
-            mark.synced();
-        }
         if (job.generation() == generation) {
+            Invariant.check(job.endOffset() <= writtenOffset(), "the mark never passes what has been written");
             mark.raise(job.end());
         }
         closeUnusedFiles();
     }
 
     void tick(long wallMs) {
-        markSyncDue = true;
         Segment active = segments.last();
         appender.tick(active);
         rollDue |= active.size() > 0 && wallMs - active.firstTimestampMs() >= options.segmentMs();
@@ -102,7 +99,7 @@ final class LogWriter {
     private void roll() {
         if (segments.last().size() > 0) {
             seal();
-            startSegment(writtenOffset());
+            segments.start(layout, writtenOffset());
         }
         rollDue = false;
     }
@@ -113,11 +110,6 @@ final class LogWriter {
         segments.last().file.sync();
         mark.raise(writtenEnd());
         mark.sync();
-    }
-
-    void startSegment(long baseOffset) {
-        segments.add(new Segment(baseOffset, layout.disk.open(layout.segment(baseOffset), Disk.Access.OVERWRITE)));
-        layout.disk.syncDirectory(layout.folder);
     }
 
     /** Drops what has been written from the batch that holds this offset on. */
@@ -133,6 +125,7 @@ final class LogWriter {
                 throw Objects.requireNonNull(cut.damage()).toException();
             }
         } while (cut.endOffset() <= offset);
+        Invariant.check(cut.baseOffset() >= mark.committed(), "committed records are never truncated");
         if (mark.position().endOffset() > cut.baseOffset()) {
             lowerMarkTo(cut.baseOffset());
         }
@@ -156,7 +149,7 @@ final class LogWriter {
             deleteLast();
         }
         segments.epochs.restart(snapshot);
-        startSegment(snapshot.endOffset());
+        segments.start(layout, snapshot.endOffset());
         appender.trim(segments.last());
         mark.reset(snapshot);
     }

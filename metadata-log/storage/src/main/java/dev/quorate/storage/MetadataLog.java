@@ -73,7 +73,17 @@ public final class MetadataLog implements RaftLog {
 
     @Override
     public long rememberedCommit() {
-        return snapshots.covered().endOffset();
+        return writer.mark().committed();
+    }
+
+    /** Has the log remember that it is committed below this offset. It costs no call to the disk. */
+    public void noteCommitted(long offset) {
+        Invariant.check(offset <= endOffset, "only records that the log holds count as committed");
+        writer.mark().noteCommitted(offset);
+    }
+
+    DurableMark mark() {
+        return writer.mark();
     }
 
     @Override
@@ -135,6 +145,8 @@ public final class MetadataLog implements RaftLog {
     }
 
     private void append(RecordBatch batch) {
+        Invariant.check(batch.baseOffset() == endOffset, "offsets have no gap");
+        Invariant.check(batch.epoch() >= lastEpoch(), "epochs never go back");
         if (batch.isControl()) {
             Snapshots.collectMembership(batch, membership);
         }
@@ -187,6 +199,7 @@ public final class MetadataLog implements RaftLog {
         if (offset < snapshots.covered().endOffset()) {
             throw new IllegalArgumentException("Offset " + offset + " is inside the snapshot " + snapshots.covered());
         }
+        Invariant.check(offset >= rememberedCommit(), "committed records are never truncated");
         List<RecordBatch> unwritten = offset < writer.writtenOffset() ? List.of() : tail.read(offset, endOffset, 0);
         writer.truncateTo(offset);
         if (offset < endOffset) {
@@ -225,7 +238,7 @@ public final class MetadataLog implements RaftLog {
     }
 
     /**
-     * Applies retention and moves the scrub on. Follow it with {@link #startSync}, which then syncs the durable mark.
+     * Applies retention and moves the scrub on.
      *
      * @param background runs slow work that needs no answer
      * @throws StorageException if damage has waited too long for a snapshot
@@ -334,6 +347,7 @@ public final class MetadataLog implements RaftLog {
             throw new CorruptDataException(
                     "the snapshot " + snapshot.id() + " is older than ours, " + snapshots.covered());
         }
+        Invariant.check(snapshot.id().endOffset() >= rememberedCommit(), "a snapshot never takes back a commit");
         writer.restartAt(snapshot.id(), draft::publish);
         retention.add(snapshot);
         endOffset = snapshot.id().endOffset();

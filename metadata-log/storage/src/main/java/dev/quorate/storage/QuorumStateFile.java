@@ -77,6 +77,13 @@ final class QuorumStateFile {
         }
     }
 
+    /** Whether this is sound and lacks our checksum, which shows that stock Kafka wrote it. */
+    static boolean isKafkas(byte @Nullable [] content) {
+        return content != null
+                && parse(content) != null
+                && !new String(content, StandardCharsets.UTF_8).contains(CHECKSUM);
+    }
+
     private static Map<String, String> scalarFields(byte[] content) throws IOException {
         Map<String, String> fields = new HashMap<>();
         try (JsonParser json = new JsonFactory().createParser(new String(content, StandardCharsets.UTF_8))) {

@@ -20,14 +20,14 @@ public final class ReadOnlyDirectory implements AutoCloseable {
 
     private final Layout layout;
     private final MetaProperties meta;
-    private final StateFiles state;
+    private final StoredState state;
     private final Survey survey;
 
     private ReadOnlyDirectory(Layout layout) {
         this.layout = layout;
         this.meta = MetaProperties.require(layout);
-        this.state = new StateFiles(layout);
-        this.survey = new Survey(layout, Disk.Access.READ, state.election());
+        this.state = new StoredState(layout);
+        this.survey = new Survey(layout, Disk.Access.READ, state);
     }
 
     /** Takes the directory that holds {@code meta.properties}, or the {@code __cluster_metadata-0} inside it. */
@@ -40,7 +40,7 @@ public final class ReadOnlyDirectory implements AutoCloseable {
         for (int attempt = 1; attempt < ATTEMPTS; attempt++) {
             try {
                 ReadOnlyDirectory opened = new ReadOnlyDirectory(layout);
-                if (opened.loss() == null && Objects.equals(opened.election(), new StateFiles(layout).election())) {
+                if (opened.loss() == null && Objects.equals(opened.election(), new StoredState(layout).election())) {
                     return opened;
                 }
                 opened.close();
@@ -61,7 +61,7 @@ public final class ReadOnlyDirectory implements AutoCloseable {
         return meta;
     }
 
-    /** Null if {@code quorum-state} is absent or damaged. */
+    /** Null if the election state is absent or lost. */
     public @Nullable ElectionState election() {
         return state.election();
     }
@@ -72,7 +72,17 @@ public final class ReadOnlyDirectory implements AutoCloseable {
 
     /** Null unless a repair has begun and not finished. */
     public @Nullable String repairReason() {
-        return state.repairReason();
+        RepairMarker repair = state.repair();
+        return repair == null ? null : repair.reason();
+    }
+
+    /**
+     * The furthest position that this directory can have acknowledged, counting sound batches beyond any damage and what
+     * an unfinished repair has set aside. If it is beyond {@link #end}, records are missing. Null if it is unknown.
+     */
+    public @Nullable LogPosition ceiling() {
+        LogPosition now = survey.loss() == null ? end() : survey.ceiling();
+        return new RepairMarker("", now).after(state.repair()).ceiling();
     }
 
     /** The damage that may have cost acknowledged records, or null. The log shown here stops before it. */

@@ -22,25 +22,46 @@ final class Recovery {
         this.scan = survey.scan();
     }
 
-    static MetadataLog recover(Layout layout, Survey survey, StateFiles state, LogOptions options) {
-        DurableMark mark = new DurableMark(layout);
+    /**
+     * If the log goes on in the middle of a damaged segment, gives that part a file of its own. The old one is then a
+     * damaged segment that the snapshot covers. Returns whether it did, in which case the survey is out of date.
+     */
+    static boolean splitDamagedSegment(Layout layout, Survey survey) {
+        if (survey.segments().isEmpty() || survey.segments().first().startPosition == 0) {
+            return false;
+        }
+        Segment segment = survey.segments().first();
+        Path target = layout.segment(segment.baseOffset);
+        Path draft = Layout.withSuffix(target, ".part");
+        try (DiskFile file = layout.disk.open(draft, Disk.Access.OVERWRITE)) {
+            copy(segment.file, segment.startPosition, segment.file.size(), file, 0);
+            file.sync();
+        }
+        layout.publish(draft, target);
+        return true;
+    }
+
+    /** Only after {@link StateFiles#recover}, which stores the marker before anything is set aside here. */
+    static MetadataLog recover(Layout layout, Survey survey, LogOptions options) {
+        LogPosition end = survey.end();
+        long committed = survey.committed();
+        Recovery recovery = new Recovery(layout, survey);
+        recovery.mendFiles(end);
+        DurableMark mark = new DurableMark(layout, end, committed);
         try {
-            LogWriter writer = new LogWriter(layout, survey.segments(), mark, options);
-            new Recovery(layout, survey).run(state, mark, writer);
-            return new MetadataLog(layout, options, survey, writer);
+            recovery.removeKafkaIndexes();
+            return new MetadataLog(layout, options, survey, new LogWriter(layout, survey.segments(), mark, options));
         } catch (StorageException e) {
             mark.close();
             throw e;
         }
     }
 
-    private void run(StateFiles state, DurableMark mark, LogWriter writer) {
-        LogPosition end = survey.end();
+    private void mendFiles(LogPosition end) {
         Damage loss = survey.loss();
         if (loss != null) {
             LOG.warn(
                     "{}; keeping the log up to offset {} and setting the rest aside", loss.describe(), end.endOffset());
-            state.beginRepair(loss.describe());
         }
         for (int i = scan.unreachable.size() - 1; i >= 0; i--) {
             layout.setAside(scan.unreachable.get(i));
@@ -50,13 +71,9 @@ final class Recovery {
         } else {
             dropLog(loss != null);
             scan.segments.epochs.restart(end);
-            writer.startSegment(end.endOffset());
+            scan.segments.start(layout, end.endOffset());
         }
         dropCoveredDamage();
-        mark.reset(end);
-        layout.disk.syncDirectory(layout.folder);
-        removeKafkaIndexes();
-        state.setAsideUntrusted(end.epoch());
     }
 
     private void keepLog(boolean corrupt) {

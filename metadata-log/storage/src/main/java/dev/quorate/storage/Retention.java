@@ -128,6 +128,9 @@ final class Retention {
     }
 
     private void dropFirstSegment() {
+        Invariant.check(
+                segments.first().endOffset() <= snapshots.covered().endOffset(),
+                "a segment goes only once a snapshot covers it");
         DiskFile file = segments.removeFirst().file;
         file.close();
         discard(file.path());

@@ -8,6 +8,10 @@ final class Segment {
 
     final long baseOffset;
     final DiskFile file;
+
+    /** Where its first batch lies. It is above 0 only in a survey, for a file whose start is damaged and covered. */
+    final long startPosition;
+
     private long[] indexOffsets = new long[16];
     private long[] indexPositions = new long[16];
     private int entries;
@@ -16,10 +20,12 @@ final class Segment {
     private long firstTimestampMs;
     private long lastTimestampMs;
 
-    Segment(long baseOffset, DiskFile file) {
+    Segment(long baseOffset, DiskFile file, long startPosition) {
         this.baseOffset = baseOffset;
         this.endOffset = baseOffset;
         this.file = file;
+        this.startPosition = startPosition;
+        this.size = startPosition;
     }
 
     /** The bytes of its batches. The file may be longer. */

@@ -38,7 +38,14 @@ final class Segments {
     }
 
     void add(Segment segment) {
+        Invariant.check(isEmpty() || last().endOffset() == segment.baseOffset, "segments leave no gap");
         run.add(segment);
+    }
+
+    /** Durably adds an empty segment. */
+    void start(Layout layout, long baseOffset) {
+        add(new Segment(baseOffset, layout.disk.open(layout.segment(baseOffset), Disk.Access.OVERWRITE), 0));
+        layout.disk.syncDirectory(layout.folder);
     }
 
     Segment removeFirst() {

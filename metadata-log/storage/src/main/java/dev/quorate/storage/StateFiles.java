@@ -5,65 +5,82 @@ import dev.quorate.raft.History;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.Membership;
 import dev.quorate.raft.RaftStore;
-import java.nio.charset.StandardCharsets;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The election state, the repair marker and the history id, each in a small file that is replaced whole. */
+/**
+ * Stores the election state, the repair marker and the history id. A change is durable once it is in {@link StateSlots}.
+ * The files that Kafka and operators read are copies, which a full disk may hold back for a while.
+ */
 final class StateFiles implements RaftStore {
     private static final Logger LOG = LoggerFactory.getLogger(StateFiles.class);
 
     private final Layout layout;
-    private final List<Damage> unreadable = new ArrayList<>();
+    private final StateSlots slots;
+    private byte @Nullable [] electionFile;
     private @Nullable ElectionState election;
-    private @Nullable String repairReason;
+    private @Nullable RepairMarker repair;
     private @Nullable History history;
+    private boolean quorumStateUnsynced;
+    private boolean copiesAreStale;
 
-    /** Only reads. */
-    StateFiles(Layout layout) {
+    private StateFiles(
+            Layout layout, byte @Nullable [] electionFile, @Nullable History history, @Nullable RepairMarker repair) {
         this.layout = layout;
-        byte[] content = layout.readSmall(layout.quorumState());
-        election = content == null ? null : noteIfUnreadable(layout.quorumState(), QuorumStateFile.parse(content));
-        content = layout.readSmall(layout.history());
-        history = content == null ? null : noteIfUnreadable(layout.history(), HistoryFile.parse(content));
-        content = layout.readSmall(layout.repairMarker());
-        repairReason = content == null ? null : new String(content, StandardCharsets.UTF_8).strip();
+        this.electionFile = electionFile;
+        this.election = electionFile == null ? null : QuorumStateFile.parse(electionFile);
+        this.history = history;
+        this.repair = repair;
+        slots = new StateSlots(layout, content());
     }
 
-    private <T> @Nullable T noteIfUnreadable(Path file, @Nullable T parsed) {
-        if (parsed == null) {
-            unreadable.add(new Damage(file, 0, -1, "it does not parse, or fails its checksum"));
+    /** Makes the slots and every copy say this. */
+    static StateFiles create(
+            Layout layout, byte @Nullable [] electionFile, @Nullable History history, @Nullable RepairMarker repair) {
+        StateFiles files = new StateFiles(layout, electionFile, history, repair);
+        files.writeCopies();
+        // A killed process may not have synced it.
+        files.quorumStateUnsynced = electionFile != null;
+        return files;
+    }
+
+    /** Begins a repair if the survey calls for one. It comes before any other step of recovery, which it makes safe. */
+    static StateFiles recover(Layout layout, StoredState stored, Survey survey) {
+        Damage electionLoss = stored.electionLoss(survey.end().epoch());
+        Damage loss = survey.loss() != null ? survey.loss() : electionLoss;
+        RepairMarker repair = stored.repair();
+        if (loss != null) {
+            repair = new RepairMarker(loss.describe(), survey.ceiling()).after(repair);
+            layout.replace(layout.repairMarker(), repair.format());
         }
-        return parsed;
-    }
-
-    List<Damage> unreadable() {
-        return unreadable;
-    }
-
-    /**
-     * Sets aside what cannot be trusted: unreadable files, and an election state that is older than the log, as when
-     * it was copied back from a backup. Raft then treats the election state as lost.
-     */
-    void setAsideUntrusted(int lastLogEpoch) {
-        List<Damage> untrusted = new ArrayList<>(unreadable);
-        if (election != null && election.epoch() < lastLogEpoch) {
-            untrusted.add(
-                    new Damage(layout.quorumState(), 0, -1, "its epoch is older than the log's, " + lastLogEpoch));
-            election = null;
-        }
-        for (Damage damage : untrusted) {
-            LOG.warn("{}; setting it aside", damage.describe());
-            if (damage.file().equals(layout.quorumState())) {
-                // With an empty log the node would otherwise pass for one that has never voted.
-                beginRepair(damage.describe());
+        if (electionLoss != null) {
+            LOG.warn("{}; this node may have forgotten an epoch or a vote", electionLoss.describe());
+            if (layout.disk.exists(layout.quorumState())) {
+                // The next start would otherwise take it for the later of the two.
+                layout.setAside(layout.quorumState());
             }
-            layout.setAside(damage.file());
         }
+        History history = stored.history();
+        for (Damage damage : stored.unreadable) {
+            if (history == null && damage.file().equals(layout.history())) {
+                LOG.warn("{}; setting it aside", damage.describe());
+                layout.setAside(damage.file());
+            } else if (layout.disk.exists(damage.file())) {
+                LOG.warn("{}; writing it again from {}", damage.describe(), layout.stateSlots());
+            }
+        }
+        return create(layout, electionLoss == null ? stored.electionFile() : null, history, repair);
+    }
+
+    private StateSlots.Content content() {
+        return new StateSlots.Content(
+                electionFile,
+                history == null ? null : HistoryFile.format(history),
+                repair == null ? null : repair.format());
     }
 
     @Override
@@ -72,31 +89,52 @@ final class StateFiles implements RaftStore {
     }
 
     @Override
-    public void saveElection(ElectionState election, Membership membership) {
-        layout.replace(layout.quorumState(), QuorumStateFile.format(election, membership));
-        this.election = election;
+    public void saveElection(ElectionState next, Membership membership) {
+        Invariant.check(election == null || next.epoch() >= election.epoch(), "the stored epoch never goes back");
+        byte[] file = QuorumStateFile.format(next, membership);
+        election = next;
+        electionFile = file;
+        slots.write(content());
+        whenThereIsRoom(() -> overwriteQuorumState(file));
+    }
+
+    /** In place and without a sync, so that an election waits for neither free space nor a second flush. */
+    private void overwriteQuorumState(byte[] content) {
+        if (!layout.disk.exists(layout.quorumState())) {
+            layout.replace(layout.quorumState(), content);
+            return;
+        }
+        try (DiskFile file = layout.disk.open(layout.quorumState(), Disk.Access.WRITE)) {
+            // Blanks cover the end of a longer text, so that the file is JSON between the two calls too.
+            byte[] padded = Arrays.copyOf(content, (int) Math.max(content.length, file.size()));
+            Arrays.fill(padded, content.length, padded.length, (byte) ' ');
+            file.write(ByteBuffer.wrap(padded), 0);
+            file.truncate(content.length);
+        }
+        quorumStateUnsynced = true;
     }
 
     @Override
     public @Nullable String repairReason() {
-        return repairReason;
-    }
-
-    @Override
-    public void beginRepair(String reason) {
-        layout.replace(layout.repairMarker(), (reason + "\n").getBytes(StandardCharsets.UTF_8));
-        repairReason = reason;
+        return repair == null ? null : repair.reason();
     }
 
     @Override
     public @Nullable LogPosition repairCeiling() {
-        return null;
+        return repair == null ? null : repair.ceiling();
+    }
+
+    @Override
+    public void beginRepair(String reason) {
+        repair = new RepairMarker(reason, null);
+        save();
     }
 
     @Override
     public void endRepair() {
         remove(layout.repairMarker());
-        repairReason = null;
+        repair = null;
+        save();
     }
 
     @Override
@@ -105,17 +143,71 @@ final class StateFiles implements RaftStore {
     }
 
     @Override
-    public void saveHistory(@Nullable History history) {
-        if (history == null) {
+    public void saveHistory(@Nullable History next) {
+        if (next == null) {
             remove(layout.history());
-        } else {
-            layout.replace(layout.history(), HistoryFile.format(history));
         }
-        this.history = history;
+        history = next;
+        save();
     }
 
-    private void remove(Path file) {
-        layout.disk.delete(file);
+    /** Comes before the slots forget it, because a start believes a copy of what they lack. */
+    private void remove(Path copy) {
+        layout.disk.delete(copy);
         layout.disk.syncDirectory(layout.folder);
+    }
+
+    private void save() {
+        slots.write(content());
+        whenThereIsRoom(this::writeCopies);
+    }
+
+    private void writeCopies() {
+        StateSlots.Content content = content();
+        writeCopy(layout.repairMarker(), content.repair);
+        writeCopy(layout.quorumState(), content.election);
+        writeCopy(layout.history(), content.history);
+        copiesAreStale = false;
+    }
+
+    private void writeCopy(Path file, byte @Nullable [] content) {
+        if (content != null && !Arrays.equals(layout.readSmall(file), content)) {
+            layout.replace(file, content);
+        }
+    }
+
+    private void whenThereIsRoom(Runnable copying) {
+        try {
+            copying.run();
+        } catch (StorageException e) {
+            if (e.kind() != StorageException.Kind.FULL) {
+                throw e;
+            }
+            copiesAreStale = true;
+        }
+    }
+
+    /** Writes the copies that a full disk has held back. */
+    void retryCopies() {
+        if (copiesAreStale) {
+            whenThereIsRoom(this::writeCopies);
+        }
+    }
+
+    boolean hasUnsyncedCopy() {
+        return quorumStateUnsynced;
+    }
+
+    /** Work for any thread, which leaves {@code quorum-state} as durable as stock Kafka expects it to be. */
+    Runnable takeCopySync() {
+        boolean due = quorumStateUnsynced;
+        quorumStateUnsynced = false;
+        return () -> {
+            if (due && layout.disk.exists(layout.quorumState())) {
+                try (DiskFile file = layout.disk.open(layout.quorumState(), Disk.Access.WRITE)) {
+                    file.sync();
+                }
+            }
+        };
     }
 }

@@ -15,7 +15,7 @@ public final class StorageDirectory implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StorageDirectory.class);
 
     /** Enough for the state files and the first batches, so that a full disk shows before the node has joined in. */
-    private static final int ROOM_TO_START = 16 * 1024;
+    private static final int ROOM_TO_START = 64 * 1024;
 
     private final Disk.Lock lock;
     private final MetaProperties meta;
@@ -53,9 +53,14 @@ public final class StorageDirectory implements AutoCloseable {
     private StorageDirectory(Layout layout, Disk.Lock lock, MetaProperties meta, LogOptions options) {
         this.lock = lock;
         this.meta = meta;
-        state = new StateFiles(layout);
-        Survey survey = new Survey(layout, Disk.Access.WRITE, state.election());
+        StoredState stored = new StoredState(layout);
+        Survey survey = new Survey(layout, Disk.Access.WRITE, stored);
         try {
+            if (Recovery.splitDamagedSegment(layout, survey)) {
+                survey.close();
+                stored = new StoredState(layout);
+                survey = new Survey(layout, Disk.Access.WRITE, stored);
+            }
             Damage damage = BootstrapRecords.check(layout);
             if (damage != null && !survey.holdsMetadata()) {
                 throw damage.toException(
@@ -64,7 +69,8 @@ public final class StorageDirectory implements AutoCloseable {
                 LOG.warn("{}; setting it aside, since the cluster is past its first start", damage.describe());
                 layout.setAside(damage.file());
             }
-            log = Recovery.recover(layout, survey, state, options);
+            state = StateFiles.recover(layout, stored, survey);
+            log = Recovery.recover(layout, survey, options);
         } catch (StorageException e) {
             survey.close();
             throw e;
@@ -109,6 +115,26 @@ public final class StorageDirectory implements AutoCloseable {
         return state;
     }
 
+    /** Whether a power cut now would cost the mark or {@code quorum-state} something that they have been told. */
+    public boolean needsMarkSync() {
+        return log.mark().isBehind() || state.hasUnsyncedCopy();
+    }
+
+    /** The caller runs the job anywhere, and hands it to {@link #finishMarkSync} before it starts another. */
+    public MarkSync startMarkSync() {
+        return new MarkSync(log.mark().startSync(), state.takeCopySync());
+    }
+
+    public void finishMarkSync(MarkSync job) {
+        Invariant.check(job.succeeded(), "a sync of the mark ends only once it has run");
+        log.mark().finishSync();
+    }
+
+    /** Writes the state files that a full disk has held back, if there is room by now. */
+    public void retryStateFiles() {
+        state.retryCopies();
+    }
+
     /** The values of the records that formatting left for the first leader. Possibly none. */
     public List<ByteBuffer> bootstrapRecords() {
         List<ByteBuffer> views = new ArrayList<>();
@@ -123,6 +149,8 @@ public final class StorageDirectory implements AutoCloseable {
     public void close() {
         try {
             if (!closed) {
+                state.retryCopies();
+                state.takeCopySync().run();
                 log.flush();
             }
         } finally {

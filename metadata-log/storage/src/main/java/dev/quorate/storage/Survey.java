@@ -16,39 +16,32 @@ final class Survey implements AutoCloseable {
     private static final int HEADER_READ = 4096;
 
     private final Layout layout;
-    private final List<Long> segmentOffsets = new ArrayList<>();
+    private final StoredState state;
+    private final Traces traces;
     private final List<Damage> damagedSnapshots = new ArrayList<>();
     private final Snapshots snapshots;
     private final boolean kafkaHasRun;
     private final @Nullable LogPosition mark;
+    private final int highestEpoch;
     private LogPosition newestDamagedSnapshot = LogPosition.ZERO;
     private LogScan scan;
     private @Nullable Damage loss;
 
-    Survey(Layout layout, Disk.Access access, @Nullable ElectionState election) {
+    Survey(Layout layout, Disk.Access access, StoredState state) {
         this.layout = layout;
-        // The mark is read first: beside a running node, the log only grows past it.
-        mark = DurableMark.parse(layout.readSmall(layout.durableMark()));
-        List<LogPosition> snapshotIds = new ArrayList<>();
-        boolean kafkaIndexes = false;
-        for (String name : layout.disk.list(layout.folder)) {
-            LogPosition id = Layout.snapshotId(name);
-            if (id != null) {
-                snapshotIds.add(id);
-            } else if (Layout.segmentOffset(name) >= 0) {
-                segmentOffsets.add(Layout.segmentOffset(name));
-            }
-            kafkaIndexes |= Layout.isKafkaIndex(name);
-        }
-        kafkaHasRun = kafkaIndexes;
-        snapshots = new Snapshots(layout, soundSnapshots(snapshotIds));
-        int highestEpoch =
+        this.state = state;
+        traces = state.traces;
+        mark = traces.mark == null ? null : traces.mark.position();
+        kafkaHasRun = traces.kafkaHasRun;
+        snapshots = new Snapshots(layout, soundSnapshots(traces.snapshotIds));
+        ElectionState election = state.election();
+        highestEpoch =
                 election == null ? Integer.MAX_VALUE : Math.max(election.epoch(), mark == null ? 0 : mark.epoch());
-        scan = scan(access, highestEpoch, -1);
+        scan = scan(access, -1);
         loss = findLoss();
         if (loss != null && scan.suspectOffset >= 0) {
             scan.segments.close();
-            scan = scan(access, highestEpoch, scan.suspectOffset);
+            scan = scan(access, scan.suspectOffset);
             loss = Objects.requireNonNullElse(findLoss(), loss);
         }
     }
@@ -74,11 +67,13 @@ final class Survey implements AutoCloseable {
         return sound;
     }
 
-    private LogScan scan(Disk.Access access, int highestEpoch, long suspectOffset) {
+    private LogScan scan(Disk.Access access, long suspectOffset) {
         LogPosition exactMark = kafkaHasRun || !markIsBeyondSnapshot() ? null : mark;
-        LogScan fresh = new LogScan(layout, new LogScan.Evidence(snapshots, exactMark, highestEpoch, suspectOffset));
+        long tornFrom = mark == null || kafkaHasRun ? Long.MAX_VALUE : mark.endOffset();
+        LogScan fresh =
+                new LogScan(layout, new LogScan.Evidence(snapshots, exactMark, tornFrom, highestEpoch, suspectOffset));
         try {
-            fresh.scan(segmentOffsets, access);
+            fresh.scan(traces.segmentOffsets, access);
             return fresh;
         } catch (StorageException e) {
             fresh.segments.close();
@@ -117,7 +112,78 @@ final class Survey implements AutoCloseable {
                 && BatchScanner.soundBatchFollows(scan.segments.last().file, damage)) {
             return damage;
         }
-        return newestDamagedSnapshot.endOffset() > end().endOffset() ? damagedSnapshots.get(0) : null;
+        if (newestDamagedSnapshot.endOffset() > end().endOffset()) {
+            return damagedSnapshots.get(0);
+        }
+        if (kafkaHasRun) {
+            String missing = traces.missingFromKafkasLog(scan.segments, snapshots.covered());
+            return missing == null ? null : new Damage(layout.folder, 0, -1, missing);
+        }
+        return mark != null || hasNeverRun()
+                ? null
+                : new Damage(
+                        layout.durableMark(),
+                        0,
+                        -1,
+                        "it is missing or unreadable, so nothing shows that the log is whole");
+    }
+
+    /** Whether the directory is as formatting left it, or as a first start left it that ended before it made the mark. */
+    private boolean hasNeverRun() {
+        LogPosition covered = snapshots.covered();
+        if (traces.hasAny(layout.durableMark()) || !end().equals(covered) || scan.damage != null) {
+            return false;
+        }
+        ElectionState election = state.election();
+        if (election != null) {
+            // Nobody leads a seed's epoch, so a node that has acknowledged anything since is in a later one.
+            return election.equals(ElectionState.unattached(covered.epoch()));
+        }
+        return covered.endOffset() == 0
+                && (state.hasSlots || (traces.segmentOffsets.isEmpty() && !traces.hasAny(layout.history())));
+    }
+
+    /**
+     * The furthest position that the log can have acknowledged, or null if that is unknown. The mark is written before
+     * each acknowledgement, so it lags only after a power cut, and the sound batches beyond it then show by how much.
+     */
+    @Nullable
+    LogPosition ceiling() {
+        DurableMark.Reading reading = traces.mark;
+        if (reading == null || !reading.whole() || kafkaHasRun) {
+            return null;
+        }
+        LogPosition ceiling = greater(greater(reading.position(), end()), newestDamagedSnapshot);
+        for (long baseOffset : traces.segmentOffsets) {
+            try (DiskFile file = layout.disk.open(layout.segment(baseOffset), Disk.Access.READ)) {
+                Remains remains = new Remains(file, 0, baseOffset);
+                for (BatchScanner batch = remains.next(); batch != null; batch = remains.next()) {
+                    if (batch.endOffset() > reading.position().endOffset()) {
+                        // No checksum covers the epoch, which can be neither below an earlier one nor above the node's.
+                        int epoch = Math.max(ceiling.epoch(), Math.min(batch.epoch(), highestEpoch));
+                        ceiling = greater(ceiling, new LogPosition(batch.endOffset(), epoch));
+                    }
+                }
+            }
+        }
+        return ceiling;
+    }
+
+    private static LogPosition greater(LogPosition one, LogPosition other) {
+        return one.compareTo(other) >= 0 ? one : other;
+    }
+
+    /** An offset below which the usable log is known to be committed. */
+    long committed() {
+        DurableMark.Reading reading = traces.mark;
+        if (reading == null || !continuesSnapshot()) {
+            return 0;
+        }
+        // Two logs that share a record of one epoch agree up to it. Any other log may be an old copy, or Kafka's.
+        long shared = Math.min(end().endOffset(), reading.position().endOffset());
+        return scan.holds(new LogPosition(shared, reading.position().epoch()))
+                ? Math.min(shared, reading.committed())
+                : 0;
     }
 
     /** Stock Kafka keeps no mark, and may since have truncated below ours in favour of a later leader's batches. */

@@ -1,19 +1,16 @@
 package dev.quorate.storage;
 
 import dev.quorate.raft.LogPosition;
-import org.jspecify.annotations.Nullable;
 
 /** One group commit. {@link #run} blocks on the disk, on any thread. */
 public final class SyncJob implements Runnable {
-    private final @Nullable DiskFile segment;
-    private final @Nullable DiskFile mark;
+    private final DiskFile segment;
     private final LogPosition end;
     private final long generation;
     private volatile boolean succeeded;
 
-    SyncJob(@Nullable DiskFile segment, @Nullable DiskFile mark, LogPosition end, long generation) {
+    SyncJob(DiskFile segment, LogPosition end, long generation) {
         this.segment = segment;
-        this.mark = mark;
         this.end = end;
         this.generation = generation;
     }
@@ -21,12 +18,7 @@ public final class SyncJob implements Runnable {
     /** Throws {@link StorageException} if the disk fails, after which the process must stop. */
     @Override
     public void run() {
-        if (segment != null) {
-            segment.sync();
-        }
-        if (mark != null) {
-            mark.sync();
-        }
+        segment.sync();
         succeeded = true;
     }
 
@@ -41,10 +33,6 @@ public final class SyncJob implements Runnable {
 
     LogPosition end() {
         return end;
-    }
-
-    boolean syncsMark() {
-        return mark != null;
     }
 
     boolean succeeded() {

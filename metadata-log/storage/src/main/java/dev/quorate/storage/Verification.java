@@ -21,19 +21,21 @@ public record Verification(
         List<Damage> damage,
         boolean needsRepair,
         @Nullable Damage tornTail) {
-    static Verification of(Layout layout, Survey survey, StateFiles state) {
+    static Verification of(Layout layout, Survey survey, StoredState state) {
         Map<Path, Damage> found = new TreeMap<>();
         LogScan scan = survey.scan();
         note(found, survey.loss());
         scan.coveredDamage.forEach(damage -> note(found, damage));
-        state.unreadable().forEach(damage -> note(found, damage));
+        state.unreadable.forEach(damage -> note(found, damage));
         note(found, BootstrapRecords.check(layout));
-        boolean electionLost = survey.end().endOffset() > 0
-                && (state.election() == null
-                        || state.election().epoch() < survey.end().epoch());
-        if (electionLost && state.repairReason() == null) {
-            note(found, new Damage(layout.quorumState(), 0, -1, "it is missing, or older than the log"));
+        Damage electionLoss = state.electionLoss(survey.end().epoch());
+        if (state.election() == null
+                && electionLoss == null
+                && survey.end().endOffset() > 0
+                && state.repair() == null) {
+            electionLoss = new Damage(layout.quorumState(), 0, -1, "it is missing");
         }
+        note(found, electionLoss);
         int files = 0;
         long bytes = 0;
         for (String name : layout.disk.list(layout.folder)) {
@@ -51,8 +53,7 @@ public record Verification(
                 }
             }
         }
-        boolean needsRepair =
-                survey.loss() != null || found.containsKey(layout.quorumState()) || state.repairReason() != null;
+        boolean needsRepair = survey.loss() != null || electionLoss != null || state.repair() != null;
         boolean torn =
                 survey.loss() == null && scan.damage != null && !isPadding(scan.segments.last().file, scan.damage);
         return new Verification(files, bytes, List.copyOf(found.values()), needsRepair, torn ? scan.damage : null);

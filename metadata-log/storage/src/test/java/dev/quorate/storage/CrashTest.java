@@ -51,12 +51,23 @@ class CrashTest {
                     case 4, 5 -> durable = node.tick().log.endOffset();
                     case 6 -> node.log.write();
                     case 7 -> node.store().saveHistory(new History(new UUID(1, i), true));
-                    case 8, 9, 10, 11 -> durable = node.sync().log.endOffset();
+                    case 8 -> syncBesideTheMark();
+                    case 9, 10, 11 -> durable = node.sync().log.endOffset();
                     default -> append();
                 }
                 append();
             }
             node.close();
+        }
+
+        private void syncBesideTheMark() {
+            MarkSync job = node.directory.startMarkSync();
+            durable = node.sync().log.endOffset();
+            if (random.nextBoolean()) {
+                truncate();
+            }
+            job.run();
+            node.directory.finishMarkSync(job);
         }
 
         private void append() {
@@ -215,7 +226,36 @@ class CrashTest {
             recovered = completes(node::open);
             disk.crash();
             assertThat(node.open().store().repairReason()).as("step %d", step).isNotNull();
+            assertThat(node.store().repairCeiling()).as("step %d", step).isEqualTo(new LogPosition(41, 1));
             assertThat(node.readAll()).hasSizeBetween(7, 12);
+        }
+    }
+
+    @Test
+    void aCrashWhileADamagedSegmentIsSplitLosesNothing() {
+        boolean recovered = false;
+        for (int step = 0; !recovered; step++) {
+            SimulatedDisk disk = new SimulatedDisk(step);
+            TestLog node = DamageTest.snapshotInsideASegment(disk);
+            disk.flipBit(node.activeSegment(), 200, 0);
+            disk.haltAfter(step);
+            recovered = completes(node::open);
+            disk.crash();
+            assertThat(node.open().store().repairReason()).as("step %d", step).isNull();
+            assertThat(node.readAll()).hasSize(3);
+        }
+    }
+
+    @Test
+    void aCrashDuringTheFirstStartIsNoDamage() {
+        boolean started = false;
+        for (int step = 0; !started; step++) {
+            SimulatedDisk disk = new SimulatedDisk(step);
+            TestLog node = new TestLog(disk, TestLog.ROOT, TestLog.SMALL).format(VoterSet.EMPTY);
+            disk.haltAfter(step);
+            started = completes(node::open);
+            disk.crash();
+            assertThat(node.open().store().repairReason()).as("step %d", step).isNull();
         }
     }
 

@@ -78,6 +78,7 @@ class DamageTest {
         assertThat(node.open().store().repairReason()).as(where).isNotNull();
         List<ByteBuffer> kept = node.readAll().stream().map(RecordBatch::bytes).toList();
         assertThat(kept).as(where).isEqualTo(original.subList(0, kept.size()));
+        assertThat(node.store().repairCeiling()).as(where).isEqualTo(new LogPosition(17, 8));
     }
 
     @Test
@@ -112,8 +113,8 @@ class DamageTest {
     }
 
     @Test
-    void theMarkSurvivesAPowerCutOnceMaintenanceHasRun() {
-        node.lead(1).commit(2).tick();
+    void theMarkSurvivesAPowerCutOnceItIsSynced() {
+        node.lead(1).commit(2).syncMark();
         disk.crashLosingAllUnsynced();
         disk.flipBit(node.activeSegment(), disk.size(node.activeSegment()) - 1, 0);
         assertThat(node.open().store().repairReason()).isNotNull();
@@ -155,6 +156,48 @@ class DamageTest {
         assertThat(node.end()).isEqualTo(end);
         assertThat(node.log.startOffset()).isPositive();
         assertThat(node.verify().damage()).isEmpty();
+    }
+
+    @Test
+    void noFlippedBitUnderASnapshotCostsTheRecordsAfterItInTheSameSegment() {
+        TestLog sound = snapshotInsideASegment(new SimulatedDisk(0)).open();
+        long coveredBytes = RecordBatch.totalSize(
+                sound.log.batches(0, sound.log.newestSnapshot().endOffset(), Integer.MAX_VALUE));
+        for (long position = 0; position < coveredBytes; position++) {
+            SimulatedDisk rotten = new SimulatedDisk(0);
+            TestLog other = snapshotInsideASegment(rotten);
+            rotten.flipBit(other.activeSegment(), position, (int) position % 8);
+            String where = "byte " + position;
+            try (ReadOnlyDirectory readOnly = ReadOnlyDirectory.open(rotten, TestLog.ROOT)) {
+                assertThat(readOnly.end()).as(where).isEqualTo(sound.end());
+                assertThat(readOnly.batches(readOnly.startOffset(), Long.MAX_VALUE, 1000))
+                        .as(where)
+                        .hasSize(3);
+                assertThat(readOnly.verify().damage()).as(where).hasSize(1);
+                assertThat(readOnly.verify().needsRepair()).as(where).isFalse();
+            }
+            assertThat(other.open().store().repairReason()).as(where).isNull();
+            assertThat(other.readAll()).as(where).hasSize(3);
+            assertThat(other.end()).as(where).isEqualTo(sound.end());
+            assertThat(other.close().verify().damage()).as(where).isEmpty();
+        }
+    }
+
+    static TestLog snapshotInsideASegment(SimulatedDisk disk) {
+        TestLog node =
+                TestLog.on(disk, LogOptions.DEFAULTS).lead(2).commit(2).lead(4).sync();
+        node.snapshot();
+        return node.lead(8).commit(2).close();
+    }
+
+    @Test
+    void damageOnBothSidesOfASnapshotsEndKeepsWhatLiesBetween() {
+        TestLog other = snapshotInsideASegment(new SimulatedDisk(0));
+        SimulatedDisk rotten = (SimulatedDisk) other.disk;
+        rotten.flipBit(other.activeSegment(), 200, 0);
+        rotten.flipBit(other.activeSegment(), rotten.size(other.activeSegment()) - 1, 0);
+        assertThat(other.open().store().repairCeiling()).isEqualTo(new LogPosition(11, 8));
+        assertThat(other.end()).isEqualTo(new LogPosition(9, 8));
     }
 
     @Test
@@ -204,34 +247,6 @@ class DamageTest {
         byte[] copy = bytes.clone();
         copy[bit / 8] ^= (byte) (1 << bit % 8);
         return copy;
-    }
-
-    @Test
-    void anUnreadableVoteIsNeverTakenForABlankNode() {
-        node.enter(3).close();
-        cut(node.layout.quorumState(), 20);
-        assertThat(node.open().store().election()).isNull();
-        assertThat(node.close().open().store().repairReason()).contains("quorum-state");
-    }
-
-    @Test
-    void anElectionStateOlderThanTheLogCountsAsLost() {
-        byte[] old = node.lead(1).commit(1).layout.readSmall(node.layout.quorumState());
-        LogPosition end = node.lead(2).commit(1).end();
-        node.close().layout.replace(node.layout.quorumState(), old);
-        assertThat(node.open().store().election()).isNull();
-        assertThat(node.end()).isEqualTo(end);
-    }
-
-    @Test
-    void aDamagedMarkAloneCausesNoRepair() {
-        LogPosition end = node.lead(1).commit(3).end();
-        node.close();
-        disk.flipBit(node.layout.durableMark(), 9, 1);
-        assertThat(node.open().close().store().repairReason()).isNull();
-        disk.delete(node.layout.durableMark());
-        assertThat(node.open().store().repairReason()).isNull();
-        assertThat(node.end()).isEqualTo(end);
     }
 
     @Test

@@ -145,7 +145,7 @@ class ParserFuzzTest {
         History history = HistoryFile.parse(input);
         assertThat(history == null || Arrays.equals(HistoryFile.format(history), input))
                 .isTrue();
-        LogPosition mark = DurableMark.parse(input);
+        DurableMark.Reading mark = DurableMark.parse(input);
         assertThat(mark == null || (election == null && history == null))
                 .as("no other file passes for a mark")
                 .isTrue();

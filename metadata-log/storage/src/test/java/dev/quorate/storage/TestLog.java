@@ -135,7 +135,16 @@ final class TestLog {
     TestLog tick() {
         wallMs += MetadataLog.MAINTENANCE_INTERVAL_MS;
         log.maintain(wallMs, Runnable::run);
-        return sync();
+        return sync().syncMark();
+    }
+
+    TestLog syncMark() {
+        if (directory.needsMarkSync()) {
+            MarkSync job = directory.startMarkSync();
+            job.run();
+            directory.finishMarkSync(job);
+        }
+        return this;
     }
 
     LogPosition end() {

@@ -40,12 +40,14 @@ public final class RaftLoop implements Quorum {
     private final RaftConfig config;
     private final Platform platform;
     private final Loop loop;
+    private final StorageDirectory directory;
     private final MetadataLog log;
     private final Consumer<Throwable> onFatal;
     private final StateMachine state;
     private final CommitFeed feed;
     private final Snapshotter snapshotter;
     private final LogSyncer syncer;
+    private final MarkSyncer markSyncer;
     private final PeerLinks peers;
     private final RaftService service;
     private final Raft raft;
@@ -73,6 +75,7 @@ public final class RaftLoop implements Quorum {
         this.config = config;
         this.platform = platform;
         this.loop = platform.raftLoop();
+        this.directory = directory;
         this.log = directory.log();
         this.onFatal = onFatal;
         String clusterId = directory.meta().clusterId();
@@ -86,6 +89,7 @@ public final class RaftLoop implements Quorum {
         feed = new CommitFeed(log, state);
         snapshotter = new Snapshotter(log, platform, this::input, settings);
         syncer = new LogSyncer(log, platform, this::input, snapshotter::isWriting, meters.syncs());
+        markSyncer = new MarkSyncer(directory, platform, this::input);
         peers = new PeerLinks(platform.network(), clusterId, config.listener(), this::input);
         service = new RaftService(config, clusterId, loop, this::input, this::status, state);
         raft = new RaftNode(
@@ -203,7 +207,8 @@ public final class RaftLoop implements Quorum {
             syncer.sync();
         }
         feed.feed();
-        if (whenIdle != null && !syncer.isSyncing() && !snapshotter.isWriting()) {
+        markSyncer.poll(nowMs);
+        if (whenIdle != null && !syncer.isSyncing() && !markSyncer.isSyncing() && !snapshotter.isWriting()) {
             halt();
             whenIdle.run();
         }
@@ -226,6 +231,7 @@ public final class RaftLoop implements Quorum {
     }
 
     private void maintain(Raft unused, long nowMs) {
+        directory.retryStateFiles();
         log.maintain(platform.clock().wallMs(), platform.background());
         syncer.sync();
         snapshotter.startIfDue(raft, nowMs);
@@ -279,6 +285,10 @@ public final class RaftLoop implements Quorum {
 
         @Override
         public void highWatermarkMoved(long highWatermark) {
+            // An observer's copy is a cache, which a restart may fill afresh from whatever history the quorum has.
+            if (config.participation() != RaftConfig.Participation.OBSERVER) {
+                log.noteCommitted(highWatermark);
+            }
             feed.committedUpTo(highWatermark);
         }
 

@@ -50,6 +50,7 @@ final class NodeProcess implements Clock, Network {
                         ? world.anyScaleUpTo(800 * World.MS)
                         : world.random.nextInt(700)),
                 loop(() -> 50 + world.random.nextLong(machine.syncMicros)),
+                loop(() -> 50 + world.random.nextLong(machine.syncMicros)),
                 loop(() -> world.anyScaleUpTo(100 * World.MS)),
                 loop(() -> world.random.nextInt(2000)),
                 machine.disk,

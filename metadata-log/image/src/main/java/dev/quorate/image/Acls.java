@@ -12,7 +12,7 @@ public final class Acls {
     private static final Trie<UUID, AccessControlEntryRecord> NO_ENTRIES = Trie.keyedBy(AccessControlEntryRecord::id);
 
     static final Acls EMPTY =
-            new Acls(NO_ENTRIES, Trie.keyedBy(OfPrincipal::principal), Trie.keyedBy(OfType::resourceType), NO_ENTRIES);
+            new Acls(Trie.keyedBy(AccessControlEntryRecord::id, HeapBytes::of), Trie.keyedBy(OfPrincipal::principal), Trie.keyedBy(OfType::resourceType), NO_ENTRIES);
 
     private final Trie<UUID, AccessControlEntryRecord> byId;
     private final Trie<String, OfPrincipal> byPrincipal;
@@ -112,6 +112,14 @@ public final class Acls {
             }
         }
         return new Acls(rest, principals, indexing(acl, ofPatternOf(acl).without(acl, owner), owner), repeats);
+    }
+
+    long heapBytes() {
+        return byId.heapBytes();
+    }
+
+    long bytesNotIn(Acls other) {
+        return byId.bytesNotIn(other.byId);
     }
 
     void changesTo(Acls newer, Consumer<Change<AccessControlEntryRecord>> sink) {

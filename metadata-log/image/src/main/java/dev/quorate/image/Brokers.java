@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The registered brokers, each as its registration with all later changes folded in. */
 public final class Brokers {
-    static final Brokers EMPTY = new Brokers(new NodeTable<>());
+    static final Brokers EMPTY = new Brokers(new NodeTable<RegisterBrokerRecord>(HeapBytes::of));
 
     private final NodeTable<RegisterBrokerRecord> table;
 
@@ -64,6 +64,10 @@ public final class Brokers {
 
     Brokers without(int brokerId) {
         return new Brokers(table.without(brokerId));
+    }
+
+    long heapBytes() {
+        return table.heapBytes();
     }
 
     void changesTo(Brokers newer, Consumer<Change<RegisterBrokerRecord>> sink) {

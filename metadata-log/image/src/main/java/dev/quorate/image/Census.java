@@ -21,6 +21,7 @@ final class Census {
     int reassigning;
     int imbalanced;
     int withElr;
+    long heapBytes;
 
     Census copy() {
         Census copy = new Census();
@@ -31,6 +32,7 @@ final class Census {
         copy.reassigning = reassigning;
         copy.imbalanced = imbalanced;
         copy.withElr = withElr;
+        copy.heapBytes = heapBytes;
         return copy;
     }
 
@@ -45,6 +47,7 @@ final class Census {
     void count(Chunk chunk, int row, int weight) {
         int leader = chunk.leader(row);
         partitions += weight;
+        heapBytes += weight * HeapBytes.ofRow(chunk, row);
         if (leader == PartitionRecord.NO_LEADER) {
             leaderless += weight;
         } else {

@@ -101,7 +101,7 @@ final class Chunk extends Rows {
     }
 
     boolean hasElr(int row) {
-        return overflows(row) && Partitions.hasElr(overflow(row));
+        return overflows(row) ? Partitions.hasElr(overflow(row)) : RowShape.hasElr(shape(row));
     }
 
     PartitionRecord unpack(UUID topicId, int partition) {
@@ -128,8 +128,8 @@ final class Chunk extends Rows {
                 leaderEpoch(row),
                 partitionEpoch(row),
                 directories(row, replicas.length),
-                Ints.NONE,
-                Ints.NONE);
+                RowShape.elr(shape, replicas),
+                RowShape.lastKnownElr(shape, replicas));
     }
 
     private List<UUID> directories(int row, int count) {
@@ -212,6 +212,19 @@ final class Chunk extends Rows {
         }
     }
 
+    @Override
+    int nextChunk(int first, long from) {
+        return cells.length > 0 && first >= from ? first : -1;
+    }
+
+    long heapBytes() {
+        long bytes = 0;
+        for (int row = capacity() - 1; row >= 0; row--) {
+            bytes += has(row) ? HeapBytes.ofRow(this, row) : 0;
+        }
+        return bytes;
+    }
+
     void compare(Chunk newer, int first, IntConsumer sink) {
         for (int row = 0, rows = Math.max(capacity(), newer.capacity()); row < rows; row++) {
             if (has(row) != newer.has(row) || (has(row) && !sameRow(newer, row))) {
@@ -244,7 +257,7 @@ final class Chunk extends Rows {
                         row * other.width + count);
     }
 
-    private int capacity() {
+    int capacity() {
         return references.length / width;
     }
 
@@ -256,7 +269,7 @@ final class Chunk extends Rows {
         return cells[start(row)];
     }
 
-    private boolean overflows(int row) {
+    boolean overflows(int row) {
         return shape(row) == RowShape.OVERFLOW;
     }
 

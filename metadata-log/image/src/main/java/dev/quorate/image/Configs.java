@@ -9,15 +9,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The dynamic configs. Resource types are the constants of {@link ConfigRecord}. */
 public final class Configs {
-    private static final Trie<String, Resource> NO_RESOURCES = Trie.keyedBy(Resource::name);
+    private static final Trie<String, Resource> NO_RESOURCES = Trie.keyedBy(Resource::name, Resource::heapBytes);
 
-    static final Configs EMPTY = new Configs(Trie.keyedBy(OfType::type));
+    static final Configs EMPTY = new Configs(Trie.keyedBy(OfType::type, OfType::heapBytes));
 
     private final Trie<Byte, OfType> types;
 
-    private record Resource(String name, NameMap<String> values) {}
+    private record Resource(String name, NameMap<String> values, int heapBytes) {}
 
-    private record OfType(byte type, Trie<String, Resource> resources) {}
+    private record OfType(byte type, Trie<String, Resource> resources, long heapBytes) {}
 
     private Configs(Trie<Byte, OfType> types) {
         this.types = types;
@@ -39,11 +39,18 @@ public final class Configs {
 
     /** @param sharedName equal to the record's resource name; kept in its place to save a copy of the text */
     Configs with(ConfigRecord record, String sharedName, RecentConfigEdits edits, Owner owner) {
-        Trie<String, Resource> resources = resources(record.resourceType());
-        NameMap<String> values = edits.apply(valuesOf(resources.get(sharedName)), record.name(), record.value());
-        return values.isEmpty()
-                ? without(record.resourceType(), sharedName, owner)
-                : with(record.resourceType(), resources.with(new Resource(sharedName, values), owner), owner);
+        byte type = record.resourceType();
+        Trie<String, Resource> resources = resources(type);
+        Resource before = resources.get(sharedName);
+        NameMap<String> values = edits.apply(valuesOf(before), record.name(), record.value());
+        if (values.isEmpty()) {
+            return without(type, sharedName, owner);
+        }
+        long bytes = (before == null ? HeapBytes.ofConfigResource(type, sharedName) : before.heapBytes)
+                + HeapBytes.ofConfig(type, record.name(), record.value())
+                - HeapBytes.ofConfig(type, record.name(), valuesOf(before).get(record.name()));
+        var resource = new Resource(sharedName, values, (int) Math.min(bytes, Integer.MAX_VALUE));
+        return with(type, resources.with(resource, owner), owner);
     }
 
     Configs without(byte type, String resourceName, Owner owner) {
@@ -53,7 +60,15 @@ public final class Configs {
 
     private Configs with(byte type, Trie<String, Resource> resources, Owner owner) {
         return new Configs(
-                resources.isEmpty() ? types.without(type, owner) : types.with(new OfType(type, resources), owner));
+                resources.isEmpty() ? types.without(type, owner) : types.with(new OfType(type, resources, resources.heapBytes()), owner));
+    }
+
+    long heapBytes() {
+        return types.heapBytes();
+    }
+
+    long bytesNotIn(Configs other) {
+        return types.bytesNotIn(other.types, (own, theirs) -> own.resources.bytesNotIn(other.resources(own.type)));
     }
 
     void forEachRecord(Consumer<? super MetadataRecord> sink) {

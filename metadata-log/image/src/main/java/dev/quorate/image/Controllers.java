@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The registered controllers. They need not be voters. */
 public final class Controllers {
-    static final Controllers EMPTY = new Controllers(new NodeTable<>());
+    static final Controllers EMPTY = new Controllers(new NodeTable<RegisterControllerRecord>(HeapBytes::of));
 
     private final NodeTable<RegisterControllerRecord> table;
 
@@ -30,6 +30,10 @@ public final class Controllers {
 
     Controllers without(int controllerId) {
         return new Controllers(table.without(controllerId));
+    }
+
+    long heapBytes() {
+        return table.heapBytes();
     }
 
     void changesTo(Controllers newer, Consumer<Change<RegisterControllerRecord>> sink) {

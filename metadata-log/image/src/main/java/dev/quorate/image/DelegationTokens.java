@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The delegation tokens. */
 public final class DelegationTokens {
-    public static final DelegationTokens EMPTY = new DelegationTokens(Trie.keyedBy(DelegationTokenRecord::tokenId));
+    public static final DelegationTokens EMPTY = new DelegationTokens(Trie.keyedBy(DelegationTokenRecord::tokenId, HeapBytes::of));
 
     private final Trie<String, DelegationTokenRecord> tokens;
 
@@ -29,6 +29,14 @@ public final class DelegationTokens {
 
     DelegationTokens without(String tokenId, Owner owner) {
         return new DelegationTokens(tokens.without(tokenId, owner));
+    }
+
+    long heapBytes() {
+        return tokens.heapBytes();
+    }
+
+    long bytesNotIn(DelegationTokens other) {
+        return tokens.bytesNotIn(other.tokens);
     }
 
     /** As {@link ImageChanges#tokens}, for a caller that should not keep a whole image alive. */

@@ -54,6 +54,17 @@ final class Fork extends Rows {
         }
     }
 
+    @Override
+    int nextChunk(int first, long from) {
+        for (long i = Math.max(0, from - first) >> childReach; i < children.length; i++) {
+            int found = children[(int) i].nextChunk(first + ((int) i << childReach), from);
+            if (found >= 0) {
+                return found;
+            }
+        }
+        return -1;
+    }
+
     /** Visits the numbers of the partitions that differ, without entering the nodes that both trees share. */
     static void compare(Rows before, Rows after, int first, IntConsumer sink) {
         if (before == after) {

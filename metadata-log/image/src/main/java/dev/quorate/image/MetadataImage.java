@@ -60,6 +60,48 @@ public record MetadataImage(
         return apply(List.of(record));
     }
 
+    /** An estimate of the heap that this image takes. It follows from the metadata alone, and takes constant time. */
+    public long heapBytes() {
+        return registrationBytes()
+                + topics.heapBytes()
+                + configs.heapBytes()
+                + quotas.heapBytes()
+                + acls.heapBytes()
+                + scram.heapBytes()
+                + tokens.heapBytes();
+    }
+
+    /** The part of {@link #heapBytes} that brokers and controllers take. */
+    public long registrationBytes() {
+        return brokers.heapBytes() + controllers.heapBytes();
+    }
+
+    /** The heap that keeping this image costs beside the other, roughly. It takes time in proportion to their difference. */
+    public long bytesNotIn(MetadataImage other) {
+        return topics.bytesNotIn(other.topics)
+                + configs.bytesNotIn(other.configs)
+                + quotas.bytesNotIn(other.quotas)
+                + acls.bytesNotIn(other.acls)
+                + scram.bytesNotIn(other.scram)
+                + tokens.bytesNotIn(other.tokens);
+    }
+
+    /** An image with nothing but what logins are checked against. */
+    public MetadataImage onlyCredentials() {
+        return new MetadataImage(
+                Features.EMPTY,
+                Brokers.EMPTY,
+                Controllers.EMPTY,
+                Topics.EMPTY,
+                Configs.EMPTY,
+                Quotas.EMPTY,
+                0,
+                Acls.EMPTY,
+                scram,
+                tokens,
+                ZkMigrationStateRecord.NONE);
+    }
+
     /** Gives the records of a snapshot of this image, in Kafka's order. */
     public void forEachRecord(Consumer<? super MetadataRecord> sink) {
         features.forEachRecord(sink);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The client quotas. */
 public final class Quotas {
-    static final Quotas EMPTY = new Quotas(Trie.keyedBy(Limits::key));
+    static final Quotas EMPTY = new Quotas(Trie.keyedBy(Limits::key, limits -> HeapBytes.ofQuotas(limits.key, limits.entity, limits.values.size())));
 
     private final Trie<String, Limits> entities;
 
@@ -41,6 +41,14 @@ public final class Quotas {
                 values.isEmpty()
                         ? entities.without(key, owner)
                         : entities.with(new Limits(key, record.entity(), values), owner));
+    }
+
+    long heapBytes() {
+        return entities.heapBytes();
+    }
+
+    long bytesNotIn(Quotas other) {
+        return entities.bytesNotIn(other.entities);
     }
 
     void forEachRecord(Consumer<? super MetadataRecord> sink) {

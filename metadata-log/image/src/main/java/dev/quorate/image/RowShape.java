@@ -8,6 +8,13 @@ import dev.quorate.image.record.PartitionRecord;
  * <pre>
  * bits 0-2 replica count | 3-5 leader's position, 7 for none | 6 recovering | 7-9 ISR size | 10-30 ISR positions
  * </pre>
+ *
+ * <p>With bit 31 set the partition has eligible leader replicas (ELR), or a last known one. When brokers fail, every
+ * partition of a cluster may have them at once, so they must take no more room:
+ *
+ * <pre>
+ * bits 10-24 positions of the ISR, then of the ELR | 25-27 ELR size | 28-30 last known one's position, 7 for none
+ * </pre>
  */
 final class RowShape {
     static final int ABSENT = 0;
@@ -24,6 +31,11 @@ final class RowShape {
     private static final int ISR_SIZE_SHIFT = 7;
     private static final int ISR_SHIFT = 10;
 
+    private static final int ELR_SIZE_SHIFT = 25;
+    private static final int LAST_KNOWN_SHIFT = 28;
+    private static final int HAS_ELR = 1 << 31;
+    private static final int POSITIONS_WITH_ELR = 5;
+
     private RowShape() {}
 
     static int of(PartitionRecord partition) {
@@ -32,8 +44,7 @@ final class RowShape {
         if (replicas.length == 0
                 || replicas.length > FIELD_MAX
                 || isr.length > FIELD_MAX
-                || Partitions.isReassigning(partition)
-                || Partitions.hasElr(partition)) {
+                || Partitions.isReassigning(partition)) {
             return OVERFLOW;
         }
         int leader = partition.leader() == PartitionRecord.NO_LEADER
@@ -46,14 +57,31 @@ final class RowShape {
                 | (leader << LEADER_SHIFT)
                 | (partition.leaderRecoveryState() << RECOVERY_SHIFT)
                 | (isr.length << ISR_SIZE_SHIFT);
-        for (int i = 0; i < isr.length; i++) {
-            int position = Ints.indexOf(replicas, isr[i]);
+        shape = withPositions(shape, 0, isr, replicas);
+        return shape != OVERFLOW && Partitions.hasElr(partition) ? withElr(shape, partition) : shape;
+    }
+
+    private static int withElr(int shape, PartitionRecord partition) {
+        int[] elr = partition.eligibleLeaderReplicas();
+        int[] lastKnown = partition.lastKnownElr();
+        int last = lastKnown.length == 0 ? NO_POSITION : Ints.indexOf(partition.replicas(), lastKnown[0]);
+        if (partition.isr().length + elr.length > POSITIONS_WITH_ELR || lastKnown.length > 1 || last < 0) {
+            return OVERFLOW;
+        }
+        int marked = shape | HAS_ELR | (elr.length << ELR_SIZE_SHIFT) | (last << LAST_KNOWN_SHIFT);
+        return withPositions(marked, partition.isr().length, elr, partition.replicas());
+    }
+
+    private static int withPositions(int shape, int firstField, int[] members, int[] replicas) {
+        int filled = shape;
+        for (int i = 0; i < members.length; i++) {
+            int position = Ints.indexOf(replicas, members[i]);
             if (position < 0) {
                 return OVERFLOW;
             }
-            shape |= position << (ISR_SHIFT + i * FIELD_BITS);
+            filled |= position << (ISR_SHIFT + (firstField + i) * FIELD_BITS);
         }
-        return shape;
+        return filled;
     }
 
     static int replicaCount(int shape) {
@@ -74,5 +102,23 @@ final class RowShape {
 
     static int isrPosition(int shape, int index) {
         return (shape >>> (ISR_SHIFT + index * FIELD_BITS)) & FIELD_MAX;
+    }
+
+    static boolean hasElr(int shape) {
+        return (shape & HAS_ELR) != 0;
+    }
+
+    static int[] elr(int shape, int[] replicas) {
+        int size = hasElr(shape) ? (shape >>> ELR_SIZE_SHIFT) & FIELD_MAX : 0;
+        int[] elr = size == 0 ? Ints.NONE : new int[size];
+        for (int i = 0; i < size; i++) {
+            elr[i] = replicas[isrPosition(shape, isrSize(shape) + i)];
+        }
+        return elr;
+    }
+
+    static int[] lastKnownElr(int shape, int[] replicas) {
+        int position = hasElr(shape) ? (shape >>> LAST_KNOWN_SHIFT) & FIELD_MAX : NO_POSITION;
+        return position == NO_POSITION ? Ints.NONE : new int[] {replicas[position]};
     }
 }

@@ -1,5 +1,6 @@
 package dev.quorate.image;
 
+import org.jspecify.annotations.Nullable;
 import dev.quorate.image.record.PartitionRecord;
 
 /** A node of the tree that holds one topic's partitions by number: a {@link Chunk}, or a fork above chunks. */
@@ -24,6 +25,21 @@ abstract sealed class Rows permits Chunk, Fork {
 
     /** Visits the partitions that the filter accepts, in order. {@code first} is this node's lowest number. */
     abstract void scan(Topic topic, int first, RowFilter filter, PartitionVisitor visitor);
+
+    /** The first number of the first chunk that starts at or after {@code from}, or -1 if there is none. */
+    abstract int nextChunk(int first, long from);
+
+    /** The heap that the partitions take in those chunks which the other tree does not share. */
+    final long bytesNotIn(@Nullable Rows other) {
+        long bytes = 0;
+        for (int first = nextChunk(0, 0); first >= 0; first = nextChunk(0, (long) first + FAN_OUT)) {
+            Chunk chunk = chunkOf(first);
+            if (other == null || !other.reaches(first) || other.chunkOf(first) != chunk) {
+                bytes += chunk.heapBytes();
+            }
+        }
+        return bytes;
+    }
 
     final boolean reaches(int partition) {
         return partition >= 0 && (long) partition >>> reach() == 0;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The SCRAM credentials. Mechanisms are the constants of {@link UserScramCredentialRecord}. */
 public final class ScramCredentials {
     static final ScramCredentials EMPTY =
-            new ScramCredentials(Trie.keyedBy(credential -> keyOf(credential.name(), credential.mechanism())));
+            new ScramCredentials(Trie.keyedBy(credential -> keyOf(credential.name(), credential.mechanism()), HeapBytes::of));
 
     private final Trie<String, UserScramCredentialRecord> credentials;
 
@@ -31,6 +31,14 @@ public final class ScramCredentials {
 
     ScramCredentials without(RemoveUserScramCredentialRecord removal, Owner owner) {
         return new ScramCredentials(credentials.without(keyOf(removal.name(), removal.mechanism()), owner));
+    }
+
+    long heapBytes() {
+        return credentials.heapBytes();
+    }
+
+    long bytesNotIn(ScramCredentials other) {
+        return credentials.bytesNotIn(other.credentials);
     }
 
     void changesTo(ScramCredentials newer, Consumer<Change<UserScramCredentialRecord>> sink) {

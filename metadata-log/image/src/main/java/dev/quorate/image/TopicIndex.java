@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds topics by name, by id, and by the name that metrics see, in which '.' and '_' are the same. */
 final class TopicIndex {
     static final TopicIndex EMPTY = new TopicIndex(
-            Trie.keyedBy(Topic::name), Trie.keyedBy(Topic::id), Trie.keyedBy(names -> fold(names.get(0))));
+            Trie.keyedBy(Topic::name, HeapBytes::of), Trie.keyedBy(Topic::id), Trie.keyedBy(names -> fold(names.get(0)), HeapBytes::ofDottedNames));
 
     final Trie<String, Topic> byName;
     final Trie<UUID, Topic> byId;
@@ -55,6 +55,10 @@ final class TopicIndex {
             dotted = alike.isEmpty() ? dotted.without(folded, owner) : dotted.with(List.copyOf(alike), owner);
         }
         return new TopicIndex(byName.without(topic.name(), owner), byId.without(topic.id(), owner), dotted);
+    }
+
+    long heapBytes() {
+        return byName.heapBytes() + dottedNames.heapBytes();
     }
 
     private List<String> dotted(String folded) {

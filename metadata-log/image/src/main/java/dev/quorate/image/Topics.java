@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Topics {
     static final Topics EMPTY =
-            new Topics(TopicIndex.EMPTY, new Census(), UnsettledTopics.NONE, Trie.keyedBy(id -> id));
+            new Topics(TopicIndex.EMPTY, new Census(), UnsettledTopics.NONE, Trie.keyedBy(id -> id, id -> HeapBytes.DIRECTORY));
 
     final TopicIndex index;
     final Census census;
@@ -101,6 +101,16 @@ public final class Topics {
         if (expected > 0) {
             unsettled.forEachName(name -> Objects.requireNonNull(byName(name)).scan(filter, visitor));
         }
+    }
+
+    long heapBytes() {
+        return index.heapBytes() + census.heapBytes + unsettled.heapBytes() + directories.heapBytes();
+    }
+
+    long bytesNotIn(Topics other) {
+        return index.byName.bytesNotIn(
+                other.index.byName,
+                (own, theirs) -> HeapBytes.of(own) + own.rows().bytesNotIn(theirs == null ? null : theirs.rows()));
     }
 
     void forEachRecord(Consumer<? super MetadataRecord> sink) {

@@ -137,16 +137,15 @@ final class TopicsEditor {
         if (census.withElr == 0) {
             return;
         }
-        List<PartitionChangeRecord> changes = new ArrayList<>();
+        // A change touches only its own row, so the scan is right whether it goes on in the edited chunk or its original.
         for (Topic topic : topics) {
             topic.scan(
                     Chunk::hasElr,
-                    (same, partition) -> changes.add(PartitionChangeRecord.of(same.id(), partition)
+                    (same, partition) -> change(PartitionChangeRecord.of(same.id(), partition)
                             .eligibleLeaderReplicas(Ints.NONE)
                             .lastKnownElr(Ints.NONE)
                             .build()));
         }
-        changes.forEach(this::change);
     }
 
     private void store(OpenTopic topic, PartitionRecord partition) {

@@ -1,5 +1,9 @@
 package dev.quorate.image;
 
+import java.util.function.ToLongFunction;
+import java.util.function.ToLongBiFunction;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.AbstractCollection;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -20,9 +24,12 @@ import org.jspecify.annotations.Nullable;
 final class Trie<K, V> extends AbstractCollection<V> {
     private static final Node NO_NODE = new Node(0, new Object[0], new Owner());
 
-    private final Function<V, K> keyOf;
+    private final Kind<K, V> kind;
     private final Node root;
     private final int size;
+    private final long heapBytes;
+
+    private record Kind<K, V>(Function<V, K> keyOf, ToLongFunction<V> weigher) {}
 
     private static final class Node {
         int branches;
@@ -75,14 +82,25 @@ final class Trie<K, V> extends AbstractCollection<V> {
         }
     }
 
-    private Trie(Function<V, K> keyOf, Node root, int size) {
-        this.keyOf = keyOf;
+    private Trie(Kind<K, V> kind, Node root, int size, long heapBytes) {
+        this.kind = kind;
         this.root = root;
         this.size = size;
+        this.heapBytes = heapBytes;
     }
 
+    /** For an index of values that are weighed elsewhere. */
     static <K, V> Trie<K, V> keyedBy(Function<V, K> keyOf) {
-        return new Trie<>(keyOf, NO_NODE, 0);
+        return keyedBy(keyOf, value -> 0);
+    }
+
+    /** @param weigher the heap that a value takes. It must give the same for as long as the trie holds the value. */
+    static <K, V> Trie<K, V> keyedBy(Function<V, K> keyOf, ToLongFunction<V> weigher) {
+        return new Trie<>(new Kind<>(keyOf, weigher), NO_NODE, 0, 0);
+    }
+
+    long heapBytes() {
+        return heapBytes;
     }
 
     @Nullable
@@ -97,13 +115,22 @@ final class Trie<K, V> extends AbstractCollection<V> {
 
     /** Adds the value, or replaces the one with its key. */
     Trie<K, V> with(V value, Owner owner) {
-        K key = keyOf.apply(value);
-        int newSize = get(key) == null ? size + 1 : size;
-        return new Trie<>(keyOf, put(root, 0, key, TrieHash.of(key), value, owner), newSize);
+        K key = key(value);
+        V replaced = get(key);
+        long bytes = heapBytes + weigh(value) - weigh(replaced);
+        return new Trie<>(kind, put(root, 0, key, TrieHash.of(key), value, owner), replaced == null ? size + 1 : size, bytes);
     }
 
     Trie<K, V> without(K key, Owner owner) {
-        return get(key) == null ? this : new Trie<>(keyOf, remove(root, 0, key, TrieHash.of(key), owner), size - 1);
+        V removed = get(key);
+        if (removed == null) {
+            return this;
+        }
+        return new Trie<>(kind, remove(root, 0, key, TrieHash.of(key), owner), size - 1, heapBytes - weigh(removed));
+    }
+
+    private long weigh(@Nullable V value) {
+        return value == null ? 0 : kind.weigher.applyAsLong(value);
     }
 
     private Node put(Node node, int depth, K key, int hash, Object value, Owner owner) {
@@ -136,16 +163,32 @@ final class Trie<K, V> extends AbstractCollection<V> {
 
     /** Reports the values that differ by {@code equals}, without entering the nodes that both tries share. */
     void changesTo(Trie<K, V> newer, Consumer<Change<V>> sink) {
-        compare(root, newer.root, 0, sink);
+        compare(root, newer.root, 0, (before, after) -> Change.report(before, after, sink));
     }
 
-    private void compare(@Nullable Object before, @Nullable Object after, int depth, Consumer<Change<V>> sink) {
+    /** The weight of the values that the other trie does not share. */
+    long bytesNotIn(Trie<K, V> other) {
+        return bytesNotIn(other, (own, counterpart) -> weigh(own));
+    }
+
+    /** Sums over the values that the other trie does not share, each with the one that it has for the same key. */
+    long bytesNotIn(Trie<K, V> other, ToLongBiFunction<V, @Nullable V> unshared) {
+        long[] bytes = {0};
+        compare(root, other.root, 0, (own, counterpart) -> {
+            if (own != null) {
+                bytes[0] += unshared.applyAsLong(own, counterpart);
+            }
+        });
+        return bytes[0];
+    }
+
+    private void compare(@Nullable Object before, @Nullable Object after, int depth, BiConsumer<@Nullable V, @Nullable V> sink) {
         if (before == after) {
             return;
         }
         boolean values = !(before instanceof Node) && !(after instanceof Node);
         if (values && (before == null || after == null || key(before).equals(key(after)))) {
-            Change.report((V) before, (V) after, sink);
+            sink.accept((V) before, (V) after);
             return;
         }
         Node older = asNode(before, depth);
@@ -168,7 +211,7 @@ final class Trie<K, V> extends AbstractCollection<V> {
     }
 
     private K key(Object value) {
-        return keyOf.apply((V) value);
+        return kind.keyOf.apply((V) value);
     }
 
     @Override
@@ -189,6 +232,39 @@ final class Trie<K, V> extends AbstractCollection<V> {
                 action.accept((V) slot);
             }
         }
+    }
+
+    /**
+     * Visits the values in order, from the place where the key is or would be, for as long as the visitor returns true.
+     * Returns whether it got to the end.
+     *
+     * @param start null for the beginning
+     */
+    boolean visitFrom(@Nullable K start, Predicate<V> visitor) {
+        return visitFrom(root, 0, start, visitor);
+    }
+
+    private boolean visitFrom(Node node, int depth, @Nullable K start, Predicate<V> visitor) {
+        int index = 0;
+        if (start != null) {
+            int branch = TrieHash.branch(start, TrieHash.of(start), depth);
+            Object slot = node.at(branch);
+            index = node.indexOf(branch);
+            if (slot instanceof Node || (slot != null && !start.equals(key(slot)))) {
+                // Another key's value comes before or after the start as it would if both were there.
+                if (!visitFrom(asNode(slot, depth + 1), depth + 1, start, visitor)) {
+                    return false;
+                }
+                index++;
+            }
+        }
+        for (; index < node.slots.length; index++) {
+            Object slot = node.slots[index];
+            if (!(slot instanceof Node child ? visitFrom(child, depth + 1, null, visitor) : visitor.test((V) slot))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.quorate.image;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 import java.util.function.Consumer;
 
 /**
@@ -7,7 +9,7 @@ import java.util.function.Consumer;
  * so such topics are few, and looking for them should not cost a scan of the cluster.
  */
 final class UnsettledTopics {
-    static final UnsettledTopics NONE = new UnsettledTopics(Trie.keyedBy(Tally::topic));
+    static final UnsettledTopics NONE = new UnsettledTopics(Trie.keyedBy(Tally::topic, tally -> HeapBytes.UNSETTLED_TOPIC));
 
     private final Trie<String, Tally> tallies;
 
@@ -36,5 +38,14 @@ final class UnsettledTopics {
     /** In the order of all topics. */
     void forEachName(Consumer<String> action) {
         tallies.forEach(tally -> action.accept(tally.topic));
+    }
+
+    /** As {@link Trie#visitFrom}. */
+    boolean visitFrom(@Nullable String start, Predicate<String> visitor) {
+        return tallies.visitFrom(start, tally -> visitor.test(tally.topic));
+    }
+
+    long heapBytes() {
+        return tallies.heapBytes();
     }
 }

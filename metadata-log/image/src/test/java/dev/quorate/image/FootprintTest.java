@@ -1,5 +1,18 @@
 package dev.quorate.image;
 
+import dev.quorate.image.record.QuotaEntity;
+import java.util.function.ObjIntConsumer;
+import dev.quorate.image.record.AccessControlEntryRecord;
+import dev.quorate.image.record.UserScramCredentialRecord;
+import dev.quorate.image.record.ClientQuotaRecord;
+import dev.quorate.image.record.DelegationTokenRecord;
+import dev.quorate.image.record.TopicRecord;
+import dev.quorate.image.record.PartitionRecord;
+import java.util.UUID;
+import java.nio.charset.StandardCharsets;
+import org.apache.zookeeper.data.ACL;
+import dev.quorate.image.record.Acl;
+import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
@@ -8,6 +21,8 @@ import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionChangeRecord;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.lang.ref.Reference;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.api.TestReporter;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,6 +62,76 @@ class FootprintTest {
 
         assertThat(changed).hasSize(1);
         assertThat(allocated).isLessThan(8_000);
+    }
+
+    /** The records that make the item with this number, of each kind that a cluster can grow by. */
+    private enum Item {
+        SMALL_TOPIC(20_000, (replay, i) -> Images.addTopic(replay, "orders.eu." + i, id(i), 1)),
+        WIDE_TOPIC(150, (replay, i) -> Images.addTopic(replay, "topic-" + i, id(i), 1000)),
+        LEADERLESS_TOPIC(1000, (replay, i) -> changeAll(replay, i, 100, change -> change.leader(-1)
+                .isr(new int[0])
+                .eligibleLeaderReplicas(new int[] {1})
+                .lastKnownElr(new int[] {1}))),
+        MOVING_TOPIC(150, (replay, i) -> changeAll(replay, i, 100, change -> change.addingReplicas(new int[] {2}))),
+        TOPIC_WITH_CONFIGS(10_000, (replay, i) -> {
+            Images.addTopic(replay, "topic-" + i, id(i), 1);
+            replay.apply(new ConfigRecord(ConfigRecord.TOPIC, "topic-" + i, "retention.ms", "1" + i));
+            replay.apply(new ConfigRecord(ConfigRecord.TOPIC, "topic-" + i, "segment.ms", "2" + i));
+        }),
+        LARGE_CONFIG(100, (replay, i) -> replay.apply(
+                new ConfigRecord(ConfigRecord.BROKER, "" + i, "key" + i, (i % 2 == 0 ? "x" : "я").repeat(28_000) + i))),
+        QUOTA(10_000, (replay, i) -> replay.apply(
+                new ClientQuotaRecord(QuotaEntity.of(fresh("user"), "user-" + i), "producer_byte_rate", i, false))),
+        ACL(8000, (replay, i) -> replay.apply(new AccessControlEntryRecord(
+                id(i), new Acl((byte) 2, "topic-" + id(i), Acl.LITERAL, "User:" + i, fresh("*"), (byte) 3, (byte) 3)))),
+        CREDENTIAL(15_000, (replay, i) -> replay.apply(
+                new UserScramCredentialRecord("user-" + i, (byte) 2, new byte[26], new byte[64], new byte[64], 4096))),
+        TOKEN(12_000, (replay, i) -> replay.apply(
+                new DelegationTokenRecord("token-" + i, "User:" + i, "User:" + i, List.of("User:r" + i), 1, 2, 3)));
+
+        private final int count;
+
+        @SuppressWarnings("ImmutableEnumChecker") // The lambdas capture nothing.
+        private final ObjIntConsumer<Replay> adder;
+
+        Item(int count, ObjIntConsumer<Replay> adder) {
+            this.count = count;
+            this.adder = adder;
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theEstimateIsCloseToTheHeapInUse(Item item) {
+        long before = liveBytes();
+        Replay replay = new Replay(MetadataImage.EMPTY);
+        for (int i = 0; i < item.count; i++) {
+            item.adder.accept(replay, i);
+        }
+        MetadataImage image = replay.visible();
+        long used = liveBytes() - before;
+
+        assertThat((double) image.heapBytes() / used).isBetween(0.92, 1.2);
+        Reference.reachabilityFence(image);
+    }
+
+    private static UUID id(int number) {
+        return UUID.nameUUIDFromBytes(Integer.toString(number).getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** As a decoder would make it. */
+    private static String fresh(String text) {
+        return String.valueOf(text.toCharArray());
+    }
+
+    private static void changeAll(
+            Replay replay, int topic, int partitions, UnaryOperator<PartitionChangeRecord.Builder> change) {
+        UUID id = id(topic);
+        replay.apply(new TopicRecord("topic-" + topic, id));
+        for (int partition = 0; partition < partitions; partition++) {
+            replay.apply(PartitionRecord.created(id, partition, new int[] {0, 1, 2}, new int[] {0, 1, 2}, List.of()));
+            replay.apply(change.apply(PartitionChangeRecord.of(id(topic), partition)).build());
+        }
     }
 
     /** The least of several: a full collection may leave some garbage in place to save moving what follows it. */

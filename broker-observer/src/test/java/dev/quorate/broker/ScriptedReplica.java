@@ -53,6 +53,9 @@ public final class ScriptedReplica implements Replica {
     }
 
     @Override
+    public void guardWith(Gate gate) {}
+
+    @Override
     public void addListener(Listener listener) {
         listeners.add(listener);
     }

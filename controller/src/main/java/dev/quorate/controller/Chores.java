@@ -1,6 +1,5 @@
 package dev.quorate.controller;
 
-import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.node.loop.Loop;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
@@ -76,7 +75,7 @@ final class Chores implements Replica.Listener {
 
         @Override
         public Decision<Boolean> decide(Head head) {
-            return Decision.of(chore.run(head), true);
+            return chore.run(head);
         }
 
         @Override
@@ -120,12 +119,29 @@ final class Chores implements Replica.Listener {
 
         @Override
         public Decision<Boolean> decide(Head head) {
-            List<? extends MetadataRecord> records =
-                    stopped ? List.of() : task.chore().run(head);
-            if (records.isEmpty()) {
-                rest();
+            return restingIfIdle(stopped ? Decision.answer(true) : task.chore().run(head));
+        }
+
+        /** A run whose last step writes nothing is never completed, so the next one must be planned here. */
+        private Decision<Boolean> restingIfIdle(Decision<Boolean> step) {
+            Decision.Rest<Boolean> rest = step.rest();
+            if (rest == null) {
+                if (step.records().isEmpty()) {
+                    rest();
+                }
+                return step;
             }
-            return Decision.inSteps(records, true);
+            return Decision.unfinished(step.records(), new Decision.Rest<>() {
+                @Override
+                public Decision<Boolean> decide(Head head) {
+                    return restingIfIdle(rest.decide(head));
+                }
+
+                @Override
+                public void abandon() {
+                    rest.abandon();
+                }
+            });
         }
 
         @Override

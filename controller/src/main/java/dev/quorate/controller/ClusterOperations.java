@@ -5,6 +5,7 @@ import dev.quorate.controller.broker.ProducerIds;
 import dev.quorate.controller.broker.Registrations;
 import dev.quorate.controller.broker.SessionExpiry;
 import dev.quorate.controller.broker.Sessions;
+import dev.quorate.controller.partition.Departures;
 import dev.quorate.controller.partition.DirectoryAssignments;
 import dev.quorate.controller.partition.Elections;
 import dev.quorate.controller.partition.Failover;
@@ -15,6 +16,7 @@ import dev.quorate.controller.topic.TopicCreation;
 import dev.quorate.controller.topic.TopicDeletion;
 import dev.quorate.controller.topic.TopicGrowth;
 import dev.quorate.node.config.EffectiveConfigs;
+import dev.quorate.node.replica.Decision;
 import dev.quorate.node.rpc.Access;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.settings.ControllerSettings;
@@ -31,9 +33,10 @@ final class ClusterOperations {
 
     static void mount(Operations operations, ControllerContext context) {
         var configs = new EffectiveConfigs(context.settings());
-        mountBrokers(operations, context, new Failover(configs));
-        mountPartitions(operations, context.settings().controller(), configs);
-        mountTopics(operations, context);
+        var departures = new Departures();
+        mountBrokers(operations, context, new Failover(configs, departures));
+        mountPartitions(operations, context.settings().controller(), configs, departures);
+        mountTopics(operations, context, departures);
     }
 
     private static void mountBrokers(Operations operations, ControllerContext context, Failover failover) {
@@ -41,7 +44,7 @@ final class ClusterOperations {
         operations.onActivation(head -> {
             sessions.start(head);
             // The last controller may have unfenced a broker and died before it had written the elections.
-            return failover.electWhereLeaderless(head.image());
+            return failover.electWhereLeaderless().run(head, (last, records) -> Decision.inSteps(records, true));
         });
         operations.onDeactivation(sessions::clear);
         var expiry = new SessionExpiry(sessions, failover);
@@ -55,13 +58,18 @@ final class ClusterOperations {
         operations.command(Apis.ALLOCATE_PRODUCER_IDS, FROM_BROKER, ProducerIds::allocate);
     }
 
-    private static void mountPartitions(Operations operations, ControllerSettings settings, EffectiveConfigs configs) {
-        operations.command(Apis.ALTER_PARTITION, FROM_BROKER, new IsrUpdates(configs)::alter);
-        operations.command(Apis.ASSIGN_REPLICAS_TO_DIRS, FROM_BROKER, new DirectoryAssignments(configs)::assign);
-        operations.command(Apis.ALTER_PARTITION_REASSIGNMENTS, ALTER, new Reassignments(configs)::alter);
+    private static void mountPartitions(
+            Operations operations, ControllerSettings settings, EffectiveConfigs configs, Departures departures) {
+        operations.command(Apis.ALTER_PARTITION, FROM_BROKER, departures.heededBy(new IsrUpdates(configs)::alter));
+        operations.command(
+                Apis.ASSIGN_REPLICAS_TO_DIRS,
+                FROM_BROKER,
+                departures.heededBy(new DirectoryAssignments(configs)::assign));
+        operations.command(
+                Apis.ALTER_PARTITION_REASSIGNMENTS, ALTER, departures.heededBy(new Reassignments(configs)::alter));
         operations.query(Apis.LIST_PARTITION_REASSIGNMENTS, DESCRIBE, Reassignments::list);
 
-        var elections = new Elections(configs);
+        var elections = new Elections(configs, departures);
         operations.command(Apis.ELECT_LEADERS, ALTER, elections::elect);
         operations.every(settings.uncleanLeaderElectionIntervalMs(), elections::electUncleanWhereAllowed);
         if (settings.autoLeaderRebalance()) {
@@ -69,14 +77,17 @@ final class ClusterOperations {
         }
     }
 
-    private static void mountTopics(Operations operations, ControllerContext context) {
+    private static void mountTopics(Operations operations, ControllerContext context, Departures departures) {
         NodeSettings settings = context.settings();
         var quota = new MutationQuota(settings.controller());
         operations.command(
                 Apis.CREATE_TOPICS,
                 Access.PER_RESOURCE,
-                new TopicCreation(settings, context.policies(), quota, context.random()));
-        operations.command(Apis.CREATE_PARTITIONS, Access.PER_RESOURCE, new TopicGrowth(quota, context.random()));
+                departures.heededBy(new TopicCreation(settings, context.policies(), quota, context.random())));
+        operations.command(
+                Apis.CREATE_PARTITIONS,
+                Access.PER_RESOURCE,
+                departures.heededBy(new TopicGrowth(quota, context.random())));
         operations.command(Apis.DELETE_TOPICS, Access.PER_RESOURCE, new TopicDeletion(settings.controller(), quota));
     }
 }

@@ -1,7 +1,7 @@
 package dev.quorate.controller;
 
-import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.NoOpRecord;
+import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
 import java.util.List;
 
@@ -10,9 +10,9 @@ final class IdleMarker implements Chore {
     private long lastSeenOffset = -1;
 
     @Override
-    public List<? extends MetadataRecord> run(Head head) {
+    public Decision<Boolean> run(Head head) {
         boolean idle = head.nextOffset() == lastSeenOffset;
         lastSeenOffset = head.nextOffset();
-        return idle ? List.of(new NoOpRecord()) : List.of();
+        return Decision.inSteps(idle ? List.of(new NoOpRecord()) : List.of(), true);
     }
 }

@@ -8,6 +8,7 @@ import dev.quorate.controller.credential.TokenCommands;
 import dev.quorate.node.acl.DescribeAcls;
 import dev.quorate.node.credential.DescribeDelegationTokens;
 import dev.quorate.node.credential.DescribeScramCredentials;
+import dev.quorate.node.replica.Decision;
 import dev.quorate.node.rpc.Access;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.settings.AuthorizerSettings;
@@ -50,7 +51,8 @@ final class SecurityOperations {
         operations.command(Apis.RENEW_DELEGATION_TOKEN, Access.PER_RESOURCE, tokens::renew);
         operations.command(Apis.EXPIRE_DELEGATION_TOKEN, Access.PER_RESOURCE, tokens::expire);
         if (settings.secretKey().isPresent()) {
-            operations.every(settings.expiryCheckIntervalMs(), TokenCommands::sweep);
+            operations.every(
+                    settings.expiryCheckIntervalMs(), head -> Decision.inSteps(TokenCommands.sweep(head), true));
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.quorate.controller.feature.KraftUpgrade;
 import dev.quorate.controller.feature.UpdateFeatures;
 import dev.quorate.controller.quota.AlterClientQuotas;
 import dev.quorate.node.config.DescribeConfigs;
+import dev.quorate.node.replica.Decision;
 import dev.quorate.node.rpc.Access;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.settings.NodeSettings;
@@ -21,8 +22,9 @@ final class SettingsOperations {
 
     static void mount(Operations operations, ControllerContext context) {
         NodeSettings settings = context.settings();
-        operations.onActivation(
-                new Bootstrap(context.bootstrapRecords(), settings.controller().minInsyncReplicas()));
+        var bootstrap =
+                new Bootstrap(context.bootstrapRecords(), settings.controller().minInsyncReplicas());
+        operations.onActivation(head -> Decision.of(bootstrap.run(head), true));
         mountConfigs(operations, context);
         mountFeatures(operations, context);
         operations.command(

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
@@ -57,6 +58,7 @@ public final class MountedOperations implements Operations, Clock {
     private final List<MetadataRecord> log = new ArrayList<>();
     private Permissions permissions = Permissions.ALL;
     private long nowMs;
+    private int largestStep;
 
     MountedOperations(
             String clusterId, Map<String, String> settings, BiConsumer<Operations, ControllerContext> subject) {
@@ -109,7 +111,7 @@ public final class MountedOperations implements Operations, Clock {
     /** As a new active controller does. */
     public void takeOver() {
         resets.forEach(Runnable::run);
-        activations.forEach(chore -> append(chore.run(head())));
+        activations.forEach(chore -> finish(chore.run(head())));
     }
 
     /** Moves the clock while no chore runs. */
@@ -135,9 +137,7 @@ public final class MountedOperations implements Operations, Clock {
             if (routine != null) {
                 return routine;
             }
-            Decision<R> decision = route(api).command().decide(head(), request);
-            append(decision.records());
-            return decision.reply();
+            return finish(route(api).command().decide(head(), request));
         } catch (ApiException e) {
             return api.refusal(request, Errors.forException(e), e.getMessage());
         }
@@ -204,11 +204,41 @@ public final class MountedOperations implements Operations, Clock {
         return nowMs;
     }
 
+    /** Takes only the first step of a call. */
+    public <Q extends ApiMessage, R extends ApiMessage> Decision<R> begin(Api<Q, R> api, Q data) {
+        Decision<R> first =
+                route(api).command().decide(head(), new PlainRequest<>(data, api.maxVersion(), CALLER, permissions));
+        append(first.records());
+        return first;
+    }
+
+    /** Takes the step that follows this one. */
+    public <R> Decision<R> resume(Decision<R> unfinished) {
+        Decision<R> next = Objects.requireNonNull(unfinished.rest()).decide(head());
+        append(next.records());
+        return next;
+    }
+
+    /** The most records that one step of a call or a chore has had. */
+    public int largestStep() {
+        return largestStep;
+    }
+
+    private <R> R finish(Decision<R> first) {
+        append(first.records());
+        for (Decision<R> step = first; ; step = resume(step)) {
+            largestStep = Math.max(largestStep, step.records().size());
+            if (step.rest() == null) {
+                return step.reply();
+            }
+        }
+    }
+
     private long runUntilIdle(Periodic periodic) {
         long before;
         do {
             before = nextOffset();
-            append(periodic.chore().run(head()));
+            finish(periodic.chore().run(head()));
         } while (nextOffset() > before);
         return nowMs + periodic.periodMs();
     }

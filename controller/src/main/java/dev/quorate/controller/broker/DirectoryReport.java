@@ -1,16 +1,20 @@
 package dev.quorate.controller.broker;
 
 import dev.quorate.controller.partition.Failover;
+import dev.quorate.controller.partition.Sweep;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
+import dev.quorate.node.replica.Decision;
+import dev.quorate.node.replica.Head;
 import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Function;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.BrokerHeartbeatRequestData;
 import org.jspecify.annotations.Nullable;
@@ -56,22 +60,32 @@ record DirectoryReport(
         return failed.isEmpty() && cordoned == null;
     }
 
-    List<MetadataRecord> records(MetadataImage image, Failover failover) {
+    /** Writes what the report says, and then goes on with {@code next} on the state that it leaves. */
+    <R> Decision<R> decide(Head head, Failover failover, Function<Head, Decision<R>> next) {
         int id = broker.brokerId();
-        List<MetadataRecord> records = new ArrayList<>();
-        if (!failed.isEmpty()) {
-            records.addAll(failover.evictFrom(image, id, failed));
+        List<MetadataRecord> outcome = registrationChanges();
+        if (failed.isEmpty()) {
+            return next.apply(head.after(outcome)).precededBy(outcome);
+        }
+        Sweep eviction = failover.evictFrom(id, failed, outcome);
+        return eviction.run(head, (last, records) -> {
             LOG.warn(
                     "Broker {} has lost {} of its log directories. {} partitions change",
                     id,
                     failed.size(),
-                    records.size());
-            List<UUID> online = new ArrayList<>(broker.logDirs());
-            online.removeAll(failed);
-            // The record cannot say "none". A broker that has lost its last directory stops by itself.
-            if (!online.isEmpty()) {
-                records.add(BrokerRegistrationChangeRecord.onlineDirs(id, broker.brokerEpoch(), List.copyOf(online)));
-            }
+                    eviction.changed());
+            records.addAll(outcome);
+            return next.apply(last.after(records)).precededBy(records);
+        });
+    }
+
+    private List<MetadataRecord> registrationChanges() {
+        int id = broker.brokerId();
+        List<MetadataRecord> records = new ArrayList<>();
+        List<UUID> online = new ArrayList<>(broker.logDirs());
+        // The record cannot say "none". A broker that has lost its last directory stops by itself.
+        if (online.removeAll(failed) && !online.isEmpty()) {
+            records.add(BrokerRegistrationChangeRecord.onlineDirs(id, broker.brokerEpoch(), List.copyOf(online)));
         }
         if (cordoned != null) {
             records.add(BrokerRegistrationChangeRecord.cordon(id, broker.brokerEpoch(), cordoned));

@@ -2,6 +2,7 @@ package dev.quorate.controller.broker;
 
 import dev.quorate.controller.partition.BrokerEpochs;
 import dev.quorate.controller.partition.Failover;
+import dev.quorate.controller.partition.Sweep;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.MetadataRecord;
@@ -12,6 +13,7 @@ import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
 import dev.quorate.node.rpc.Request;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.message.BrokerHeartbeatRequestData;
 import org.apache.kafka.common.message.BrokerHeartbeatResponseData;
@@ -67,60 +69,76 @@ public final class Heartbeats {
     public Decision<BrokerHeartbeatResponseData> decide(Head head, Request<BrokerHeartbeatRequestData> request) {
         BrokerHeartbeatRequestData beat = request.data();
         RegisterBrokerRecord broker = BrokerEpochs.requireCurrent(head.image(), beat.brokerId(), beat.brokerEpoch());
-        int id = broker.brokerId();
-        Session session = sessions.of(broker);
-        session.hear(beat, head.monotonicMs());
-
+        sessions.of(broker).hear(beat, head.monotonicMs());
+        if (failover.isEvicting(broker.brokerId())) {
+            // The broker asks again with its next heartbeat, whatever it wants.
+            return Decision.answer(reply(head.image(), broker, beat));
+        }
         // Directories first, so that a broker is never made the leader of a replica that it has just reported lost.
-        List<MetadataRecord> records =
-                DirectoryReport.of(head.image(), broker, beat).records(head.image(), failover);
-        MetadataImage image = head.image().apply(records);
-        BrokerHeartbeatResponseData reply = reply(image, broker, beat);
-        Step step = stepFor(image, broker, beat);
-        if (step == Step.HAND_OVER && hasHandedOver(image, broker, head.nextOffset() - 1)) {
-            step = Step.STOP;
-        }
-        switch (step) {
-            case NONE -> {}
-            case UNFENCE -> {
-                var unfence = BrokerRegistrationChangeRecord.unfence(id, broker.brokerEpoch());
-                records.add(unfence);
-                records.addAll(failover.electWhereLeaderless(image.apply(unfence)));
+        return DirectoryReport.of(head.image(), broker, beat).decide(head, failover, next -> move(next, broker, beat));
+    }
 
-                reply.setIsFenced(false);
-                LOG.info("Unfencing broker {}", id);
-            }
-            case HAND_OVER -> {
-                if (!broker.inControlledShutdown()) {
-                    records.add(BrokerRegistrationChangeRecord.controlledShutdown(id, broker.brokerEpoch()));
-                    LOG.info(
-                            "Broker {} is stopping: handing over the {} partitions that it leads",
-                            id,
-                            leads(image, id));
-                }
-                if (leads(image, id) > 0) {
-                    records.addAll(failover.evict(image, id));
-                }
-                session.handOverOffset(head.nextOffset() + records.size() - 1);
-            }
-            case FENCE, STOP -> {
-                records.addAll(failover.evict(image, id));
-                if (!broker.fenced()) {
-                    records.add(BrokerRegistrationChangeRecord.fence(id, broker.brokerEpoch()));
-                    LOG.info(
-                            "Fencing broker {} {}",
-                            id,
-                            Ancestry.holdsBack(image, broker.brokerId(), beat.currentMetadataOffset())
-                                    ? "while it is held back"
-                                    : "at its own request");
-                }
-                reply.setIsFenced(true).setShouldShutDown(step == Step.STOP);
-                if (step == Step.STOP) {
-                    session.end();
-                }
-            }
+    private Decision<BrokerHeartbeatResponseData> move(
+            Head head, RegisterBrokerRecord broker, BrokerHeartbeatRequestData beat) {
+        BrokerHeartbeatResponseData reply = reply(head.image(), broker, beat);
+        return switch (stepFor(head.image(), broker, beat)) {
+            case NONE -> Decision.inSteps(List.of(), reply);
+            case UNFENCE -> unfence(head, broker, reply);
+            case FENCE -> fence(head, broker, beat, reply);
+            case STOP -> fence(head, broker, beat, reply.setShouldShutDown(true));
+            case HAND_OVER ->
+                hasHandedOver(head.image(), broker, head.nextOffset() - 1)
+                        ? fence(head, broker, beat, reply.setShouldShutDown(true))
+                        : handOver(head, broker, reply);
+        };
+    }
+
+    private Decision<BrokerHeartbeatResponseData> unfence(
+            Head head, RegisterBrokerRecord broker, BrokerHeartbeatResponseData reply) {
+        LOG.info("Unfencing broker {}", broker.brokerId());
+        var unfence = List.of(BrokerRegistrationChangeRecord.unfence(broker.brokerId(), broker.brokerEpoch()));
+        return failover.electWhereLeaderless()
+                .run(head.after(unfence), (last, records) -> Decision.inSteps(records, reply.setIsFenced(false)))
+                .precededBy(unfence);
+    }
+
+    private Decision<BrokerHeartbeatResponseData> handOver(
+            Head head, RegisterBrokerRecord broker, BrokerHeartbeatResponseData reply) {
+        int id = broker.brokerId();
+        int leads = leads(head.image(), id);
+        List<MetadataRecord> notice = new ArrayList<>();
+        if (!broker.inControlledShutdown()) {
+            notice.add(BrokerRegistrationChangeRecord.controlledShutdown(id, broker.brokerEpoch()));
+            LOG.info("Broker {} is stopping: handing over the {} partitions that it leads", id, leads);
         }
-        return Decision.inSteps(records, reply);
+        Sweep.Ending<BrokerHeartbeatResponseData> ending = (last, records) -> {
+            sessions.of(broker).handOverOffset(last.nextOffset() + records.size() - 1);
+            return Decision.inSteps(records, reply);
+        };
+        Head noticed = head.after(notice);
+        return (leads > 0
+                        ? failover.evict(noticed.image(), id).run(noticed, ending)
+                        : ending.decide(noticed, List.of()))
+                .precededBy(notice);
+    }
+
+    private Decision<BrokerHeartbeatResponseData> fence(
+            Head head,
+            RegisterBrokerRecord broker,
+            BrokerHeartbeatRequestData beat,
+            BrokerHeartbeatResponseData reply) {
+        int id = broker.brokerId();
+        return failover.evict(head.image(), id).run(head, (last, records) -> {
+            if (!broker.fenced()) {
+                records.add(BrokerRegistrationChangeRecord.fence(id, broker.brokerEpoch()));
+                boolean heldBack = Ancestry.holdsBack(last.image(), id, beat.currentMetadataOffset());
+                LOG.info("Fencing broker {} {}", id, heldBack ? "while it is held back" : "at its own request");
+            }
+            if (reply.shouldShutDown()) {
+                sessions.of(broker).end();
+            }
+            return Decision.inSteps(records, reply.setIsFenced(true));
+        });
     }
 
     private static Step stepFor(MetadataImage image, RegisterBrokerRecord broker, BrokerHeartbeatRequestData beat) {

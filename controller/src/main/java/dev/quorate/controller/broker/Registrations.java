@@ -1,6 +1,7 @@
 package dev.quorate.controller.broker;
 
 import dev.quorate.controller.partition.Failover;
+import dev.quorate.controller.partition.Sweep;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
@@ -40,6 +41,9 @@ public final class Registrations {
         BrokerRegistrationRequestData data = request.data();
         MetadataImage image = head.image();
         int id = data.brokerId();
+        if (failover.isEvicting(id)) {
+            return Decision.unfinished(List.of(), later -> register(later, request));
+        }
         RegisterBrokerRecord previous = image.brokers().get(id);
         Applicant applicant = Applicant.of(data, image.metadataVersion());
         boolean sameProcess = previous != null && previous.incarnationId().equals(applicant.incarnationId());
@@ -64,16 +68,21 @@ public final class Registrations {
             throw e;
         }
 
-        List<MetadataRecord> records;
-        RegisterBrokerRecord registration;
         if (previous != null && sameProcess) {
-            records = new ArrayList<>();
-            registration = applicant.amending(previous);
-        } else {
-            records = stoppedCleanly ? failover.evict(image, id) : failover.evictAfterCrash(image, id);
-            registration = applicant.fencedAt(head.nextOffset() + records.size());
-            LOG.info("Registering broker {} with epoch {}", id, registration.brokerEpoch());
+            return enter(new ArrayList<>(), applicant.amending(previous));
         }
+        Sweep eviction = stoppedCleanly ? failover.evict(image, id) : failover.evictAfterCrash(image, id);
+        return eviction.run(head, (last, records) -> {
+            // A feature may have been raised between the steps, to a level that this broker cannot run.
+            applicant.check(last);
+            RegisterBrokerRecord registration = applicant.fencedAt(last.nextOffset() + records.size());
+            LOG.info("Registering broker {} with epoch {}", id, registration.brokerEpoch());
+            return enter(records, registration);
+        });
+    }
+
+    private Decision<BrokerRegistrationResponseData> enter(
+            List<MetadataRecord> records, RegisterBrokerRecord registration) {
         records.add(registration);
         // Opened now so that even the first heartbeat finds it. It counts as live from that heartbeat on.
         sessions.of(registration);
@@ -83,15 +92,19 @@ public final class Registrations {
 
     public Decision<UnregisterBrokerResponseData> unregister(Head head, Request<UnregisterBrokerRequestData> request) {
         int id = request.data().brokerId();
+        if (failover.isEvicting(id)) {
+            return Decision.unfinished(List.of(), later -> unregister(later, request));
+        }
         RegisterBrokerRecord broker = head.image().brokers().get(id);
         if (broker == null) {
             throw new BrokerIdNotRegisteredException("Broker " + id + " is not registered. Check the id.");
         }
-        List<MetadataRecord> records = failover.evictForGood(head.image(), id);
-        records.add(new UnregisterBrokerRecord(id, broker.brokerEpoch()));
-        sessions.remove(id);
-        LOG.info("Unregistering broker {}", id);
-        return Decision.inSteps(records, new UnregisterBrokerResponseData().setErrorMessage(null));
+        return failover.evictForGood(head.image(), id).run(head, (last, records) -> {
+            records.add(new UnregisterBrokerRecord(id, broker.brokerEpoch()));
+            sessions.remove(id);
+            LOG.info("Unregistering broker {}", id);
+            return Decision.inSteps(records, new UnregisterBrokerResponseData().setErrorMessage(null));
+        });
     }
 
     private void requireGone(RegisterBrokerRecord previous, long nowMs) {

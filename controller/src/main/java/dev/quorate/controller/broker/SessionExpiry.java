@@ -2,12 +2,12 @@ package dev.quorate.controller.broker;
 
 import dev.quorate.controller.Chore;
 import dev.quorate.controller.partition.Failover;
+import dev.quorate.controller.partition.Sweep;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
-import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
+import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,23 +33,26 @@ public final class SessionExpiry implements Chore {
 
     /** One broker a run, so that each one's changes build on those before it. */
     @Override
-    public List<MetadataRecord> run(Head head) {
+    public Decision<Boolean> run(Head head) {
         long nowMs = head.monotonicMs();
         // After a pause of this whole process, heartbeats may be waiting unread. They get one period to come in.
         waitedLastTime = !waitedLastTime && nowMs - lastRunMs > sessions.timeoutMs() / 2;
         lastRunMs = nowMs;
         RegisterBrokerRecord silent = waitedLastTime ? null : longestSilent(head.image(), nowMs);
         if (silent == null) {
-            return List.of();
+            return Decision.answer(true);
         }
-        List<MetadataRecord> records = failover.evict(head.image(), silent.brokerId());
-        LOG.warn(
-                "Fencing broker {}: no heartbeat for {} ms. {} partitions change",
-                silent.brokerId(),
-                nowMs - sessions.of(silent).lastContactMs(),
-                records.size());
-        records.add(BrokerRegistrationChangeRecord.fence(silent.brokerId(), silent.brokerEpoch()));
-        return records;
+        long silenceMs = nowMs - sessions.of(silent).lastContactMs();
+        Sweep eviction = failover.evict(head.image(), silent.brokerId());
+        return eviction.run(head, (last, records) -> {
+            LOG.warn(
+                    "Fencing broker {}: no heartbeat for {} ms. {} partitions change",
+                    silent.brokerId(),
+                    silenceMs,
+                    eviction.changed());
+            records.add(BrokerRegistrationChangeRecord.fence(silent.brokerId(), silent.brokerEpoch()));
+            return Decision.inSteps(records, true);
+        });
     }
 
     private @Nullable RegisterBrokerRecord longestSilent(MetadataImage image, long nowMs) {
@@ -58,6 +61,7 @@ public final class SessionExpiry implements Chore {
         for (RegisterBrokerRecord broker : image.brokers().all()) {
             Session session = sessions.of(broker);
             if (!broker.fenced()
+                    && !failover.isEvicting(broker.brokerId())
                     && sessions.hasTimedOut(session, nowMs)
                     && session.lastContactMs() < earliestContactMs) {
                 found = broker;

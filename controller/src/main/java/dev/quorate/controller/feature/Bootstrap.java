@@ -1,6 +1,5 @@
 package dev.quorate.controller.feature;
 
-import dev.quorate.controller.Chore;
 import dev.quorate.controller.config.ElrRules;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
@@ -14,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Writes the records that the directory was formatted with, if the log has no metadata version yet. */
-public final class Bootstrap implements Chore {
+public final class Bootstrap {
     private final List<MetadataRecord> formatted;
     private final int minInsyncReplicas;
 
@@ -23,7 +22,6 @@ public final class Bootstrap implements Chore {
         this.minInsyncReplicas = minInsyncReplicas;
     }
 
-    @Override
     public List<MetadataRecord> run(Head head) {
         if (head.image().features().hasMetadataVersion()) {
             return List.of();

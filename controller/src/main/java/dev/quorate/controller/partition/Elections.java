@@ -1,7 +1,9 @@
 package dev.quorate.controller.partition;
 
 import dev.quorate.image.Brokers;
+import dev.quorate.image.PartitionScan;
 import dev.quorate.image.Topic;
+import dev.quorate.image.Topics;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.node.config.EffectiveConfigs;
@@ -9,7 +11,13 @@ import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
 import dev.quorate.node.rpc.AnswerBudget;
 import dev.quorate.node.rpc.Request;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.errors.InvalidRequestException;
 import org.apache.kafka.common.message.ElectLeadersRequestData;
@@ -25,75 +33,165 @@ import org.slf4j.LoggerFactory;
 public final class Elections {
     private static final Logger LOG = LoggerFactory.getLogger(Elections.class);
 
-    private final EffectiveConfigs configs;
+    /** The same few sentences, repeated for a whole cluster, would be most of the reply. */
+    private static final int MAX_MESSAGES = 1000;
 
-    public Elections(EffectiveConfigs configs) {
+    /** A result without a message takes a third of what {@link AnswerBudget} reckons for an item. */
+    private static final int RESULTS_PER_ITEM = 3;
+
+    private final EffectiveConfigs configs;
+    private final Departures departures;
+
+    public Elections(EffectiveConfigs configs, Departures departures) {
+        this.departures = departures;
         this.configs = configs;
     }
 
     public Decision<ElectLeadersResponseData> elect(Head head, Request<ElectLeadersRequestData> request) {
         ElectLeadersRequestData data = request.data();
         ElectionType type = typeOf(data.electionType());
-        var changes = new PartitionChanges(head.image(), configs);
-        var response = new ElectLeadersResponseData();
         if (data.topicPartitions() == null) {
-            boolean anyNeeded =
-                    type != ElectionType.PREFERRED || head.image().topics().imbalancedCount() > 0;
-            for (Topic topic : head.image().topics().all()) {
-                List<PartitionResult> results = addResults(response, topic.name());
-                for (int index = 0; anyNeeded && index < topic.partitionCount(); index++) {
-                    if (isNeeded(type, changes.brokers(), topic.leader(index), topic.preferredReplica(index))) {
-                        results.add(elect(changes, changes.edit(topic, index), type));
-                    }
-                }
-            }
-        } else {
-            var budget = new AnswerBudget();
-            for (var asked : data.topicPartitions()) {
-                budget.spend(asked.partitions().size());
-                List<PartitionResult> results = addResults(response, asked.topic());
-                Topic topic = head.image().topics().byName(asked.topic());
-                for (int index : asked.partitions()) {
-                    results.add(
-                            topic != null && topic.hasPartition(index)
-                                    ? elect(changes, changes.editLatest(topic, index), type)
-                                    : result(index, Errors.UNKNOWN_TOPIC_OR_PARTITION, "There is no such partition."));
-                }
-            }
+            return electEverywhere(head, type);
         }
-        return Decision.inSteps(changes.records(), response);
+        var budget = new AnswerBudget();
+        long partitions = 0;
+        for (var asked : data.topicPartitions()) {
+            budget.spend(asked.partitions().size());
+            partitions += asked.partitions().size();
+        }
+        var named = new NamedElections(type, data.topicPartitions().iterator());
+        return partitions <= PartitionScan.VISITS_PER_STEP ? named.decide(head) : Decision.unfinished(List.of(), named);
+    }
+
+    private Decision<ElectLeadersResponseData> electEverywhere(Head head, ElectionType type) {
+        Topics topics = head.image().topics();
+        Brokers brokers = head.image().brokers();
+        boolean preferred = type == ElectionType.PREFERRED;
+        // Before any election, so that a refusal means that nothing has changed.
+        new AnswerBudget()
+                .spend((topics.count() + (preferred ? topics.imbalancedCount() : topics.leaderlessCount()))
+                        / RESULTS_PER_ITEM);
+        Map<String, List<PartitionResult>> results = new HashMap<>();
+        var messages = new Messages();
+        PartitionScan scan =
+                preferred ? PartitionScan.imbalanced() : PartitionScan.ledBy(id -> brokers.get(id) == null);
+        var sweep = new Sweep(
+                configs,
+                departures,
+                scan,
+                (changes, topic, index) -> results.computeIfAbsent(topic.name(), name -> new ArrayList<>(1))
+                        .add(messages.ration(elect(changes, changes.edit(topic, index), type))));
+        return sweep.runInTurn(head, (last, records) -> {
+            var response = new ElectLeadersResponseData();
+            for (Topic topic : last.image().topics().all()) {
+                response.replicaElectionResults()
+                        .add(new ReplicaElectionResult()
+                                .setTopic(topic.name())
+                                .setPartitionResult(
+                                        Objects.requireNonNullElse(results.remove(topic.name()), List.of())));
+            }
+            return answerAfter(
+                    records, response, PartitionScan.isShort(last.image().topics()));
+        });
+    }
+
+    /** A large reply gets a step of its own, without records, so that it is weighed like any answer that waits. */
+    private static Decision<ElectLeadersResponseData> answerAfter(
+            List<MetadataRecord> records, ElectLeadersResponseData response, boolean isSmall) {
+        return isSmall || records.isEmpty()
+                ? Decision.inSteps(records, response)
+                : Decision.unfinished(records, head -> Decision.answer(response));
     }
 
     /** Hands partitions back to their preferred leaders, where those are in sync again. */
-    public List<MetadataRecord> rebalance(Head head) {
-        var changes = new PartitionChanges(head.image(), configs);
-        head.image()
-                .topics()
-                .forEachImbalanced((topic, index) ->
+    public Decision<Boolean> rebalance(Head head) {
+        var sweep = new Sweep(
+                configs,
+                departures,
+                PartitionScan.imbalanced(),
+                (changes, topic, index) ->
                         changes.settle(changes.edit(topic, index).favourPreferredLeader()));
-        if (!changes.records().isEmpty()) {
-            LOG.info(
-                    "Moving {} partitions to their preferred leaders",
-                    changes.records().size());
-        }
-        return changes.records();
+        return sweep.run(head, (last, records) -> {
+            if (sweep.changed() > 0) {
+                LOG.info("Moving {} partitions to their preferred leaders", sweep.changed());
+            }
+            return Decision.inSteps(records, true);
+        });
     }
 
     /** Catches the partitions whose topic came to allow unclean elections after they had lost their leader. */
-    public List<MetadataRecord> electUncleanWhereAllowed(Head head) {
-        var changes = new PartitionChanges(head.image(), configs);
-        head.image().topics().forEachLeaderless((topic, index) -> {
+    public Decision<Boolean> electUncleanWhereAllowed(Head head) {
+        var sweep = new Sweep(configs, departures, PartitionScan.leaderless(), (changes, topic, index) -> {
             PartitionEdit edit = changes.edit(topic, index);
             if (edit.topicAllowsUnclean()) {
                 changes.settle(edit.acceptUncleanLeader());
             }
         });
-        if (!changes.records().isEmpty()) {
-            LOG.warn(
-                    "Holding unclean elections in {} partitions, as their topics allow",
-                    changes.records().size());
+        return sweep.run(head, (last, records) -> {
+            if (sweep.changed() > 0) {
+                LOG.warn("Holding unclean elections in {} partitions, as their topics allow", sweep.changed());
+            }
+            return Decision.inSteps(records, true);
+        });
+    }
+
+    /** The elections of one request that names its partitions. */
+    private final class NamedElections implements Decision.Rest<ElectLeadersResponseData> {
+        private final ElectionType type;
+        private final Iterator<ElectLeadersRequestData.TopicPartitions> topics;
+        private final ElectLeadersResponseData response = new ElectLeadersResponseData();
+        private final Messages messages = new Messages();
+        private String topicName = "";
+        private Iterator<Integer> partitions = Collections.emptyIterator();
+        private List<PartitionResult> results = new ArrayList<>();
+        private boolean paused;
+
+        NamedElections(ElectionType type, Iterator<ElectLeadersRequestData.TopicPartitions> topics) {
+            this.type = type;
+            this.topics = topics;
         }
-        return changes.records();
+
+        @Override
+        public Decision<ElectLeadersResponseData> decide(Head head) {
+            var changes = new PartitionChanges(departures.foresee(head.image()), configs);
+            for (int held = 0; hasNext(); held++) {
+                if (held == PartitionScan.VISITS_PER_STEP) {
+                    paused = true;
+                    return Decision.unfinished(changes.records(), this);
+                }
+                int index = partitions.next();
+                Topic topic = head.image().topics().byName(topicName);
+                results.add(messages.ration(
+                        topic != null && topic.hasPartition(index)
+                                ? elect(changes, changes.editLatest(topic, index), type)
+                                : result(index, Errors.UNKNOWN_TOPIC_OR_PARTITION, "There is no such partition.")));
+            }
+            return answerAfter(changes.records(), response, !paused);
+        }
+
+        private boolean hasNext() {
+            while (!partitions.hasNext() && topics.hasNext()) {
+                var asked = topics.next();
+                topicName = asked.topic();
+                partitions = asked.partitions().iterator();
+                results = addResults(response, topicName);
+            }
+            return partitions.hasNext();
+        }
+
+        @Override
+        public boolean isUrgent() {
+            return false;
+        }
+    }
+
+    /** Keeps the first messages of a reply. For the rest, a client has its own words for each error. */
+    private static final class Messages {
+        private int count;
+
+        PartitionResult ration(PartitionResult result) {
+            return result.errorMessage() != null && ++count > MAX_MESSAGES ? result.setErrorMessage(null) : result;
+        }
     }
 
     private static PartitionResult elect(PartitionChanges changes, PartitionEdit edit, ElectionType type) {

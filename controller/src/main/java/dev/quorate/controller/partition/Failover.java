@@ -2,33 +2,41 @@ package dev.quorate.controller.partition;
 
 import dev.quorate.controller.config.ElrRules;
 import dev.quorate.image.MetadataImage;
+import dev.quorate.image.PartitionScan;
+import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.config.EffectiveConfigs;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 
-/** What becomes of partitions when a broker, or one of its directories, goes or comes back. Each list can be added to. */
+/** What becomes of partitions when a broker, or one of its directories, goes or comes back. */
 public final class Failover {
     private final EffectiveConfigs configs;
+    private final Departures departures;
 
-    public Failover(EffectiveConfigs configs) {
+    public Failover(EffectiveConfigs configs, Departures departures) {
         this.configs = configs;
+        this.departures = departures;
+    }
+
+    /** Whether the broker is being evicted. Until that ends, it must not be evicted again, unfenced or replaced. */
+    public boolean isEvicting(int broker) {
+        return departures.isUnderWay(broker);
     }
 
     /** Takes the broker out of every leadership and ISR. */
-    public List<MetadataRecord> evict(MetadataImage image, int broker) {
-        var changes = new PartitionChanges(image, configs);
-        image.topics().forEachOnBroker(broker, (topic, index) -> {
+    public Sweep evict(MetadataImage image, int broker) {
+        return departure(broker, fencing(image, broker), (changes, topic, index) -> {
             if (topic.isrContains(index, broker)) {
                 changes.settle(changes.edit(topic, index).evict(broker).acceptUncleanLeaderIfTopicDoes());
             }
         });
-        return changes.records();
     }
 
     /** The broker may have lost its newest messages, so it also stops being an eligible leader. */
-    public List<MetadataRecord> evictAfterCrash(MetadataImage image, int broker) {
+    public Sweep evictAfterCrash(MetadataImage image, int broker) {
         // With the feature off, an ELR that is left over does the old job of the last ISR member, crashed or not.
         return ElrRules.isOn(image)
                 ? editWhereCountedOn(image, broker, edit -> edit.distrust(broker))
@@ -36,41 +44,50 @@ public final class Failover {
     }
 
     /** Partitions that were waiting for the broker to come back take another leader, if their topic allows. */
-    public List<MetadataRecord> evictForGood(MetadataImage image, int broker) {
+    public Sweep evictForGood(MetadataImage image, int broker) {
         return editWhereCountedOn(image, broker, edit -> edit.evict(broker));
     }
 
-    /** Evicts only the replicas that lie in these directories. */
-    public List<MetadataRecord> evictFrom(MetadataImage image, int broker, List<UUID> directories) {
-        var changes = new PartitionChanges(image, configs);
-        image.topics().forEachOnBroker(broker, (topic, index) -> {
+    /**
+     * Evicts only the replicas that lie in these directories.
+     *
+     * @param outcome the records that will then take the directories out of the broker's registration
+     */
+    public Sweep evictFrom(int broker, List<UUID> directories, List<MetadataRecord> outcome) {
+        return departure(broker, outcome, (changes, topic, index) -> {
             PartitionEdit edit = changes.edit(topic, index);
             if (directories.contains(LogDirs.ofReplica(edit.before(), broker))) {
                 changes.settle(edit.evict(broker).acceptUncleanLeaderIfTopicDoes());
             }
         });
-        return changes.records();
     }
 
     /** Gives a leader to each partition that lacks one and can have one. */
-    public List<MetadataRecord> electWhereLeaderless(MetadataImage image) {
-        var changes = new PartitionChanges(image, configs);
-        image.topics()
-                .forEachLeaderless((topic, index) ->
+    public Sweep electWhereLeaderless() {
+        return new Sweep(
+                configs,
+                departures,
+                PartitionScan.leaderless(),
+                (changes, topic, index) ->
                         changes.settle(changes.edit(topic, index).acceptUncleanLeaderIfTopicDoes()));
-        return changes.records();
     }
 
-    private List<MetadataRecord> editWhereCountedOn(
-            MetadataImage image, int broker, UnaryOperator<PartitionEdit> event) {
-        var changes = new PartitionChanges(image, configs);
-        image.topics().forEachOnBroker(broker, (topic, index) -> {
+    private Sweep editWhereCountedOn(MetadataImage image, int broker, UnaryOperator<PartitionEdit> event) {
+        return departure(broker, fencing(image, broker), (changes, topic, index) -> {
             if (topic.isrContains(index, broker)
                     || (topic.hasElr(index)
                             && BrokerIds.contains(topic.partition(index).eligibleLeaderReplicas(), broker))) {
                 changes.settle(event.apply(changes.edit(topic, index)).acceptUncleanLeaderIfTopicDoes());
             }
         });
-        return changes.records();
+    }
+
+    private Sweep departure(int broker, List<MetadataRecord> outcome, Sweep.Rule rule) {
+        return new Sweep(configs, departures, PartitionScan.onBroker(broker), rule).asDepartureOf(broker, outcome);
+    }
+
+    private static List<MetadataRecord> fencing(MetadataImage image, int id) {
+        RegisterBrokerRecord broker = image.brokers().get(id);
+        return broker == null ? List.of() : List.of(BrokerRegistrationChangeRecord.fence(id, broker.brokerEpoch()));
     }
 }

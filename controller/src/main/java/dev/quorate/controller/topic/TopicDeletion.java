@@ -16,6 +16,7 @@ import dev.quorate.node.settings.ControllerSettings;
 import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -37,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 public final class TopicDeletion implements Command<DeleteTopicsRequestData, DeleteTopicsResponseData> {
     private static final int FIRST_VERSION_WITH_DISABLED_ERROR = 3;
     private static final int FIRST_VERSION_WITH_STRICT_QUOTA = 5;
+
+    /** Replaying a deletion reads each of the topic's partitions. So many take a few milliseconds. */
+    private static final int PARTITIONS_PER_STEP = 100_000;
 
     /** How a request names a topic. The id is zero where it gives none. */
     private record Reference(@Nullable String name, Uuid id) implements Comparable<Reference> {
@@ -90,12 +94,14 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
         RequestLimit.check(doomed.entries().size());
 
         MutationMeter meter = quota.meter(head, request, FIRST_VERSION_WITH_STRICT_QUOTA);
-        List<MetadataRecord> records = new ArrayList<>();
+        List<RemoveTopicRecord> records = new ArrayList<>();
+        long partitions = 0;
         for (Doomed each : doomed.entries()) {
             try {
                 doomed.requireOnce(each.topic().id());
                 meter.charge(each.topic().partitionCount());
                 records.add(new RemoveTopicRecord(each.topic().id()));
+                partitions += each.topic().partitionCount();
                 results.add(each.result());
             } catch (ApiException e) {
                 results.add(refuse(each.result(), e));
@@ -103,7 +109,32 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
         }
         var response = new DeleteTopicsResponseData().setThrottleTimeMs(meter.throttleTimeMs());
         KeyedLists.fill(response.responses(), results);
-        return Decision.of(records, response);
+        return partitions <= PARTITIONS_PER_STEP
+                ? Decision.of(records, response)
+                : Decision.unfinished(List.of(), new Removals(records.iterator(), response));
+    }
+
+    /** Deletes whole topics, some at a time. One that another request deletes first is gone all the same. */
+    private record Removals(Iterator<RemoveTopicRecord> left, DeleteTopicsResponseData response)
+            implements Decision.Rest<DeleteTopicsResponseData> {
+        @Override
+        public Decision<DeleteTopicsResponseData> decide(Head head) {
+            List<MetadataRecord> records = new ArrayList<>();
+            for (long partitions = 0; partitions < PARTITIONS_PER_STEP && left.hasNext(); ) {
+                RemoveTopicRecord removal = left.next();
+                Topic topic = head.image().topics().byId(removal.topicId());
+                if (topic != null) {
+                    records.add(removal);
+                    partitions += topic.partitionCount();
+                }
+            }
+            return left.hasNext() ? Decision.unfinished(records, this) : Decision.inSteps(records, response);
+        }
+
+        @Override
+        public boolean isUrgent() {
+            return false;
+        }
     }
 
     private static Mentions<Reference, Reference> references(

@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
 public final class Acls {
     private static final Trie<UUID, AccessControlEntryRecord> NO_ENTRIES = Trie.keyedBy(AccessControlEntryRecord::id);
 
-    static final Acls EMPTY =
-            new Acls(Trie.keyedBy(AccessControlEntryRecord::id, HeapBytes::of), Trie.keyedBy(OfPrincipal::principal), Trie.keyedBy(OfType::resourceType), NO_ENTRIES);
+    static final Acls EMPTY = new Acls(
+            Trie.keyedBy(AccessControlEntryRecord::id, HeapBytes::of),
+            Trie.keyedBy(OfPrincipal::principal),
+            Trie.keyedBy(OfType::resourceType),
+            NO_ENTRIES);
 
     private final Trie<UUID, AccessControlEntryRecord> byId;
     private final Trie<String, OfPrincipal> byPrincipal;

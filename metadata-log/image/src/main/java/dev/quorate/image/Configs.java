@@ -60,7 +60,9 @@ public final class Configs {
 
     private Configs with(byte type, Trie<String, Resource> resources, Owner owner) {
         return new Configs(
-                resources.isEmpty() ? types.without(type, owner) : types.with(new OfType(type, resources, resources.heapBytes()), owner));
+                resources.isEmpty()
+                        ? types.without(type, owner)
+                        : types.with(new OfType(type, resources, resources.heapBytes()), owner));
     }
 
     long heapBytes() {

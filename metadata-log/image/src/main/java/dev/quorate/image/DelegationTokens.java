@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The delegation tokens. */
 public final class DelegationTokens {
-    public static final DelegationTokens EMPTY = new DelegationTokens(Trie.keyedBy(DelegationTokenRecord::tokenId, HeapBytes::of));
+    public static final DelegationTokens EMPTY =
+            new DelegationTokens(Trie.keyedBy(DelegationTokenRecord::tokenId, HeapBytes::of));
 
     private final Trie<String, DelegationTokenRecord> tokens;
 

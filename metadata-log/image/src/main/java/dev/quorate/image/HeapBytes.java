@@ -1,18 +1,19 @@
 package dev.quorate.image;
 
-import dev.quorate.image.record.RegisterControllerRecord;
+import dev.quorate.image.record.AccessControlEntryRecord;
+import dev.quorate.image.record.Acl;
+import dev.quorate.image.record.ConfigRecord;
+import dev.quorate.image.record.DelegationTokenRecord;
+import dev.quorate.image.record.Endpoint;
 import dev.quorate.image.record.FeatureRange;
 import dev.quorate.image.record.QuotaEntity;
-import org.jspecify.annotations.Nullable;
-import dev.quorate.image.record.AccessControlEntryRecord;
-import dev.quorate.image.record.UserScramCredentialRecord;
-import dev.quorate.image.record.Endpoint;
-import dev.quorate.image.record.DelegationTokenRecord;
-import java.util.UUID;
-import dev.quorate.image.record.ConfigRecord;
-import java.util.List;
-import dev.quorate.image.record.Acl;
 import dev.quorate.image.record.RegisterBrokerRecord;
+import dev.quorate.image.record.RegisterControllerRecord;
+import dev.quorate.image.record.UserScramCredentialRecord;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the parts of an image take of a heap with compressed pointers, each with its share of the indexes. A part that
  * may share memory with others counts as if it did not, because a replica that loads it from a snapshot may not.
@@ -54,7 +55,7 @@ final class HeapBytes {
     /** A partition, with its share of the chunk that it lies in. */
     static long ofRow(Chunk chunk, int row) {
         long bytes = (row == 0 ? 72 : 0) + 12 + 8L * chunk.replicaCount(row);
-        return chunk.overflows(row) ? bytes + 248 + 12L * chunk.replicaCount(row) : bytes;
+        return chunk.overflows(row) ? bytes + 200 + 12L * chunk.replicaCount(row) : bytes;
     }
 
     static long ofConfigResource(byte type, String name) {

@@ -1,10 +1,11 @@
 package dev.quorate.image;
 
 import dev.quorate.image.record.PartitionRecord;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A walk over some of the partitions, in steps. It remembers only its place, so each step may read a newer image, and
  * keeps no older one alive. It meets once each partition that exists and matches when the walk gets there.

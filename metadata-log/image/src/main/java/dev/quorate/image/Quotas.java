@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The client quotas. */
 public final class Quotas {
-    static final Quotas EMPTY = new Quotas(Trie.keyedBy(Limits::key, limits -> HeapBytes.ofQuotas(limits.key, limits.entity, limits.values.size())));
+    static final Quotas EMPTY = new Quotas(
+            Trie.keyedBy(Limits::key, limits -> HeapBytes.ofQuotas(limits.key, limits.entity, limits.values.size())));
 
     private final Trie<String, Limits> entities;
 

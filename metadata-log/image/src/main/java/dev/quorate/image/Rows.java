@@ -1,7 +1,7 @@
 package dev.quorate.image;
 
-import org.jspecify.annotations.Nullable;
 import dev.quorate.image.record.PartitionRecord;
+import org.jspecify.annotations.Nullable;
 
 /** A node of the tree that holds one topic's partitions by number: a {@link Chunk}, or a fork above chunks. */
 abstract sealed class Rows permits Chunk, Fork {

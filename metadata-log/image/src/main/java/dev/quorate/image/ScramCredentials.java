@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The SCRAM credentials. Mechanisms are the constants of {@link UserScramCredentialRecord}. */
 public final class ScramCredentials {
-    static final ScramCredentials EMPTY =
-            new ScramCredentials(Trie.keyedBy(credential -> keyOf(credential.name(), credential.mechanism()), HeapBytes::of));
+    static final ScramCredentials EMPTY = new ScramCredentials(
+            Trie.keyedBy(credential -> keyOf(credential.name(), credential.mechanism()), HeapBytes::of));
 
     private final Trie<String, UserScramCredentialRecord> credentials;
 

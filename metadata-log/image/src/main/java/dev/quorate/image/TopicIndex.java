@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** Finds topics by name, by id, and by the name that metrics see, in which '.' and '_' are the same. */
 final class TopicIndex {
     static final TopicIndex EMPTY = new TopicIndex(
-            Trie.keyedBy(Topic::name, HeapBytes::of), Trie.keyedBy(Topic::id), Trie.keyedBy(names -> fold(names.get(0)), HeapBytes::ofDottedNames));
+            Trie.keyedBy(Topic::name, HeapBytes::of),
+            Trie.keyedBy(Topic::id),
+            Trie.keyedBy(names -> fold(names.get(0)), HeapBytes::ofDottedNames));
 
     final Trie<String, Topic> byName;
     final Trie<UUID, Topic> byId;

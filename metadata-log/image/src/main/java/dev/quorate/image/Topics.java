@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * alphabetical.
  */
 public final class Topics {
-    static final Topics EMPTY =
-            new Topics(TopicIndex.EMPTY, new Census(), UnsettledTopics.NONE, Trie.keyedBy(id -> id, id -> HeapBytes.DIRECTORY));
+    static final Topics EMPTY = new Topics(
+            TopicIndex.EMPTY, new Census(), UnsettledTopics.NONE, Trie.keyedBy(id -> id, id -> HeapBytes.DIRECTORY));
 
     final TopicIndex index;
     final Census census;

@@ -137,7 +137,8 @@ final class TopicsEditor {
         if (census.withElr == 0) {
             return;
         }
-        // A change touches only its own row, so the scan is right whether it goes on in the edited chunk or its original.
+        // A change touches only its own row, so the scan is right whether it goes on in the edited chunk or its
+        // original.
         for (Topic topic : topics) {
             topic.scan(
                     Chunk::hasElr,

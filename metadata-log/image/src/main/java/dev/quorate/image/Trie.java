@@ -1,16 +1,16 @@
 package dev.quorate.image;
 
-import java.util.function.ToLongFunction;
-import java.util.function.ToLongBiFunction;
-import java.util.function.BiConsumer;
-import java.util.function.Predicate;
 import java.util.AbstractCollection;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToLongBiFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,7 +118,8 @@ final class Trie<K, V> extends AbstractCollection<V> {
         K key = key(value);
         V replaced = get(key);
         long bytes = heapBytes + weigh(value) - weigh(replaced);
-        return new Trie<>(kind, put(root, 0, key, TrieHash.of(key), value, owner), replaced == null ? size + 1 : size, bytes);
+        return new Trie<>(
+                kind, put(root, 0, key, TrieHash.of(key), value, owner), replaced == null ? size + 1 : size, bytes);
     }
 
     Trie<K, V> without(K key, Owner owner) {
@@ -182,7 +183,8 @@ final class Trie<K, V> extends AbstractCollection<V> {
         return bytes[0];
     }
 
-    private void compare(@Nullable Object before, @Nullable Object after, int depth, BiConsumer<@Nullable V, @Nullable V> sink) {
+    private void compare(
+            @Nullable Object before, @Nullable Object after, int depth, BiConsumer<@Nullable V, @Nullable V> sink) {
         if (before == after) {
             return;
         }

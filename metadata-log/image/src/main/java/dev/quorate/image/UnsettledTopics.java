@@ -1,15 +1,16 @@
 package dev.quorate.image;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The topics that have a partition without a leader, on the move, or with eligible leader replicas. These states pass,
  * so such topics are few, and looking for them should not cost a scan of the cluster.
  */
 final class UnsettledTopics {
-    static final UnsettledTopics NONE = new UnsettledTopics(Trie.keyedBy(Tally::topic, tally -> HeapBytes.UNSETTLED_TOPIC));
+    static final UnsettledTopics NONE =
+            new UnsettledTopics(Trie.keyedBy(Tally::topic, tally -> HeapBytes.UNSETTLED_TOPIC));
 
     private final Trie<String, Tally> tallies;
 

@@ -1,31 +1,29 @@
 package dev.quorate.image;
 
-import dev.quorate.image.record.QuotaEntity;
-import java.util.function.ObjIntConsumer;
-import dev.quorate.image.record.AccessControlEntryRecord;
-import dev.quorate.image.record.UserScramCredentialRecord;
-import dev.quorate.image.record.ClientQuotaRecord;
-import dev.quorate.image.record.DelegationTokenRecord;
-import dev.quorate.image.record.TopicRecord;
-import dev.quorate.image.record.PartitionRecord;
-import java.util.UUID;
-import java.nio.charset.StandardCharsets;
-import org.apache.zookeeper.data.ACL;
-import dev.quorate.image.record.Acl;
-import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import dev.quorate.image.record.AccessControlEntryRecord;
+import dev.quorate.image.record.Acl;
+import dev.quorate.image.record.ClientQuotaRecord;
 import dev.quorate.image.record.ConfigRecord;
+import dev.quorate.image.record.DelegationTokenRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionChangeRecord;
+import dev.quorate.image.record.PartitionRecord;
+import dev.quorate.image.record.QuotaEntity;
+import dev.quorate.image.record.TopicRecord;
+import dev.quorate.image.record.UserScramCredentialRecord;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.lang.ref.Reference;
-import org.junit.jupiter.params.provider.EnumSource;
+import java.util.UUID;
+import java.util.function.ObjIntConsumer;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.TestReporter;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Measures the heap, so it assumes the compressed pointers of a heap under 32 GB. */
 class FootprintTest {
@@ -68,26 +66,44 @@ class FootprintTest {
     private enum Item {
         SMALL_TOPIC(20_000, (replay, i) -> Images.addTopic(replay, "orders.eu." + i, id(i), 1)),
         WIDE_TOPIC(150, (replay, i) -> Images.addTopic(replay, "topic-" + i, id(i), 1000)),
-        LEADERLESS_TOPIC(1000, (replay, i) -> changeAll(replay, i, 100, change -> change.leader(-1)
-                .isr(new int[0])
-                .eligibleLeaderReplicas(new int[] {1})
-                .lastKnownElr(new int[] {1}))),
+        LEADERLESS_TOPIC(
+                1000,
+                (replay, i) -> changeAll(
+                        replay,
+                        i,
+                        100,
+                        change -> change.leader(-1)
+                                .isr(new int[0])
+                                .eligibleLeaderReplicas(new int[] {1})
+                                .lastKnownElr(new int[] {1}))),
         MOVING_TOPIC(150, (replay, i) -> changeAll(replay, i, 100, change -> change.addingReplicas(new int[] {2}))),
         TOPIC_WITH_CONFIGS(10_000, (replay, i) -> {
             Images.addTopic(replay, "topic-" + i, id(i), 1);
             replay.apply(new ConfigRecord(ConfigRecord.TOPIC, "topic-" + i, "retention.ms", "1" + i));
             replay.apply(new ConfigRecord(ConfigRecord.TOPIC, "topic-" + i, "segment.ms", "2" + i));
         }),
-        LARGE_CONFIG(100, (replay, i) -> replay.apply(
-                new ConfigRecord(ConfigRecord.BROKER, "" + i, "key" + i, (i % 2 == 0 ? "x" : "я").repeat(28_000) + i))),
-        QUOTA(10_000, (replay, i) -> replay.apply(
-                new ClientQuotaRecord(QuotaEntity.of(fresh("user"), "user-" + i), "producer_byte_rate", i, false))),
-        ACL(8000, (replay, i) -> replay.apply(new AccessControlEntryRecord(
-                id(i), new Acl((byte) 2, "topic-" + id(i), Acl.LITERAL, "User:" + i, fresh("*"), (byte) 3, (byte) 3)))),
-        CREDENTIAL(15_000, (replay, i) -> replay.apply(
-                new UserScramCredentialRecord("user-" + i, (byte) 2, new byte[26], new byte[64], new byte[64], 4096))),
-        TOKEN(12_000, (replay, i) -> replay.apply(
-                new DelegationTokenRecord("token-" + i, "User:" + i, "User:" + i, List.of("User:r" + i), 1, 2, 3)));
+        LARGE_CONFIG(
+                100,
+                (replay, i) -> replay.apply(new ConfigRecord(
+                        ConfigRecord.BROKER, "" + i, "key" + i, (i % 2 == 0 ? "x" : "я").repeat(28_000) + i))),
+        QUOTA(
+                10_000,
+                (replay, i) -> replay.apply(new ClientQuotaRecord(
+                        QuotaEntity.of(fresh("user"), "user-" + i), "producer_byte_rate", i, false))),
+        ACL(
+                8000,
+                (replay, i) -> replay.apply(new AccessControlEntryRecord(
+                        id(i),
+                        new Acl((byte) 2, "topic-" + id(i), Acl.LITERAL, "User:" + i, fresh("*"), (byte) 3, (byte)
+                                3)))),
+        CREDENTIAL(
+                15_000,
+                (replay, i) -> replay.apply(new UserScramCredentialRecord(
+                        "user-" + i, (byte) 2, new byte[26], new byte[64], new byte[64], 4096))),
+        TOKEN(
+                12_000,
+                (replay, i) -> replay.apply(new DelegationTokenRecord(
+                        "token-" + i, "User:" + i, "User:" + i, List.of("User:r" + i), 1, 2, 3)));
 
         private final int count;
 
@@ -112,7 +128,6 @@ class FootprintTest {
         long used = liveBytes() - before;
 
         assertThat((double) image.heapBytes() / used).isBetween(0.92, 1.2);
-        Reference.reachabilityFence(image);
     }
 
     private static UUID id(int number) {
@@ -130,7 +145,8 @@ class FootprintTest {
         replay.apply(new TopicRecord("topic-" + topic, id));
         for (int partition = 0; partition < partitions; partition++) {
             replay.apply(PartitionRecord.created(id, partition, new int[] {0, 1, 2}, new int[] {0, 1, 2}, List.of()));
-            replay.apply(change.apply(PartitionChangeRecord.of(id(topic), partition)).build());
+            replay.apply(
+                    change.apply(PartitionChangeRecord.of(id(topic), partition)).build());
         }
     }
 

@@ -1,15 +1,17 @@
 package dev.quorate.image;
 
-import java.util.Set;
-import java.util.HashSet;
-import java.util.UUID;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.quorate.image.record.RemoveTopicRecord;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import java.util.ArrayList;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class PartitionScanTest {
     @ParameterizedTest
     @CsvSource({"9000, 1", "300, 70", "2, 20000"})
@@ -40,8 +42,9 @@ class PartitionScanTest {
         assertThat(steps).isGreaterThan(2);
         for (Topic topic : image.topics().all()) {
             if (start.topics().byName(topic.name()) != null) {
-                topic.forEachPartition(partition ->
-                        assertThat(met.contains(topic.name() + "/" + partition.partitionId())).isTrue());
+                topic.forEachPartition(
+                        partition -> assertThat(met.contains(topic.name() + "/" + partition.partitionId()))
+                                .isTrue());
             }
         }
     }

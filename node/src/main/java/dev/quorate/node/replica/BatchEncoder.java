@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Cuts a decision's records into batches. The log stamps their offsets and epoch. */
 final class BatchEncoder {
     /** Each record repeats its resource's name, so a small request can stand for gigabytes of them. */
-    static final int MAX_REQUESTED_BYTES = 32 << 20;
+    static final long MAX_REQUESTED_BYTES =
+            Math.min(32 << 20, HeapRule.ofThisProcess().heapBytes() / 8);
 
     private final RecordEncoder recordEncoder = new RecordEncoder();
     private final BatchBuilder builder;

@@ -1,12 +1,20 @@
 package dev.quorate.node.replica;
 
 import dev.quorate.image.MetadataImage;
+import dev.quorate.image.record.Origin;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** This node's copy of the metadata, as its roles see it. Any thread may call. */
 public interface Replica {
+    /** Sees what an administrator's request would do before it is written, on the state loop. */
+    @FunctionalInterface
+    interface Gate {
+        /** Throws one of Kafka's API exceptions to refuse it. */
+        void admit(Origin origin, MetadataImage before, MetadataImage after);
+    }
+
     /** Told of changes, in order, on the state loop. It must be quick. */
     interface Listener {
         /**
@@ -15,6 +23,12 @@ public interface Replica {
          * @param skippedHistory whether a snapshot, or the initial load, stands in for records since the last call
          */
         default void onCommitted(Committed committed, boolean skippedHistory) {}
+
+        /**
+         * The heap has no room for the last image beside the snapshot that replaces it, so whoever keeps that image must
+         * let go of it. The next call of {@link #onCommitted} brings a newer one.
+         */
+        default void onUnloaded() {}
 
         /** This node leads and has replayed all that came before. Returns the proposals that must come first. */
         default List<Proposal<?>> onActive(int epoch) {
@@ -29,7 +43,10 @@ public interface Replica {
         }
     }
 
-    /** The newest committed image, or null until this node has caught up with a leader once. It never goes back. */
+    /**
+     * The newest committed image. It never goes back. It is null until this node has caught up with a leader once, and
+     * again while the node loads a snapshot that does not fit the heap beside it.
+     */
     @Nullable
     Committed committed();
 
@@ -38,6 +55,9 @@ public interface Replica {
 
     /** Only before the node starts. */
     void addListener(Listener listener);
+
+    /** Only before the node starts. */
+    void guardWith(Gate gate);
 
     /** Completes once {@link #committed} has reached the offset. Cancel it, or time it out, to stop waiting. */
     CompletableFuture<Committed> reach(long endOffset);

@@ -3,6 +3,9 @@ package dev.quorate.node.replica;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.AbortTransactionRecord;
+import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.image.record.Origin;
+import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.meter.Latencies;
 import dev.quorate.storage.RecordBatch;
@@ -23,12 +26,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class Speculation {
     /** Past this, proposals wait. Each decision also holds on to the parts of the image that it copied. */
-    static final long MAX_UNCOMMITTED_BYTES = 16 << 20;
+    static final long MAX_UNCOMMITTED_BYTES =
+            Math.min(16 << 20, HeapRule.ofThisProcess().heapBytes() / 16);
 
     /** Encoding answers that weigh this much takes about as long as waking another thread. */
     static final long SMALL_ANSWER_BYTES = 64 * 1024;
 
     private static final int IMAGE_BYTES_PER_DECISION = 2048;
+
+    /** So few records copy so little of the image that finding out how much is not worth the time. */
+    private static final int FEW_RECORDS = 8;
 
     private record Reply<R>(Proposal<R> proposal, R value) {
         void send(long endOffset) {
@@ -47,6 +54,7 @@ final class Speculation {
             long earliestOffset,
             long bytes,
             long decidedNanos,
+            boolean isStep,
             @Nullable Reply<?> reply) {}
 
     /** A decision that wrote nothing, made when {@code writesBefore} writes had been proposed. */
@@ -59,11 +67,13 @@ final class Speculation {
     private final Clock clock;
     private final Latencies commits;
     private final LongConsumer whenConfirmed;
+    private final Replica.Gate gate;
 
     private final Deque<Write> writes = new ArrayDeque<>();
     private final Deque<Read> reads = new ArrayDeque<>();
     private final List<RecordBatch> partlyCommitted = new ArrayList<>();
     private final Deque<Reply<?>> settled = new ArrayDeque<>();
+    private final LongJobs jobs = new LongJobs();
     private MetadataImage head;
     private long uncommittedRecords;
     private long uncommittedBytes;
@@ -80,7 +90,9 @@ final class Speculation {
             BatchEncoder encoder,
             Clock clock,
             Latencies commits,
+            Replica.Gate gate,
             LongConsumer whenConfirmed) {
+        this.gate = gate;
         this.epoch = epoch;
         this.log = log;
         this.raft = raft;
@@ -91,7 +103,7 @@ final class Speculation {
         head = log.settledImage();
         if (log.inTransaction()) {
             var abort = Decision.of(List.of(new AbortTransactionRecord("Its leader was replaced")), true);
-            append(head, encoder.encode(abort, MetadataVersion.LATEST, null, clock.wallMs()), null);
+            append(head, encoder.encode(abort, MetadataVersion.LATEST, null, clock.wallMs()), 0, false, null);
         }
     }
 
@@ -109,34 +121,82 @@ final class Speculation {
     }
 
     <R> void decide(Proposal<R> proposal) {
+        decide(proposal, null);
+    }
+
+    boolean hasStepToTake() {
+        return jobs.hasTurn(isFull());
+    }
+
+    void takeStep() {
+        if (hasStepToTake()) {
+            resume(jobs.next());
+        }
+    }
+
+    private <R> void resume(LongJobs.Job<R> job) {
+        decide(job.proposal(), job.rest());
+    }
+
+    private <R> void decide(Proposal<R> proposal, Decision.@Nullable Rest<R> resumed) {
+        Decision.Rest<R> rest = resumed;
         try {
             long wallMs = clock.wallMs();
-            Decision<R> decision =
-                    proposal.decide(new Head(head, nextOffset(), log.kraftVersion(), wallMs, clock.monotonicMs()));
-            var reply = new Reply<>(proposal, decision.reply());
+            var state = new Head(head, nextOffset(), log.kraftVersion(), wallMs, clock.monotonicMs());
+            Decision<R> decision = resumed == null ? proposal.decide(state) : resumed.decide(state);
+            rest = decision.rest();
             if (!decision.records().isEmpty()) {
-                // Replayed first, so that a record that no node could replay never enters the log.
-                MetadataImage next = head.apply(decision.records());
-                append(
-                        next,
-                        encoder.encode(decision, next.features().metadataVersion(), proposal.origin(), wallMs),
-                        reply);
-            } else if (proposal.isRead()) {
-                read(reply);
+                write(proposal, decision, wallMs);
+            } else if (rest == null && proposal.isRead()) {
+                read(new Reply<>(proposal, decision.reply()));
+            }
+            if (rest != null) {
+                jobs.add(new LongJobs.Job<>(proposal, rest), resumed != null);
             }
         } catch (RuntimeException e) {
+            if (rest != null) {
+                rest.abandon();
+            }
             proposal.failWith(e);
         }
+    }
+
+    private <R> void write(Proposal<R> proposal, Decision<R> decision, long wallMs) {
+        // Replayed first, so that a record that no node could replay never enters the log.
+        MetadataImage next = head.apply(decision.records());
+        Origin origin = proposal.origin();
+        if (origin != null) {
+            gate.admit(origin, head, next);
+        }
+        List<RecordBatch> batches = encoder.encode(decision, next.features().metadataVersion(), origin, wallMs);
+        if (decision.rest() == null) {
+            long replaced = changesManyPartitions(decision.records()) ? head.bytesNotIn(next) : 0;
+            append(next, batches, replaced, false, new Reply<>(proposal, decision.reply()));
+        } else {
+            jobs.stepProposed();
+            append(next, batches, 0, true, null);
+        }
+    }
+
+    /** Such a record is short, but may copy a whole chunk of partitions. */
+    private static boolean changesManyPartitions(List<? extends MetadataRecord> records) {
+        return records.size() > FEW_RECORDS && records.get(0) instanceof PartitionChangeRecord;
     }
 
     private long nextOffset() {
         return log.endOffset() + uncommittedRecords;
     }
 
-    private void append(MetadataImage next, List<RecordBatch> batches, @Nullable Reply<?> reply) {
+    /** @param replacedBytes what the older images keep alive, beside the new one, until this decision commits */
+    private void append(
+            MetadataImage next,
+            List<RecordBatch> batches,
+            long replacedBytes,
+            boolean isStep,
+            @Nullable Reply<?> reply) {
         long earliestOffset = nextOffset();
         long checksums = 0;
-        long bytes = IMAGE_BYTES_PER_DECISION;
+        long bytes = IMAGE_BYTES_PER_DECISION + replacedBytes;
         for (RecordBatch batch : batches) {
             bytes += batch.sizeInBytes();
             checksums = fold(checksums, batch);
@@ -144,7 +204,8 @@ final class Speculation {
         }
         head = next;
         uncommittedBytes += bytes;
-        writes.add(new Write(next, batches.size(), checksums, earliestOffset, bytes, clock.monotonicNanos(), reply));
+        writes.add(new Write(
+                next, batches.size(), checksums, earliestOffset, bytes, clock.monotonicNanos(), isStep, reply));
         raft.append(epoch, batches);
     }
 
@@ -182,6 +243,9 @@ final class Speculation {
         uncommittedBytes -= oldest.bytes();
         check(writes.isEmpty() == (uncommittedRecords == 0), "uncommitted records belong to waiting decisions", batch);
         committedWrites++;
+        if (oldest.isStep()) {
+            jobs.stepCommitted();
+        }
         commits.record(clock.monotonicNanos() - oldest.decidedNanos());
         log.adopt(oldest.image(), batch);
         if (oldest.reply() != null) {
@@ -228,7 +292,7 @@ final class Speculation {
     /** Ends the epoch: catches the replay up with what did commit, and returns the proposals left without an answer. */
     List<Proposal<?>> abandon() {
         partlyCommitted.forEach(log::apply);
-        List<Proposal<?>> unanswered = new ArrayList<>();
+        List<Proposal<?>> unanswered = jobs.abandon();
         for (Write write : writes) {
             if (write.reply() != null) {
                 unanswered.add(write.reply().proposal());

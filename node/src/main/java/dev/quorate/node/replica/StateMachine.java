@@ -40,11 +40,13 @@ public final class StateMachine implements Replica {
     /** Bounded by the network, which admits one request per connection. */
     private final Deque<Proposal<?>> waiting = new ArrayDeque<>();
 
+    private Gate gate = (origin, before, after) -> {};
     private LogReplay log = new LogReplay(Committed.NOTHING);
     private long loadedAtOffset = Long.MAX_VALUE;
     private boolean publishesEveryBatch;
     private boolean skippedHistory = true;
     private boolean stepUnfinished;
+    private boolean jobStepQueued;
     private @Nullable Mandate mandate;
     private volatile boolean longWorkAhead;
     private volatile @Nullable Speculation speculation;
@@ -79,6 +81,11 @@ public final class StateMachine implements Replica {
     public void addListener(Listener listener) {
         listeners.add(listener);
         publishesEveryBatch |= listener.needsEveryBatch();
+    }
+
+    @Override
+    public void guardWith(Gate newGate) {
+        gate = newGate;
     }
 
     @Override
@@ -208,6 +215,20 @@ public final class StateMachine implements Replica {
             longWorkAhead = log.inTransaction()
                     || !waiting.isEmpty()
                     || (speculation == null ? mandate != null : speculation.hasLongWorkAhead());
+            queueJobStep();
+        }
+    }
+
+    /** Each step of a long job is a task of its own, behind whatever arrived during the last. */
+    private void queueJobStep() {
+        if (!jobStepQueued && speculation != null && speculation.hasStepToTake()) {
+            jobStepQueued = true;
+            queue(() -> {
+                jobStepQueued = false;
+                if (speculation != null) {
+                    speculation.takeStep();
+                }
+            });
         }
     }
 
@@ -245,7 +266,7 @@ public final class StateMachine implements Replica {
     }
 
     private void activate(int epoch) {
-        var started = new Speculation(epoch, log, raft, encoder, clock, commits, read -> confirmed(epoch, read));
+        var started = new Speculation(epoch, log, raft, encoder, clock, commits, gate, read -> confirmed(epoch, read));
         for (Listener listener : listeners) {
             listener.onActive(epoch).forEach(started::decide);
         }

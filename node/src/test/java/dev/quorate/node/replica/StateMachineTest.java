@@ -17,6 +17,7 @@ import dev.quorate.node.meter.Latencies;
 import dev.quorate.storage.BatchBuilder;
 import dev.quorate.storage.RecordBatch;
 import dev.quorate.storage.RecordCursor;
+import io.netty.util.Timer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -327,6 +328,83 @@ class StateMachineTest {
 
         assertThatThrownBy(() -> new BatchEncoder(1 << 20).encode(gigabytes, MetadataVersion.LATEST, origin, 0))
                 .isInstanceOf(PolicyViolationException.class);
+    }
+
+    @Test
+    void aLongJobKeepsFewStepsInFlightAndLetsOtherWritesIn() {
+        lead();
+        job("job", 5, true);
+        settle();
+        // The first step and two more.
+        assertThat(appended).hasSize(3);
+
+        write("write", topics("a"));
+        commitAppended(5);
+        assertThat(outcomes).containsExactly("write saw 3");
+
+        commitAppended(1);
+        assertThat(outcomes).containsExactly("write saw 3", "job");
+        assertThat(visibleTopics()).isEqualTo(6);
+    }
+
+    @Test
+    void patientJobsRunOneAtATimeAfterUrgentOnes() {
+        lead();
+        job("long", 6, false);
+        job("short", 3, false);
+        job("urgent", 8, true);
+        settle();
+
+        commitAppended(6 + 3 + 8);
+
+        assertThat(outcomes).containsExactly("urgent", "long", "short");
+    }
+
+    @Test
+    void aJobEndsWithTheLeadership() {
+        lead();
+        job("job", 5, true);
+        settle();
+
+        state.onDeposed();
+        settle();
+
+        assertThat(outcomes).containsExactly("job abandoned", "job failed with NOT_CONTROLLER");
+        assertThat(appended).hasSize(3);
+    }
+
+    /** Proposes work that creates one topic in each step. */
+    private void job(String name, int steps, boolean urgent) {
+        class Job implements Proposal<String>, Decision.Rest<String> {
+            private int taken;
+
+            @Override
+            public Decision<String> decide(Head head) {
+                List<TopicRecord> records = topics(name + taken);
+                return ++taken < steps ? Decision.unfinished(records, this) : Decision.inSteps(records, name);
+            }
+
+            @Override
+            public boolean isUrgent() {
+                return urgent;
+            }
+
+            @Override
+            public void abandon() {
+                outcomes.add(name + " abandoned");
+            }
+
+            @Override
+            public void complete(String reply, long offset) {
+                outcomes.add(reply);
+            }
+
+            @Override
+            public void fail(Errors error, String message) {
+                outcomes.add(name + " failed with " + error);
+            }
+        }
+        state.propose(new Job());
     }
 
     private void lead() {

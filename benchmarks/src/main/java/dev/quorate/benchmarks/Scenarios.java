@@ -20,6 +20,7 @@ final class Scenarios implements Iterable<String> {
             ReplicaScenario.large(),
             PartitionsScenario.TEN_MILLION,
             new ObserversScenario(),
+            new FloodsScenario(),
             new StabilityScenario());
 
     static List<Row> rowsOf(Scenario.Group group) {

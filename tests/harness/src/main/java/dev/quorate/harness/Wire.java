@@ -97,11 +97,22 @@ public final class Wire implements AutoCloseable {
     /** Sends without waiting. Replies come in order. */
     public void send(ApiMessage request, short version) {
         Sent sent = new Sent(nextCorrelationId++, ApiMessageType.fromApiKey(request.apiKey()), version);
-        short headerVersion = sent.type().requestHeaderVersion(version);
+        try {
+            socket.getOutputStream()
+                    .write(frame(request, version, sent.correlationId()).array());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        unanswered.add(sent);
+    }
+
+    /** The request as it travels, with its length. */
+    static ByteBuffer frame(ApiMessage request, short version, int correlationId) {
+        short headerVersion = ApiMessageType.fromApiKey(request.apiKey()).requestHeaderVersion(version);
         RequestHeaderData header = new RequestHeaderData()
                 .setRequestApiKey(request.apiKey())
                 .setRequestApiVersion(version)
-                .setCorrelationId(sent.correlationId())
+                .setCorrelationId(correlationId)
                 .setClientId("harness");
         ObjectSerializationCache cache = new ObjectSerializationCache();
         int size = header.size(cache, headerVersion) + request.size(cache, version);
@@ -109,12 +120,7 @@ public final class Wire implements AutoCloseable {
         ByteBufferAccessor output = new ByteBufferAccessor(frame);
         header.write(output, cache, headerVersion);
         request.write(output, cache, version);
-        try {
-            socket.getOutputStream().write(frame.array());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        unanswered.add(sent);
+        return frame.flip();
     }
 
     public <R extends ApiMessage> R receive(Class<R> responseType) {

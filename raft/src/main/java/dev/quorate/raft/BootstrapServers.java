@@ -23,13 +23,6 @@ final class BootstrapServers {
         final Set<String> answering = new HashSet<>();
         long lookUpAt;
 
-        /** One address of each family, as localhost has, is one node. A connection to the name tries both. */
-        boolean isOneNode() {
-            return addresses.size() == 1
-                    || (addresses.size() == 2
-                            && ofFamily(addresses, /* ipv6= */ true).size() == 1);
-        }
-
         /**
          * Where every node has an address of each family and listens on one, the other would stay unanswered for ever.
          */
@@ -75,7 +68,7 @@ final class BootstrapServers {
             if (endpoints.contains(server)) {
                 continue;
             }
-            if (name.addresses.isEmpty() || name.isOneNode()) {
+            if (name.addresses.isEmpty() || Endpoint.areOneNode(name.addresses)) {
                 endpoints.add(server);
             } else {
                 for (String address : name.addressesInUse()) {
@@ -88,7 +81,7 @@ final class BootstrapServers {
     /** Whether an answer from this endpoint may leave other nodes of the same name unasked. */
     boolean mayHideOthers(Endpoint endpoint) {
         Name name = names.get(endpoint);
-        return name != null && !name.isOneNode();
+        return name != null && !Endpoint.areOneNode(name.addresses);
     }
 
     void onAnswer(Endpoint endpoint) {

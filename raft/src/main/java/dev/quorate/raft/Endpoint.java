@@ -25,6 +25,13 @@ public record Endpoint(
         return endpoints.isEmpty() ? null : endpoints.get(0);
     }
 
+    /** Whether a name's IP addresses are one node's: one, or one of each family as localhost has. */
+    public static boolean areOneNode(List<String> addresses) {
+        return addresses.size() == 1
+                || (addresses.size() == 2
+                        && addresses.get(0).contains(":") != addresses.get(1).contains(":"));
+    }
+
     /** Host and port, in a form that parses back. Of a pinned endpoint, the IP address and the port. */
     public String address() {
         String where = pin == null ? host : pin;

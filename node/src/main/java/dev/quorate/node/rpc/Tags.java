@@ -23,6 +23,10 @@ public enum Tags {
     REPLICA_REPORT(10_003),
     /** On one replica in a DescribeQuorum response. */
     IN_REPAIR(10_004),
+    /** On a DescribeQuorum request it asks the leader to write a record that changes nothing; on the response, agrees. */
+    TEST_WRITE(10_020),
+    /** On a DescribeQuorum request it asks for the responder's full account of itself, which the response carries. */
+    CHECKUP(10_021),
     /** On every Raft request and response of a controller: who it is, and what it takes the quorum to be. */
     STANDING(10_005);
 

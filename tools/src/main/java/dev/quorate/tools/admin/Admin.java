@@ -46,6 +46,11 @@ public final class Admin implements AutoCloseable {
         return image;
     }
 
+    /** Makes the next {@link #image} read the log again. */
+    public void forgetImage() {
+        image = null;
+    }
+
     /** Follows the active controller for as long as the reply's first error says that it has moved. */
     public <Q extends ApiMessage, R extends ApiMessage> R write(Api<Q, R> api, Q request, ToIntFunction<R> firstError) {
         return client.call(api, request, response -> firstError.applyAsInt(response) == Errors.NOT_CONTROLLER.code());

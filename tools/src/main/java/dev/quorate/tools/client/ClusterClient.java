@@ -5,9 +5,11 @@ import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Connection;
 import dev.quorate.node.rpc.Outcome;
+import dev.quorate.node.rpc.Tags;
 import dev.quorate.node.settings.HostPort;
 import dev.quorate.node.settings.RawSettings;
 import dev.quorate.tools.cli.CommandException;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -160,15 +162,38 @@ public final class ClusterClient implements AutoCloseable {
         return tryDescribeQuorum(timeoutMs).orElseGet(() -> awaitLeader().response());
     }
 
-    /** Empty unless the node that answered last time still leads, or still reaches the leader. */
-    public Optional<DescribeQuorumResponseData> tryDescribeQuorum(long limitMs) {
+    /**
+     * Empty unless the node that answered last time still leads, or still reaches the leader.
+     *
+     * @param extras what to ask of a Quorate leader besides
+     */
+    public Optional<DescribeQuorumResponseData> tryDescribeQuorum(long limitMs, Tags... extras) {
         if (target != null
-                && tryAt(target, Apis.DESCRIBE_QUORUM, version -> LeaderSearch.question(), limitMs)
+                && tryAt(target, Apis.DESCRIBE_QUORUM, version -> LeaderSearch.question(extras), limitMs)
                         instanceof Outcome.Answered<DescribeQuorumResponseData> answered
                 && LeaderSearch.isFromLeader(answered.response())) {
             return Optional.of(answered.response());
         }
         return Optional.empty();
+    }
+
+    /** Asks all these nodes at once to describe the quorum, whether or not they lead. The outcomes keep their order. */
+    public Map<HostPort, Outcome<DescribeQuorumResponseData>> describeQuorumAt(
+            Set<HostPort> addresses, long limitMs, Tags... extras) {
+        Map<HostPort, CompletableFuture<Outcome<DescribeQuorumResponseData>>> pending = new LinkedHashMap<>();
+        for (HostPort address : addresses) {
+            var outcome = new CompletableFuture<Outcome<DescribeQuorumResponseData>>();
+            peers.send(
+                    address,
+                    Apis.DESCRIBE_QUORUM,
+                    version -> LeaderSearch.question(extras),
+                    limitMs,
+                    outcome::complete);
+            pending.put(address, outcome);
+        }
+        Map<HostPort, Outcome<DescribeQuorumResponseData>> outcomes = new LinkedHashMap<>();
+        pending.forEach((address, outcome) -> outcomes.put(address, outcome.join()));
+        return outcomes;
     }
 
     @Override

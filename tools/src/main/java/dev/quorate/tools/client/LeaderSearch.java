@@ -5,6 +5,7 @@ import dev.quorate.node.quorum.ReplicaReport;
 import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Outcome;
+import dev.quorate.node.rpc.Tags;
 import dev.quorate.node.settings.HostPort;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,11 +49,15 @@ final class LeaderSearch {
         this.bootstrap = bootstrap;
     }
 
-    static DescribeQuorumRequestData question() {
-        return new DescribeQuorumRequestData()
+    static DescribeQuorumRequestData question(Tags... extras) {
+        var request = new DescribeQuorumRequestData()
                 .setTopics(List.of(new DescribeQuorumRequestData.TopicData()
                         .setTopicName("__cluster_metadata")
                         .setPartitions(List.of(new DescribeQuorumRequestData.PartitionData()))));
+        for (Tags extra : extras) {
+            extra.put(request, new byte[0]);
+        }
+        return request;
     }
 
     /** Goes on for {@code patienceMs} once the nodes have shown that they know no leader. */

@@ -5,6 +5,7 @@ import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.Survey;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,7 +38,7 @@ final class DescribeCommand extends QuorumSubcommand {
         try (ClusterClient client = cluster().connect()) {
             Survey survey = client.survey(ClusterClient.GLANCE_MS);
             if (!(survey instanceof Survey.Led led)) {
-                return LeaderlessReport.print((Survey.Leaderless) survey, json, terminal);
+                return LeaderlessReport.print((Survey.Leaderless) survey, List.of(), json, terminal);
             }
             QuorumReport report = new QuorumReport(QuorumView.of(led.response()), terminal);
             if (json.isWanted()) {

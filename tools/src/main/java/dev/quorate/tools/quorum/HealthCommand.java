@@ -1,17 +1,20 @@
 package dev.quorate.tools.quorum;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import dev.quorate.monitor.health.Account;
+import dev.quorate.monitor.health.Accounts;
+import dev.quorate.monitor.health.Finding;
+import dev.quorate.monitor.health.QuorumHealth;
 import dev.quorate.node.loop.Clock;
+import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
-import dev.quorate.tools.cli.Table;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.Survey;
-import java.io.IOException;
-import java.util.Locale;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -22,18 +25,23 @@ import picocli.CommandLine.Option;
 @Command(
         name = "health",
         description = {
-            "Says whether the quorum is healthy and how many more failures it can take.",
-            "Exits with 0 if it is healthy, 3 if it works with a voter missing, and 1 if it does not work."
+            "Says whether a write can commit, what is wrong, and how many more failures the quorum can take.",
+            "Exits with 0 if it is healthy, 3 if it needs attention, and 1 if it does not work."
         },
         footer = "%nExample:%n  quorate metadata-quorum --bootstrap-controller localhost:9093 health --can-stop 2")
 final class HealthCommand extends QuorumSubcommand {
     private static final long PAUSE_NANOS = 100_000_000;
+
+    /** Each look at a broker's partitions reads all of them. */
+    private static final long CAN_STOP_PAUSE_NANOS = 500_000_000;
+
     private static final int MOST_LEADERS_WATCHED = 3;
 
     @Option(
             names = "--can-stop",
             paramLabel = "ID",
-            description = "Exit with 0 if the quorum keeps a majority without this node, and with 1 if not.")
+            description = "Exit with 0 if the quorum and every partition can do without this controller or broker,"
+                    + " and with 1 if not.")
     private @Nullable Integer toStop;
 
     @Option(
@@ -45,123 +53,81 @@ final class HealthCommand extends QuorumSubcommand {
     @Mixin
     private final JsonOption json = new JsonOption();
 
-    private enum Verdict {
-        HEALTHY(ExitCode.OK),
-        DEGRADED(ExitCode.DEGRADED),
-        /** A leader is still in office, but cannot commit. */
-        STALLED(ExitCode.FAILED);
-
-        private final int exitCode;
-
-        Verdict(int exitCode) {
-            this.exitCode = exitCode;
-        }
-
-        static Verdict of(Health health) {
-            if (health.isPerfect()) {
-                return HEALTHY;
-            }
-            return health.spareVoters() >= 0 ? DEGRADED : STALLED;
-        }
-
-        String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
-
     @Override
     protected int run(Terminal terminal) {
         long deadline = Clock.SYSTEM.monotonicMs() + TimeUnit.SECONDS.toMillis(waitSeconds);
-        try (ClusterClient client = cluster().connect()) {
+        try (var admin = new Admin(cluster(), terminal)) {
+            ClusterClient client = admin.client();
             int leadersLost = 0;
             while (true) {
                 Survey survey = client.survey(ClusterClient.GLANCE_MS);
-                Optional<Health> health = survey instanceof Survey.Led led
-                        ? watch(client, QuorumView.of(led.response()))
-                        : Optional.empty();
+                Optional<HealthReport> report =
+                        survey instanceof Survey.Led led ? examine(admin, led) : Optional.empty();
                 boolean timeIsUp = Clock.SYSTEM.monotonicMs() >= deadline;
-                if (health.isPresent()) {
-                    if (timeIsUp || exitCode(health.get()) == ExitCode.OK) {
-                        return report(health.get(), terminal);
+                if (report.isPresent()) {
+                    if (timeIsUp || report.get().exitCode() == ExitCode.OK) {
+                        return print(report.get(), terminal);
                     }
                 } else if (survey instanceof Survey.Leaderless leaderless) {
                     if (timeIsUp) {
-                        return LeaderlessReport.print(leaderless, json, terminal);
+                        List<Finding> findings =
+                                findings(leaderless.voters(), Inquiry.ofThoseThatAnswered(client, leaderless));
+                        return LeaderlessReport.print(leaderless, findings, json, terminal);
                     }
                 } else if (timeIsUp && ++leadersLost == MOST_LEADERS_WATCHED) {
-                    throw Health.leaderChanged();
+                    return printUnsettled(client, (Survey.Led) survey, terminal);
                 }
-                LockSupport.parkNanos(PAUSE_NANOS);
+                LockSupport.parkNanos(toStop == null ? PAUSE_NANOS : CAN_STOP_PAUSE_NANOS);
             }
         }
     }
 
-    private Optional<Health> watch(ClusterClient client, QuorumView quorum) {
-        if (toStop != null && quorum.observer(toStop) == null) {
-            quorum.requireVoter(toStop);
-        }
-        return Health.watch(client, quorum);
+    /** Empty if the leader went meanwhile. */
+    private Optional<HealthReport> examine(Admin admin, Survey.Led led) {
+        return QuorumWatch.ofAWrite(admin.client(), led.response(), toStop != null)
+                .map(watch -> {
+                    QuorumView quorum = QuorumView.of(watch.last());
+                    var health = new QuorumHealth(watch.replication(), Inquiry.ofVoters(admin.client(), quorum));
+                    admin.forgetImage();
+                    return new HealthReport(
+                            health, quorum, toStop == null ? null : StopAdvice.on(toStop, health, quorum, admin));
+                });
     }
 
-    private int report(Health health, Terminal terminal) {
+    private int print(HealthReport report, Terminal terminal) {
         if (json.isWanted()) {
-            terminal.printJson(generator -> write(health, generator));
+            terminal.printJson(report::write);
         } else {
-            print(health, terminal);
+            report.print(terminal);
         }
-        return exitCode(health);
+        return report.exitCode();
     }
 
-    private int exitCode(Health health) {
-        if (toStop != null) {
-            return health.canStop(toStop) ? ExitCode.OK : ExitCode.FAILED;
+    private int printUnsettled(ClusterClient client, Survey.Led last, Terminal terminal) {
+        QuorumView quorum = QuorumView.of(last.response());
+        List<Finding> findings = findings(
+                Set.copyOf(quorum.voters().stream().map(Member::id).toList()), Inquiry.ofVoters(client, quorum));
+        String cause = MOST_LEADERS_WATCHED + " leaders in a row went while the quorum was being checked.";
+        if (json.isWanted()) {
+            terminal.printJson(out -> {
+                out.writeStartObject();
+                out.writeStringField("verdict", "no-leader");
+                out.writeNullField("leaderId");
+                out.writeStringField("cause", cause);
+                FindingsReport.write(findings, out);
+                out.writeEndObject();
+            });
+        } else {
+            terminal.println("There is no lasting leader. " + cause);
+            FindingsReport.print(findings, terminal);
         }
-        return Verdict.of(health).exitCode;
+        return ExitCode.FAILED;
     }
 
-    private void print(Health health, Terminal terminal) {
-        QuorumView quorum = health.quorum();
-        terminal.println("The quorum is " + Verdict.of(health).label()
-                + (health.isPerfect() ? "" : ": voter " + String.join(", ", health.problems())) + ".");
-        int spare = health.spareVoters();
-        terminal.println("Controller " + quorum.leader().id() + " leads in epoch " + quorum.epoch() + ". "
-                + (spare < 0
-                        ? "It lacks a majority, so it cannot commit."
-                        : "The quorum can take " + (spare == 0 ? "no" : spare) + " more failure"
-                                + (spare == 1 ? "." : "s.")));
-        Table table = new Table("NodeId", "Condition", "LogEndOffset", "Lag");
-        health.voters().forEach((id, condition) -> {
-            Member voter = quorum.requireVoter(id);
-            table.row(id, condition.label(), voter.logEndOffset(), quorum.lag(voter));
-        });
-        table.printTo(terminal);
-        if (toStop != null) {
-            terminal.println(
-                    health.canStop(toStop)
-                            ? "Node " + toStop + " can be stopped."
-                            : "Do not stop node " + toStop + ": the voters that are left would be no majority.");
-        }
-    }
-
-    private void write(Health health, JsonGenerator generator) throws IOException {
-        QuorumView quorum = health.quorum();
-        generator.writeStartObject();
-        generator.writeStringField("verdict", Verdict.of(health).label());
-        generator.writeNumberField("leaderId", quorum.leader().id());
-        generator.writeNumberField("leaderEpoch", quorum.epoch());
-        generator.writeNumberField("failuresTolerated", Math.max(0, health.spareVoters()));
-        if (toStop != null) {
-            generator.writeBooleanField("canStop", health.canStop(toStop));
-        }
-        generator.writeArrayFieldStart("voters");
-        for (Map.Entry<Integer, Health.Condition> voter : health.voters().entrySet()) {
-            generator.writeStartObject();
-            generator.writeNumberField("id", voter.getKey());
-            generator.writeStringField("condition", voter.getValue().label());
-            generator.writeNumberField("lag", quorum.lag(quorum.requireVoter(voter.getKey())));
-            generator.writeEndObject();
-        }
-        generator.writeEndArray();
-        generator.writeEndObject();
+    /** With no leader to say who the voters are, every controller that answered is heard. */
+    private static List<Finding> findings(Set<Integer> voters, List<Account> accounts) {
+        Set<Integer> ids = new TreeSet<>(voters);
+        accounts.stream().map(Account::nodeId).filter(id -> id >= 0).forEach(ids::add);
+        return new Accounts(ids, accounts).findings(Set.of());
     }
 }

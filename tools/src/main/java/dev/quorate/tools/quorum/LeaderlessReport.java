@@ -1,6 +1,7 @@
 package dev.quorate.tools.quorum;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.quorate.monitor.health.Finding;
 import dev.quorate.node.quorum.ReplicaReport;
 import dev.quorate.node.settings.HostPort;
 import dev.quorate.tools.cli.CommandException;
@@ -12,6 +13,7 @@ import dev.quorate.tools.client.Diagnosis;
 import dev.quorate.tools.client.Sighting;
 import dev.quorate.tools.client.Survey;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -21,16 +23,24 @@ final class LeaderlessReport {
     private LeaderlessReport() {}
 
     /** Returns the exit code. */
-    static int print(Survey.Leaderless survey, JsonOption format, Terminal terminal) {
+    static int print(Survey.Leaderless survey, List<Finding> findings, JsonOption format, Terminal terminal) {
         if (format.isWanted()) {
-            terminal.printJson(json -> write(survey, json));
+            terminal.printJson(json -> write(survey, findings, json));
         } else if (survey.sightings().values().stream().anyMatch(Sighting::hasAnswered)) {
-            terminal.println("There is no leader. " + Diagnosis.of(survey));
+            terminal.println("There is no leader. " + cause(survey, findings));
             table(survey).printTo(terminal);
+            FindingsReport.print(findings, terminal);
         } else {
             throw new CommandException(Diagnosis.of(survey));
         }
         return ExitCode.FAILED;
+    }
+
+    /** Voters that have moved look like voters that are down, and the advice to start them would mislead. */
+    private static String cause(Survey.Leaderless survey, List<Finding> findings) {
+        return findings.stream().anyMatch(finding -> finding.subject() == Finding.Subject.ADDRESSES)
+                ? "The voters cannot find one another."
+                : Diagnosis.of(survey);
     }
 
     private static Table table(Survey.Leaderless survey) {
@@ -48,11 +58,11 @@ final class LeaderlessReport {
         return table;
     }
 
-    private static void write(Survey.Leaderless survey, JsonGenerator json) throws IOException {
+    private static void write(Survey.Leaderless survey, List<Finding> findings, JsonGenerator json) throws IOException {
         json.writeStartObject();
         json.writeStringField("verdict", "no-leader");
         json.writeNullField("leaderId");
-        json.writeStringField("cause", Diagnosis.of(survey));
+        json.writeStringField("cause", cause(survey, findings));
         json.writeArrayFieldStart("nodes");
         for (Map.Entry<HostPort, Sighting> entry : survey.sightings().entrySet()) {
             json.writeStartObject();
@@ -68,6 +78,7 @@ final class LeaderlessReport {
             json.writeEndObject();
         }
         json.writeEndArray();
+        FindingsReport.write(findings, json);
         json.writeEndObject();
     }
 

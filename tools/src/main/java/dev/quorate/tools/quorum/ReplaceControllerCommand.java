@@ -1,5 +1,6 @@
 package dev.quorate.tools.quorum;
 
+import dev.quorate.monitor.health.Condition;
 import dev.quorate.tools.Main;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Confirmation;
@@ -85,7 +86,7 @@ final class ReplaceControllerCommand extends QuorumSubcommand {
             return null;
         }
         Member old = quorum.requireVoter(id);
-        if (Health.require(client, quorum).voters().get(id) != Health.Condition.DOWN) {
+        if (QuorumWatch.glance(client).voters().get(id) != Condition.DOWN) {
             throw new CommandException("Voter " + id + " is running on its directory " + old.directoryId()
                     + ", so there is nothing to replace. To move it to another disk, stop it first.");
         }

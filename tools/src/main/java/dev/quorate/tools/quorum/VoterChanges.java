@@ -1,5 +1,6 @@
 package dev.quorate.tools.quorum;
 
+import dev.quorate.monitor.health.Replication;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Apis;
@@ -77,10 +78,10 @@ final class VoterChanges {
             send(Apis.CHECK_REMOVE_VOTER, voter);
             return;
         }
-        Health health = Health.require(client, quorum);
+        Replication health = QuorumWatch.glance(client);
         if (!health.canRemove(voter.id())) {
             throw new CommandException("Without controller " + voter.id() + " there would be no live majority"
-                    + (health.isPerfect()
+                    + (health.allCount()
                             ? ". Add another voter first."
                             : ": voter " + String.join(", ", health.problems()) + ". Bring that back first."));
         }

@@ -13,6 +13,7 @@ import dev.quorate.raft.ReplicaKey;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.Survey;
+import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.apache.kafka.common.message.DescribeQuorumResponseData;
@@ -54,14 +55,15 @@ final class LeaderFetcher {
         return client.timeoutMs();
     }
 
-    /** The end of the committed log now. A leader that has just been elected does not know it yet. */
-    long highWatermark() {
+    /** An end of the committed log that covers every write acknowledged before this call. */
+    long committedEnd() {
         return persist(() -> {
-            long reported = partitionOf(client.describeQuorum()).highWatermark();
-            if (reported <= 0) {
-                LockSupport.parkNanos(RETRY_NANOS);
+            OptionalLong end = CommittedEnd.ask(client);
+            if (end.isPresent()) {
+                return end.getAsLong();
             }
-            return reported > 0 ? reported : null;
+            findLeaderAgain();
+            return null;
         });
     }
 
@@ -112,18 +114,18 @@ final class LeaderFetcher {
                 return response;
             }
         }
+        findLeaderAgain();
+        return null;
+    }
+
+    private void findLeaderAgain() {
         LockSupport.parkNanos(RETRY_NANOS);
         if (client.survey(ClusterClient.GLANCE_MS) instanceof Survey.Led led) {
             leader = led;
         }
-        return null;
     }
 
     private DescribeQuorumResponseData.PartitionData quorum() {
-        return partitionOf(leader.response());
-    }
-
-    private static DescribeQuorumResponseData.PartitionData partitionOf(DescribeQuorumResponseData response) {
-        return response.topics().get(0).partitions().get(0);
+        return leader.response().topics().get(0).partitions().get(0);
     }
 }

@@ -26,7 +26,7 @@ final class QuorumLog implements LogFeed {
 
     @Override
     public long endOffset() {
-        return leader.highWatermark();
+        return leader.committedEnd();
     }
 
     @Override

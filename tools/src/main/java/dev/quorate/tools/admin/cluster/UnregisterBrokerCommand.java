@@ -2,8 +2,11 @@ package dev.quorate.tools.admin.cluster;
 
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.tools.admin.Admin;
+import dev.quorate.tools.admin.broker.BrokerPartitions;
+import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Confirmation;
 import dev.quorate.tools.client.Refusals;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.message.UnregisterBrokerRequestData;
 import org.apache.kafka.common.message.UnregisterBrokerResponseData;
@@ -28,10 +31,14 @@ final class UnregisterBrokerCommand extends ClusterSubcommand {
 
     @Override
     void run(Admin admin) {
-        confirmation.require(
-                admin.terminal(),
-                List.of("Unregister broker " + id
-                        + ". It leaves every ISR and, if it is still running, serves nothing until it is restarted."));
+        List<String> plan = new ArrayList<>(List.of("Unregister broker " + id
+                + ". It leaves every ISR and, if it is still running, serves nothing until it is restarted."));
+        try {
+            plan.addAll(new BrokerPartitions(admin, id).lossesIfGone());
+        } catch (CommandException e) {
+            plan.add("Not checked: whether it holds a partition's only replica. " + e.getMessage());
+        }
+        confirmation.require(admin.terminal(), plan);
         var response = admin.write(
                 Apis.UNREGISTER_BROKER,
                 new UnregisterBrokerRequestData().setBrokerId(id),

@@ -45,7 +45,7 @@ final class BrokerTopics extends TopicDirectory {
     }
 
     @Override
-    List<TopicState> describe(List<String> names) {
+    public List<TopicState> describe(List<String> names) {
         var states = new TreeMap<String, TopicState>();
         var request = new DescribeTopicPartitionsRequestData().setResponsePartitionLimit(PARTITIONS_PER_PAGE);
         names.forEach(

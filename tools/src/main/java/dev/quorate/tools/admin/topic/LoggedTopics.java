@@ -25,7 +25,7 @@ final class LoggedTopics extends TopicDirectory {
     }
 
     @Override
-    List<TopicState> describe(List<String> names) {
+    public List<TopicState> describe(List<String> names) {
         var states = new ArrayList<TopicState>();
         for (String name : names) {
             Topic topic = admin.image().topics().byName(name);

@@ -15,5 +15,5 @@ public abstract sealed class TopicDirectory permits BrokerTopics, LoggedTopics {
     public abstract Map<String, UUID> ids();
 
     /** Those of the named topics that exist, in order of name. */
-    abstract List<TopicState> describe(List<String> names);
+    public abstract List<TopicState> describe(List<String> names);
 }

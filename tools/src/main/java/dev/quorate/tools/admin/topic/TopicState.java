@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.UUID;
 
 /** A topic and its partitions, in order. */
-record TopicState(String name, UUID id, List<Partition> partitions) {
+public record TopicState(String name, UUID id, List<Partition> partitions) {
     /** @param leader negative if there is none */
-    record Partition(
+    public record Partition(
             int index,
             int leader,
             List<Integer> replicas,
@@ -16,7 +16,7 @@ record TopicState(String name, UUID id, List<Partition> partitions) {
             List<Integer> elr,
             List<Integer> lastKnownElr) {
         /** Replicas that a reassignment is still filling do not count. */
-        int replicationFactor() {
+        public int replicationFactor() {
             return replicas.size() - adding.size();
         }
 

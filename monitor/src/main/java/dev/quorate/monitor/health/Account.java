@@ -1,0 +1,53 @@
+package dev.quorate.monitor.health;
+
+import dev.quorate.node.checkup.Checkup;
+import dev.quorate.node.quorum.ReplicaReport;
+import java.util.Locale;
+import org.apache.kafka.common.message.DescribeQuorumResponseData;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of asking one address for a {@link Checkup}.
+ *
+ * @param nodeId who answered or, failing that, who should have; negative if neither is known
+ * @param gap why there is no checkup, as a clause; empty if there is one
+ */
+public record Account(
+        int nodeId,
+        String address,
+        Software software,
+        @Nullable Checkup checkup,
+        String gap) {
+    /** What a controller runs. */
+    public enum Software {
+        QUORATE,
+        KAFKA,
+        UNKNOWN;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public static Account of(int expectedId, String address, DescribeQuorumResponseData response) {
+        if (response.errorCode() != Errors.NONE.code()) {
+            return missing(expectedId, address, "it answered " + Errors.forCode(response.errorCode()));
+        }
+        ReplicaReport report = ReplicaReport.from(response);
+        if (report == null) {
+            return new Account(expectedId, address, Software.KAFKA, null, "Apache Kafka gives no account of itself");
+        }
+        Checkup checkup = Checkup.from(response);
+        String gap = checkup == null ? "its release of Quorate gives no account of itself" : "";
+        return new Account(report.nodeId(), address, Software.QUORATE, checkup, gap);
+    }
+
+    public static Account missing(int expectedId, String address, String gap) {
+        return new Account(expectedId, address, Software.UNKNOWN, null, gap);
+    }
+
+    boolean hasAnswered() {
+        return software != Software.UNKNOWN;
+    }
+}

@@ -1,0 +1,101 @@
+package dev.quorate.tools.quorum;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.quorate.monitor.health.Condition;
+import dev.quorate.monitor.health.Finding;
+import dev.quorate.monitor.health.QuorumHealth;
+import dev.quorate.monitor.health.Replication;
+import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.Table;
+import dev.quorate.tools.cli.Terminal;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code health} prints when there is a leader.
+ *
+ * @param advice null unless a node is to be stopped
+ */
+record HealthReport(
+        QuorumHealth health, QuorumView quorum, @Nullable StopAdvice advice) {
+
+    int exitCode() {
+        if (advice != null) {
+            return advice.approves() ? ExitCode.OK : ExitCode.FAILED;
+        }
+        return switch (health.verdict()) {
+            case HEALTHY -> ExitCode.OK;
+            case DEGRADED, UNCONFIRMED -> ExitCode.DEGRADED;
+            case STALLED -> ExitCode.FAILED;
+        };
+    }
+
+    void print(Terminal terminal) {
+        Replication replication = health.replication();
+        terminal.println("The quorum is " + Finding.label(health.verdict())
+                + (replication.allCount() ? "" : ": voter " + String.join(", ", replication.problems())) + ".");
+        terminal.println("Controller " + quorum.leader().id() + " leads in epoch " + quorum.epoch() + ". " + outlook());
+        Table table = new Table("NodeId", "Condition", "LogEndOffset", "Lag", "Runs");
+        replication.voters().forEach((id, condition) -> {
+            Member voter = quorum.requireVoter(id);
+            table.row(id, condition.label(), voter.logEndOffset(), quorum.lag(voter), software(id));
+        });
+        table.printTo(terminal);
+        FindingsReport.print(findings(), terminal);
+        if (advice != null) {
+            terminal.println(advice.sentence());
+        }
+    }
+
+    private String outlook() {
+        int spare = health.failuresTolerated();
+        return switch (health.verdict()) {
+            case HEALTHY, DEGRADED ->
+                "The quorum can take " + (spare == 0 ? "no" : spare) + " more failure" + (spare == 1 ? "." : "s.");
+            case UNCONFIRMED -> "A majority follows it, but no write was seen.";
+            case STALLED ->
+                health.replication().spareVoters() < 0
+                        ? "It lacks a majority, so it cannot commit."
+                        : "It commits nothing.";
+        };
+    }
+
+    void write(JsonGenerator json) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("verdict", Finding.label(health.verdict()));
+        json.writeNumberField("leaderId", quorum.leader().id());
+        json.writeNumberField("leaderEpoch", quorum.epoch());
+        json.writeNumberField("failuresTolerated", health.failuresTolerated());
+        if (advice != null) {
+            json.writeBooleanField("canStop", advice.approves());
+            json.writeStringField("advice", advice.sentence());
+        }
+        json.writeArrayFieldStart("voters");
+        for (Map.Entry<Integer, Condition> voter : health.replication().voters().entrySet()) {
+            json.writeStartObject();
+            json.writeNumberField("id", voter.getKey());
+            json.writeStringField("condition", voter.getValue().label());
+            json.writeNumberField("lag", quorum.lag(quorum.requireVoter(voter.getKey())));
+            json.writeStringField("runs", software(voter.getKey()));
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        FindingsReport.write(findings(), json);
+        json.writeEndObject();
+    }
+
+    private String software(int id) {
+        return health.accounts().software(id).label();
+    }
+
+    private List<Finding> findings() {
+        List<Finding> findings = new ArrayList<>(health.findings());
+        if (advice != null) {
+            findings.addAll(advice.gaps());
+        }
+        return findings;
+    }
+}

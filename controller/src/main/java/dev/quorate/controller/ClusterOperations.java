@@ -3,6 +3,7 @@ package dev.quorate.controller;
 import dev.quorate.controller.broker.Heartbeats;
 import dev.quorate.controller.broker.ProducerIds;
 import dev.quorate.controller.broker.Registrations;
+import dev.quorate.controller.broker.RejectedHeartbeats;
 import dev.quorate.controller.broker.SessionExpiry;
 import dev.quorate.controller.broker.Sessions;
 import dev.quorate.controller.partition.Departures;
@@ -54,7 +55,7 @@ final class ClusterOperations {
         var heartbeats = new Heartbeats(sessions, failover, context.clock());
         operations.command(Apis.BROKER_REGISTRATION, FROM_BROKER, registrations::register);
         operations.command(Apis.UNREGISTER_BROKER, ALTER, registrations::unregister);
-        operations.command(Apis.BROKER_HEARTBEAT, FROM_BROKER, heartbeats::answerIfRoutine, heartbeats::decide);
+        operations.command(Apis.BROKER_HEARTBEAT, FROM_BROKER, heartbeats::answerIfRoutine, new RejectedHeartbeats(heartbeats::decide));
         operations.command(Apis.ALLOCATE_PRODUCER_IDS, FROM_BROKER, ProducerIds::allocate);
     }
 

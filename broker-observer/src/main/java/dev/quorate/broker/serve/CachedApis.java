@@ -42,7 +42,7 @@ public final class CachedApis {
                 Apis.DESCRIBE_DELEGATION_TOKEN,
                 DescribeDelegationTokens.ACCESS,
                 new DescribeDelegationTokens(settings.controller().tokens()));
-        NoMessages.mount(routes);
+        NoMessages.mount(routes, new Coordinators(views));
     }
 
     private static void answer(

@@ -24,12 +24,15 @@ final class NoMessages {
     private static final String REASON = "This is a Quorate node: it serves metadata and stores no messages."
             + " Produce to and consume from Apache Kafka brokers.";
 
+    /** After an error, librdkafka asks the node that it is connected to again, for ever. Without it, it dials a broker. */
+    private static final String ASK_A_BROKER = "Only a Kafka broker can answer its request, and the client will ask one.";
+
     private NoMessages() {}
 
-    static void mount(CachedRoutes routes) {
+    static void mount(CachedRoutes routes, Coordinators coordinators) {
         routes.serveBySize(Apis.PRODUCE, Access.ANYONE, NoMessages::produce);
         routes.serveBySize(Apis.FETCH, Access.ANYONE, NoMessages::fetch);
-        routes.serveBySize(Apis.FIND_COORDINATOR, Access.ANYONE, NoMessages::findCoordinator);
+        routes.serveBySize(Apis.FIND_COORDINATOR, Access.PER_RESOURCE, (image, call) -> findCoordinator(coordinators, image, call));
         routes.serveBySize(Apis.INIT_PRODUCER_ID, Access.ANYONE, NoMessages::initProducerId);
     }
 
@@ -62,21 +65,30 @@ final class NoMessages {
     }
 
     private static void findCoordinator(
-            MetadataImage image, Call<FindCoordinatorRequestData, FindCoordinatorResponseData> call) {
-        call.refuse(hasRealBrokers(image) ? Errors.COORDINATOR_NOT_AVAILABLE : Errors.POLICY_VIOLATION, REASON);
+            Coordinators coordinators, MetadataImage image, Call<FindCoordinatorRequestData, FindCoordinatorResponseData> call) {
+        if (!hasRealBrokers(image)) {
+            call.refuse(Errors.POLICY_VIOLATION, REASON);
+            return;
+        }
+        FindCoordinatorResponseData response = coordinators.find(image, call);
+        if (response == null) {
+            call.disconnect(ASK_A_BROKER);
+        } else {
+            call.reply(response);
+        }
     }
 
     private static void initProducerId(
             MetadataImage image, Call<InitProducerIdRequestData, InitProducerIdResponseData> call) {
         if (hasRealBrokers(image)) {
-            call.refuse(Errors.COORDINATOR_NOT_AVAILABLE, null);
+            call.disconnect(ASK_A_BROKER);
         } else {
             // This response has no text. An id that can write nowhere takes the producer on to Produce, which has.
             call.reply(new InitProducerIdResponseData().setProducerId(Long.MAX_VALUE));
         }
     }
 
-    /** Then this is an observer used for bootstrapping, and a retry takes the client to a broker. */
+    /** Then this is an observer used for bootstrapping. */
     private static boolean hasRealBrokers(MetadataImage image) {
         return MetadataOnly.findRealBroker(image.brokers().all()) != null;
     }

@@ -1,6 +1,7 @@
 package dev.quorate.tools.audit;
 
 import dev.quorate.node.replica.Committed;
+import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
@@ -21,7 +22,7 @@ import picocli.CommandLine.TypeConversionException;
 /** Compares the metadata at two points. */
 @Command(
         name = "diff",
-        description = "Show how the metadata at TO differs from that at FROM. Secrets are hidden.",
+        description = "Show how the metadata at TO differs from that at FROM. Secrets are hidden. Two backup files need no source.",
         footer = "%nExample:%n  quorate diff --bootstrap-controller localhost:9093 1h now"
                 + "%n%nExit codes: 0 compared, 1 failed or not kept, 2 bad arguments, 3 read from a damaged directory.")
 public final class DiffCommand extends Subcommand {
@@ -47,6 +48,10 @@ public final class DiffCommand extends Subcommand {
     protected int run(Terminal terminal) {
         Moment first = momentOrNullForFile(from);
         Moment second = momentOrNullForFile(to);
+        if (first == null && second == null) {
+            print(backup(from, terminal).state(), backup(to, terminal).state(), terminal);
+            return ExitCode.OK;
+        }
         try (MetadataSource source = sources.open(terminal)) {
             Timeline timeline = first == null ? backup(from, terminal) : source.timelineAt(first, terminal);
             Committed before = timeline.state();

@@ -2,10 +2,9 @@ package dev.quorate.tools.audit;
 
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Terminal;
-import dev.quorate.tools.client.ClusterOptions;
+import dev.quorate.tools.source.LiveSourceOptions;
 import dev.quorate.tools.source.DirectorySource;
 import dev.quorate.tools.source.MetadataSource;
-import dev.quorate.tools.source.QuorumSource;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -21,7 +20,7 @@ public final class SourceOptions {
     private CommandSpec command;
 
     @Mixin
-    private ClusterOptions cluster = new ClusterOptions();
+    private LiveSourceOptions cluster = new LiveSourceOptions();
 
     @Option(
             names = {"-d", "--directory"},
@@ -42,7 +41,7 @@ public final class SourceOptions {
         if (backup != null) {
             return BackupSource.read(backup, terminal);
         }
-        MetadataSource source = directory == null ? QuorumSource.connect(cluster) : DirectorySource.open(directory);
+        MetadataSource source = directory == null ? cluster.connect() : DirectorySource.open(directory);
         source.damage()
                 .ifPresent(damage -> terminal.warn("The directory is damaged, so the newest changes may be missing: "
                         + damage + ". Read another node's, or the live cluster."));

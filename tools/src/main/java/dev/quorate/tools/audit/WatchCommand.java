@@ -3,7 +3,7 @@ package dev.quorate.tools.audit;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
-import dev.quorate.tools.client.ClusterOptions;
+import dev.quorate.tools.source.LiveSourceOptions;
 import dev.quorate.tools.source.LogStalledException;
 import dev.quorate.tools.source.Moment;
 import dev.quorate.tools.source.QuorumSource;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
                 + "%n%nExit codes: 0 done, 1 failed or could go on only with a gap, 2 bad arguments.")
 public final class WatchCommand extends Subcommand {
     @Mixin
-    private ClusterOptions cluster = new ClusterOptions();
+    private LiveSourceOptions cluster = new LiveSourceOptions();
 
     @Mixin
     private CommitReport report = new CommitReport();
@@ -41,7 +41,7 @@ public final class WatchCommand extends Subcommand {
         if (remaining < 1) {
             throw usageError("--count must be at least 1.");
         }
-        try (QuorumSource source = QuorumSource.connect(cluster)) {
+        try (QuorumSource source = cluster.connect()) {
             Timeline timeline = source.timelineAt(after, terminal);
             long seen = timeline.state().endOffset() - 1;
             terminal.warn("Watching cluster " + source.clusterId()

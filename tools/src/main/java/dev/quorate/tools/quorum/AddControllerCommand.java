@@ -3,6 +3,8 @@ package dev.quorate.tools.quorum;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.ClusterClient;
+import dev.quorate.tools.client.Diagnosis;
+import dev.quorate.tools.client.Survey;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +25,13 @@ final class AddControllerCommand extends QuorumSubcommand {
             description = "A controller that is observing the quorum.")
     private @Nullable Integer id;
 
-    @Option(names = "--wait", paramLabel = "SECONDS", description = "Give it this long to start and catch up.")
+    @Option(names = "--wait", paramLabel = "SECONDS", description = "Give it this long to start, catch up and register, and the quorum to elect a leader.")
     private int waitSeconds;
 
     @Option(names = "--dry-run", description = "Make every check, and change nothing.")
     private boolean dryRun;
+
+    private boolean wasNoVoter;
 
     @Override
     protected int run(Terminal terminal) {
@@ -38,26 +42,38 @@ final class AddControllerCommand extends QuorumSubcommand {
                 id == null ? Newcomer.fromSettings(cluster().settingsFile().orElseThrow()) : null;
         int nodeId = described == null ? Objects.requireNonNull(id) : described.id();
         try (ClusterClient client = cluster().connect()) {
-            VoterChanges changes = new VoterChanges(client);
-            changes.requireDynamic();
-            changes.requireNonVoter(nodeId);
-            if (waitSeconds > 0) {
-                changes.await(
-                        TimeUnit.SECONDS.toMillis(waitSeconds),
-                        "Controller " + nodeId + " has not caught up. Check that it is running, and see its log.",
-                        now -> now.hasCaughtUpObserver(nodeId));
-                changes = new VoterChanges(client);
-            }
-            Newcomer newcomer = described != null
-                    ? described
-                    : Newcomer.fromObserver(changes.requireObserver(nodeId), changes.quorum(), client);
-            if (dryRun) {
-                changes.checkAdding(newcomer);
-            } else {
-                changes.add(newcomer);
-            }
+            Newcomer newcomer = NotYetException.outwait(
+                    TimeUnit.SECONDS.toMillis(waitSeconds), () -> attempt(client, nodeId, described));
             terminal.println((dryRun ? "DRY RUN of adding " : "Added ") + newcomer.describe());
             return ExitCode.OK;
         }
+    }
+
+    private Newcomer attempt(ClusterClient client, int nodeId, @Nullable Newcomer described) {
+        if (waitSeconds > 0 && client.survey(ClusterClient.GLANCE_MS) instanceof Survey.Leaderless leaderless) {
+            throw new NotYetException("No leader was found. " + Diagnosis.of(leaderless));
+        }
+        VoterChanges changes = new VoterChanges(client);
+        changes.requireDynamic();
+        Member seated = changes.quorum().voter(nodeId);
+        if (seated != null && wasNoVoter) {
+            // An attempt that timed out has taken effect, or the controller has joined by itself.
+            return new Newcomer(nodeId, seated.directoryId(), seated.endpoints());
+        }
+        changes.requireNonVoter(nodeId);
+        wasNoVoter = true;
+        if (waitSeconds > 0 && !changes.quorum().hasCaughtUpObserver(nodeId)) {
+            throw new NotYetException(
+                    "Controller " + nodeId + " has not caught up. Check that it is running, and see its log.");
+        }
+        Newcomer newcomer = described != null
+                ? described
+                : Newcomer.fromObserver(changes.requireObserver(nodeId), changes.quorum(), client);
+        if (dryRun) {
+            changes.checkAdding(newcomer);
+        } else {
+            changes.add(newcomer);
+        }
+        return newcomer;
     }
 }

@@ -47,12 +47,14 @@ record Newcomer(int id, Uuid directoryId, List<NamedAddress> endpoints) {
         if (quorum.isQuorate()) {
             return new Newcomer(observer.id(), observer.directoryId(), List.of());
         }
-        var registered = client.bootstrap().isControllers()
-                ? client.describeCluster().brokers().find(observer.id())
-                : null;
-        if (registered == null) {
+        if (!client.bootstrap().isControllers()) {
             throw new CommandException("The address of controller " + observer.id() + " is unknown. Ask through"
                     + " --bootstrap-controller, or give its settings file with --command-config.");
+        }
+        var registered = client.describeCluster().brokers().find(observer.id());
+        if (registered == null) {
+            throw new NotYetException("Controller " + observer.id() + " has not registered, so its address is unknown."
+                    + " Add --wait, or give its settings file with --command-config.");
         }
         String listener = quorum.leader().endpoints().get(0).listener();
         NamedAddress endpoint = new NamedAddress(listener, new HostPort(registered.host(), registered.port()));

@@ -69,10 +69,20 @@ final class ReplaceControllerCommand extends QuorumSubcommand {
             if (old != null) {
                 changes.remove(old);
             }
-            changes.add(newcomer);
+            NotYetException.outwait(client.timeoutMs(), () -> seat(newcomer, client));
             terminal.println("Controller " + id + " is a voter again, with directory id " + newcomer.directoryId());
             return ExitCode.OK;
         }
+    }
+
+    /** An attempt that timed out may have taken effect. */
+    private static Newcomer seat(Newcomer newcomer, ClusterClient client) {
+        VoterChanges changes = new VoterChanges(client);
+        Member seated = changes.quorum().voter(newcomer.id());
+        if (seated == null || !seated.directoryId().equals(newcomer.directoryId())) {
+            changes.add(newcomer);
+        }
+        return newcomer;
     }
 
     /** Null if an interrupted run has already removed it. */

@@ -144,7 +144,16 @@ final class VoterChanges {
                             .setPort(endpoint.address().port()));
         }
         AddRaftVoterResponseData response = client.call(api, request, reply -> hasLeaderMoved(reply.errorCode()));
-        Refusals.check("add controller " + newcomer.id(), response.errorCode(), response.errorMessage());
+        try {
+            Refusals.check("add controller " + newcomer.id(), response.errorCode(), response.errorMessage());
+        } catch (CommandException e) {
+            // The leader calls a request invalid while the controller is in repair, or has not registered its address.
+            if (response.errorCode() == Errors.INVALID_REQUEST.code()) {
+                throw new NotYetException(e.getMessage()
+                        + (newcomer.endpoints().isEmpty() ? " It may not have registered yet; --wait covers that." : ""));
+            }
+            throw response.errorCode() == Errors.REQUEST_TIMED_OUT.code() ? new NotYetException(String.valueOf(e.getMessage())) : e;
+        }
     }
 
     private void send(Api<RemoveRaftVoterRequestData, RemoveRaftVoterResponseData> api, Member voter) {

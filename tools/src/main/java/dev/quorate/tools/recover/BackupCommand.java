@@ -8,10 +8,9 @@ import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
-import dev.quorate.tools.client.ClusterOptions;
+import dev.quorate.tools.source.LiveSourceOptions;
 import dev.quorate.tools.source.DirectorySource;
 import dev.quorate.tools.source.Moment;
-import dev.quorate.tools.source.QuorumSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +28,7 @@ import picocli.CommandLine.Option;
                 + "%n%nExit codes: 0 written, 1 not written, 2 bad arguments, 3 written from a damaged directory.")
 public final class BackupCommand extends Subcommand {
     @Mixin
-    private ClusterOptions cluster = new ClusterOptions();
+    private LiveSourceOptions cluster = new LiveSourceOptions();
 
     @Mixin
     private JsonOption json = new JsonOption();
@@ -78,7 +77,7 @@ public final class BackupCommand extends Subcommand {
     }
 
     private Backup readQuorum(Terminal terminal) {
-        try (var source = QuorumSource.connect(cluster)) {
+        try (var source = cluster.connect()) {
             Committed state = source.stateAt(moment, terminal);
             return new Backup(source.clusterId(), Backup.LIVE_QUORUM, System.currentTimeMillis(), null, state);
         }

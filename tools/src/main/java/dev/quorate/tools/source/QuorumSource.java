@@ -13,6 +13,7 @@ import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.ClusterOptions;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +36,13 @@ public final class QuorumSource implements MetadataSource {
     }
 
     /** Learns every voter's address first: brokers do not serve the log, and a given controller may go away. */
-    public static QuorumSource connect(ClusterOptions cluster) {
+    static QuorumSource connect(ClusterOptions cluster, Map<String, String> controllerSettings) {
         Set<HostPort> addresses = new LinkedHashSet<>();
         if (cluster.bootstrap().isControllers()) {
             addresses.addAll(cluster.bootstrap().addresses());
         }
-        try (ClusterClient given = cluster.connect()) {
+        boolean throughBroker = !cluster.bootstrap().isControllers();
+        try (var given = new ClusterClient(cluster.bootstrap(), throughBroker ? cluster.settings() : controllerSettings)) {
             for (var node : given.describeQuorum().nodes()) {
                 node.listeners().forEach(listener -> addresses.add(new HostPort(listener.host(), listener.port())));
             }
@@ -49,11 +51,17 @@ public final class QuorumSource implements MetadataSource {
             throw new CommandException("The broker names no controller's address. Use --bootstrap-controller.");
         }
         var client = new ClusterClient(
-                new Bootstrap(Bootstrap.Kind.CONTROLLERS, List.copyOf(addresses)), cluster.settings());
+                new Bootstrap(Bootstrap.Kind.CONTROLLERS, List.copyOf(addresses)), controllerSettings);
         try {
             return new QuorumSource(client);
         } catch (RuntimeException e) {
             client.close();
+            if (throughBroker && e instanceof CommandException) {
+                throw new CommandException(
+                        "The broker answered, but the log is read from the controllers. " + e.getMessage()
+                                + " If they need other settings than the broker, give those with --controller-config.",
+                        e);
+            }
             throw e;
         }
     }

@@ -13,7 +13,8 @@ import org.apache.kafka.common.resource.ResourceType;
 
 /** Carries ACLs. ZooKeeper has no ids for them, so each gets one from its content. */
 final class AclZnodes {
-    private static final String LITERAL = "/kafka-acl";
+    static final List<String> SENTINELS = List.of("/kafka-acl-changes", "/kafka-acl-extended-changes");
+    static final String LITERAL = "/kafka-acl";
     private static final String EXTENDED = "/kafka-acl-extended";
     private static final String LABEL = "Reading ACLs";
 

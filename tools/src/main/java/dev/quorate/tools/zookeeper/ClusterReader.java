@@ -72,7 +72,7 @@ final class ClusterReader {
     static OldCluster read(ZooKeeperOptions options, Cargo cargo, Terminal terminal)
             throws IOException, InterruptedException {
         try (ZnodeReader zooKeeper = options.connect(terminal)) {
-            return new ClusterReader(zooKeeper, cargo).read(options.brokerSettings());
+            return new ClusterReader(zooKeeper, cargo).read(options.brokerSettings(), terminal);
         }
     }
 
@@ -90,8 +90,8 @@ final class ClusterReader {
         }
     }
 
-    private OldCluster read(List<Map<String, String>> brokerSettings) {
-        List<Long> before = lastChanges();
+    private OldCluster read(List<Map<String, String>> brokerSettings, Terminal terminal) throws IOException, InterruptedException {
+        List<Long> before = zooKeeper.lastChanges(SENTINELS);
         String clusterId = clusterId(zooKeeper);
         // Eligible leader replicas need a cluster-wide min.insync.replicas, which would override the brokers' own.
         InitialFeatures.records(cargo.version(), Map.of(Feature.ELIGIBLE_LEADER_REPLICAS.featureName(), (short) 0))
@@ -105,7 +105,7 @@ final class ClusterReader {
                                 .equalsIgnoreCase("false")));
         new ConfigZnodes(cargo, new Passwords(brokerSettings)).read(zooKeeper, topics::isCarried);
         new ClientZnodes(cargo).read(zooKeeper);
-        new AclZnodes(cargo).read(zooKeeper);
+        AclStore.read(zooKeeper, brokerSettings, cargo, terminal);
         zooKeeper
                 .children("Reading tokens", List.of("/delegation_token/tokens"))
                 .forEach(token -> cargo.carry(token, this::token));
@@ -120,12 +120,7 @@ final class ClusterReader {
                 topics.withoutId(),
                 zooKeeper.childNames(BROKERS),
                 zooKeeper.get("/migration") != null,
-                !before.equals(lastChanges()));
-    }
-
-    private List<Long> lastChanges() {
-        zooKeeper.catchUp();
-        return zooKeeper.getAll("", SENTINELS).stream().map(Znode::lastChange).toList();
+                !before.equals(zooKeeper.lastChanges(SENTINELS)));
     }
 
     private void producerIds(Znode block) {

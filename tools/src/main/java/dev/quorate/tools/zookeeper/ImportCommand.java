@@ -79,6 +79,7 @@ public final class ImportCommand extends Subcommand {
             VoterSet voters = Founding.voters(target.settings(), quorum, cargo.version());
             OldCluster cluster = ClusterReader.read(zooKeeper, cargo, terminal);
             noteMissingSettings(target.settings(), cluster.image(), cargo);
+            suspectAclsElsewhere(target.settings(), cluster.image(), cargo);
             ImportReport report = review(cluster, cargo);
             Seed seed = Founding.seed(cluster, cargo.records(), voters);
             target.requireFit(seed);
@@ -93,6 +94,9 @@ public final class ImportCommand extends Subcommand {
     private ImportReport review(OldCluster cluster, Cargo cargo) {
         List<String> notes = new ArrayList<>(cargo.notes());
         List<String> obstacles = new ArrayList<>(cargo.obstacles());
+        if (zooKeeper.brokerSettings().isEmpty()) {
+            notes.add("Without --broker-config it is not checked whether " + AclStore.URL + " keeps the ACLs elsewhere.");
+        }
         cluster.unrest().ifPresent((dryRun ? notes : obstacles)::add);
         if (cluster.wasMigrated()) {
             obstacles.add("/migration shows that KRaft controllers have taken over, so ZooKeeper may be out of date."
@@ -118,6 +122,18 @@ public final class ImportCommand extends Subcommand {
                 && settings.raw().text("delegation.token.secret.key").isEmpty()) {
             cargo.note("There are delegation tokens. Copy the brokers' delegation.token.secret.key into this"
                     + " controller's settings, or they cannot be renewed.");
+        }
+    }
+
+    /** Only the brokers' settings say where the ACLs are, and a cluster with an authorizer seldom has none. */
+    private void suspectAclsElsewhere(NodeSettings settings, MetadataImage image, Cargo cargo) {
+        boolean isSuspect = settings.raw().text(AclStore.URL).isPresent()
+                || (image.acls().count() == 0 && settings.authorizer().isStandard());
+        if (isSuspect && zooKeeper.brokerSettings().isEmpty()) {
+            cargo.refuse(
+                    AclStore.URL,
+                    "may name another ZooKeeper for the ACLs that this controller's authorizer is to enforce. Give an"
+                            + " old broker's settings with --broker-config");
         }
     }
 

@@ -46,7 +46,7 @@ final class ZnodeReader implements AutoCloseable {
             client = new ZooKeeper(
                     address, timeoutMs, event -> first.complete(event.getState()), ClientSettings.of(brokerSettings));
         } catch (IllegalArgumentException e) {
-            throw new CommandException("--connect has '" + address + "'. Write HOST:PORT,HOST:PORT/CHROOT.", e);
+            throw new CommandException("'" + address + "' is no ZooKeeper address. Write HOST:PORT,HOST:PORT/CHROOT.", e);
         }
         KeeperState state = first.completeOnTimeout(KeeperState.Disconnected, timeoutMs, TimeUnit.MILLISECONDS)
                 .join();
@@ -75,6 +75,12 @@ final class ZnodeReader implements AutoCloseable {
                 "",
                 List.of("/"),
                 (path, done) -> client.sync(path, (code, same, context) -> done.accept(Code.get(code), path), null));
+    }
+
+    /** Differs between two calls if any of these znodes, or their lists of children, changed. */
+    List<Long> lastChanges(List<String> paths) {
+        catchUp();
+        return getAll("", paths).stream().map(Znode::lastChange).toList();
     }
 
     @Nullable

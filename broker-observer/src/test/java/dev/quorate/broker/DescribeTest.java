@@ -7,6 +7,7 @@ import static dev.quorate.node.rpc.Apis.DESCRIBE_TOPIC_PARTITIONS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
+import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.node.rpc.Apis;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,11 +89,36 @@ class DescribeTest {
 
         rig.commit(Rig.real(3));
 
-        assertThat(rig.ask(Apis.FIND_COORDINATOR, request).coordinators().get(0).errorCode())
-                .isEqualTo(Errors.COORDINATOR_NOT_AVAILABLE.code());
-        assertThat(rig.ask(Apis.INIT_PRODUCER_ID, new InitProducerIdRequestData())
-                        .producerId())
-                .isEqualTo(-1);
+        assertThat(rig.send(Apis.FIND_COORDINATOR, (short) 4, request).disconnection)
+                .contains("Only a Kafka broker");
+        assertThat(rig.send(Apis.INIT_PRODUCER_ID, (short) 4, new InitProducerIdRequestData()).disconnection)
+                .contains("Only a Kafka broker");
+    }
+
+    @Test
+    void namesTheLeaderOfTheGroupsPartitionAsItsCoordinator() {
+        String offsets = "__consumer_offsets";
+        rig.commit(Rig.real(3), Rig.real(4)).commit(topic(offsets, 50, 3, 4, 2));
+        // "a" hashes to 97, "b" to 98 and "c" to 99; "polygenelubricants" to the lowest integer.
+        rig.commit(
+                PartitionChangeRecord.of(Rig.idOf(offsets), 47).leader(4).build(),
+                PartitionChangeRecord.of(Rig.idOf(offsets), 49).leader(-1).build(),
+                PartitionChangeRecord.of(Rig.idOf(offsets), 0).leader(4).build());
+        rig.allowOnly("DESCRIBE a", "DESCRIBE b", "DESCRIBE c", "DESCRIBE polygenelubricants");
+
+        var batch = new FindCoordinatorRequestData()
+                .setCoordinatorKeys(List.of("a", "b", "c", "polygenelubricants", "secret"));
+        assertThat(rig.ask(Apis.FIND_COORDINATOR, batch).coordinators())
+                .map(found -> found.host() + ":" + found.port() + " " + Errors.forCode(found.errorCode()))
+                .containsExactly(
+                        "host-4:9004 NONE",
+                        "host-3:9003 NONE",
+                        ":-1 COORDINATOR_NOT_AVAILABLE",
+                        "host-4:9004 NONE",
+                        ":-1 GROUP_AUTHORIZATION_FAILED");
+        var single = new FindCoordinatorRequestData().setKey("a");
+        assertThat(rig.send(Apis.FIND_COORDINATOR, (short) 2, single).response().nodeId())
+                .isEqualTo(4);
     }
 
     private Errors errorFor(String topic, Cursor cursor) {

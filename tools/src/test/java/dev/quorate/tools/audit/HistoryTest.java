@@ -161,6 +161,20 @@ class HistoryTest {
     }
 
     @Test
+    void diffOfTwoBackupsNeedsNoSource() {
+        Path older = folder.resolve("a.backup");
+        Path newer = folder.resolve("b.backup");
+        log.lines("backup", "--output", older);
+        log.append(ALICE, retention("2"));
+        log.lines("backup", "--output", newer);
+
+        Invocation run = Invocation.of("diff", older.toString(), newer.toString());
+
+        assertThat(run.exitCode()).isZero();
+        assertThat(run.out().lines()).containsExactly("changed topic-config orders: retention.ms 1000 -> 2");
+    }
+
+    @Test
     void saysSoWhenAskedForMoreThanIsKept() {
         for (int minute = 0; minute < 60; minute++) {
             log.append(ALICE, retention("" + minute));

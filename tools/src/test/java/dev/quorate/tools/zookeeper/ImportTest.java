@@ -2,6 +2,8 @@ package dev.quorate.tools.zookeeper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.StandardOpenOption;
+import dev.quorate.node.settings.AuthorizerSettings;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.AccessControlEntryRecord;
@@ -251,6 +253,58 @@ class ImportTest {
                         + Uuids.text(imageOf(1).topics().byName("old-1").id()));
         assertThat(labelled.exitCode()).isEqualTo(3);
         assertThat(foreign).content().endsWith("another");
+    }
+
+    @Test
+    void carriesTheAclsFromWhereTheAuthorizerKeepsThem() throws Exception {
+        write("/kafka-acl/Topic/stale", acl("Read"));
+        zooKeeper.write(chroot + "-acls/kafka-acl/Topic/enforced", acl("Write"));
+        String broker = file("broker", "authorizer.zookeeper.url=" + zooKeeper.address() + chroot + "-acls");
+
+        assertThat(importInto(1, "--broker-config", broker).exitCode()).isZero();
+
+        List<String> resources = new ArrayList<>();
+        imageOf(1).forEachRecord(record -> {
+            if (record instanceof AccessControlEntryRecord entry) {
+                resources.add(entry.acl().resourceName());
+            }
+        });
+        assertThat(resources).containsExactly("enforced");
+        assertThat(run("verify", "-c", settings(1), "--broker-config", broker).exitCode())
+                .isZero();
+    }
+
+    @Test
+    void aclsThatCannotBeFoundAreAnObstacle() throws Exception {
+        String absent = file("absent", "authorizer.zookeeper.url=" + zooKeeper.address() + "/no-acls");
+        String unusable =
+                file("unusable", "authorizer.zookeeper.url=" + zooKeeper.address() + chroot + "\n"
+                        + "authorizer.zookeeper.ssl.client.enable=true\nauthorizer.zookeeper.connection.timeout.ms=50");
+        String guarded = settings(2);
+        Files.writeString(
+                Path.of(guarded), "authorizer.class.name=" + AuthorizerSettings.STANDARD, StandardOpenOption.APPEND);
+
+        Map.of(
+                        "no authorizer has kept ACLs",
+                        importInto(1, "--broker-config", absent),
+                        "cannot be read",
+                        importInto(1, "--broker-config", unusable),
+                        "differs among",
+                        importInto(1, "--broker-config", file("plain", ""), "--broker-config", absent),
+                        "may name another ZooKeeper",
+                        run("import", "-c", guarded))
+                .forEach((reason, run) -> {
+                    assertThat(run.exitCode()).isEqualTo(1);
+                    assertThat(run.out()).contains("Obstacle: authorizer.zookeeper.url", reason, "Nothing was changed");
+                });
+    }
+
+    @Test
+    void rulesThatAnotherAuthorizerKeepsAreNoted() throws Exception {
+        String broker = file("broker", "authorizer.class.name=com.example.Rules");
+
+        assertThat(run("import", "--dry-run", "--broker-config", broker).out())
+                .contains("com.example.Rules", "no rules that it keeps elsewhere");
     }
 
     @Test

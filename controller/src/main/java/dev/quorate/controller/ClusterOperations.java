@@ -55,7 +55,11 @@ final class ClusterOperations {
         var heartbeats = new Heartbeats(sessions, failover, context.clock());
         operations.command(Apis.BROKER_REGISTRATION, FROM_BROKER, registrations::register);
         operations.command(Apis.UNREGISTER_BROKER, ALTER, registrations::unregister);
-        operations.command(Apis.BROKER_HEARTBEAT, FROM_BROKER, heartbeats::answerIfRoutine, new RejectedHeartbeats(heartbeats::decide));
+        operations.command(
+                Apis.BROKER_HEARTBEAT,
+                FROM_BROKER,
+                heartbeats::answerIfRoutine,
+                new RejectedHeartbeats(heartbeats::decide));
         operations.command(Apis.ALLOCATE_PRODUCER_IDS, FROM_BROKER, ProducerIds::allocate);
     }
 

@@ -10,6 +10,7 @@ import org.apache.kafka.common.message.FindCoordinatorResponseData;
 import org.apache.kafka.common.message.FindCoordinatorResponseData.Coordinator;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Names the Kafka broker that coordinates a group or a transaction: the leader of the partition that its id hashes to. */
@@ -29,12 +30,11 @@ final class Coordinators {
     @Nullable
     FindCoordinatorResponseData find(MetadataImage image, Request<FindCoordinatorRequestData> request) {
         FindCoordinatorRequestData asked = request.data();
-        Topic topic =
-                switch (asked.keyType()) {
-                    case GROUP -> image.topics().byName("__consumer_offsets");
-                    case TRANSACTION -> image.topics().byName("__transaction_state");
-                    default -> null;
-                };
+        Topic topic = switch (asked.keyType()) {
+            case GROUP -> image.topics().byName("__consumer_offsets");
+            case TRANSACTION -> image.topics().byName("__transaction_state");
+            default -> null;
+        };
         if (topic == null || topic.partitionCount() == 0) {
             return null;
         }
@@ -63,8 +63,8 @@ final class Coordinators {
                     (isGroup ? Errors.GROUP_AUTHORIZATION_FAILED : Errors.TRANSACTIONAL_ID_AUTHORIZATION_FAILED)
                             .code());
         }
-        // The one hash that has no absolute value counts as 0 on the brokers.
-        int hash = key.hashCode() == Integer.MIN_VALUE ? 0 : Math.abs(key.hashCode());
+        // As on the brokers, the one hash that has no absolute value counts as 0.
+        int hash = Utils.abs(key.hashCode());
         int leader = topic.leader(hash % topic.partitionCount());
         for (ListenerView.Reachable broker : brokers.live()) {
             if (broker.id() == leader) {

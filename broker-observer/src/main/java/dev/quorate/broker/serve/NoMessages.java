@@ -25,14 +25,18 @@ final class NoMessages {
             + " Produce to and consume from Apache Kafka brokers.";
 
     /** After an error, librdkafka asks the node that it is connected to again, for ever. Without it, it dials a broker. */
-    private static final String ASK_A_BROKER = "Only a Kafka broker can answer its request, and the client will ask one.";
+    private static final String ASK_A_BROKER =
+            "Only a Kafka broker can answer its request, and the client will ask one.";
 
     private NoMessages() {}
 
     static void mount(CachedRoutes routes, Coordinators coordinators) {
         routes.serveBySize(Apis.PRODUCE, Access.ANYONE, NoMessages::produce);
         routes.serveBySize(Apis.FETCH, Access.ANYONE, NoMessages::fetch);
-        routes.serveBySize(Apis.FIND_COORDINATOR, Access.PER_RESOURCE, (image, call) -> findCoordinator(coordinators, image, call));
+        routes.serveBySize(
+                Apis.FIND_COORDINATOR,
+                Access.PER_RESOURCE,
+                (image, call) -> findCoordinator(coordinators, image, call));
         routes.serveBySize(Apis.INIT_PRODUCER_ID, Access.ANYONE, NoMessages::initProducerId);
     }
 
@@ -65,7 +69,9 @@ final class NoMessages {
     }
 
     private static void findCoordinator(
-            Coordinators coordinators, MetadataImage image, Call<FindCoordinatorRequestData, FindCoordinatorResponseData> call) {
+            Coordinators coordinators,
+            MetadataImage image,
+            Call<FindCoordinatorRequestData, FindCoordinatorResponseData> call) {
         if (!hasRealBrokers(image)) {
             call.refuse(Errors.POLICY_VIOLATION, REASON);
             return;

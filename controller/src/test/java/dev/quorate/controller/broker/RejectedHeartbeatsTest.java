@@ -54,7 +54,11 @@ class RejectedHeartbeatsTest {
 
     private void reject(int brokerId, long nowMs) {
         var caller = new Caller(
-                KafkaPrincipal.ANONYMOUS, InetAddress.getLoopbackAddress(), "CONTROLLER", SecurityProtocol.PLAINTEXT, "");
+                KafkaPrincipal.ANONYMOUS,
+                InetAddress.getLoopbackAddress(),
+                "CONTROLLER",
+                SecurityProtocol.PLAINTEXT,
+                "");
         var beat = new Beat(new BrokerHeartbeatRequestData().setBrokerId(brokerId), (short) 0, caller, Permissions.ALL);
         assertThatThrownBy(() -> heartbeats.decide(new Head(MetadataImage.EMPTY, 0, 0, 0, nowMs), beat))
                 .isInstanceOf(StaleBrokerEpochException.class);

@@ -32,7 +32,9 @@ public final class Accounts {
         for (Account account : all) {
             if (voterIds.contains(account.nodeId())) {
                 voters.merge(
-                        account.nodeId(), account, (old, next) -> !old.hasAnswered() && next.hasAnswered() ? next : old);
+                        account.nodeId(),
+                        account,
+                        (old, next) -> !old.hasAnswered() && next.hasAnswered() ? next : old);
             }
         }
         voters.forEach((id, account) -> {
@@ -87,7 +89,9 @@ public final class Accounts {
         for (int candidate : present) {
             Checkup own = checkups.get(candidate);
             Set<Integer> electorate = new TreeSet<>(
-                    own == null || own.links().isEmpty() ? voterIds : own.links().keySet());
+                    own == null || own.links().isEmpty()
+                            ? voterIds
+                            : own.links().keySet());
             electorate.add(candidate);
             long votes = electorate.stream()
                     // A candidate dials the voters, and afterwards they dial it to fetch.
@@ -143,9 +147,10 @@ public final class Accounts {
                 .toList();
         boolean anyFindsAMajority = checkups.values().stream()
                 .anyMatch(checkup -> checkup.links().isEmpty()
-                        || 1 + checkup.links().values().stream()
-                                        .filter(Checkup.REACHED::equals)
-                                        .count()
+                        || 1
+                                        + checkup.links().values().stream()
+                                                .filter(Checkup.REACHED::equals)
+                                                .count()
                                 >= Replication.majorityOf(checkup.links().size() + 1));
         if (!moved.isEmpty() && !anyFindsAMajority) {
             findings.add(Finding.fault(

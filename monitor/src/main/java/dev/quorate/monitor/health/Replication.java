@@ -28,7 +28,7 @@ public record Replication(int leaderId, Write write, Map<Integer, Condition> vot
         UNTESTED
     }
 
-    /** @param tookTestWrite whether the leader agreed to write a record between the two */
+    /** Compares the two. {@code tookTestWrite} is whether the leader agreed to write a record between them. */
     public static Replication between(DescribeQuorum before, DescribeQuorum after, boolean tookTestWrite) {
         int leaderId = after.leadership().leaderId();
         Write write;

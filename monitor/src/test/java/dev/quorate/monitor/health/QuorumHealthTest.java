@@ -127,7 +127,10 @@ class QuorumHealthTest {
         controller(2).links.put(3, "no route");
 
         assertThat(health().verdict()).isEqualTo(Verdict.DEGRADED);
-        assertThat(texts(Severity.FAULT)).singleElement().asString().contains("2 cannot reach controller 3", "no route");
+        assertThat(texts(Severity.FAULT))
+                .singleElement()
+                .asString()
+                .contains("2 cannot reach controller 3", "no route");
         assertThat(health().failuresTolerated()).isZero();
         assertThat(stoppable()).containsExactly(2, 3);
     }
@@ -141,14 +144,18 @@ class QuorumHealthTest {
         assertThat(texts(Severity.FAULT))
                 .satisfiesExactly(
                         text -> assertThat(text).contains("rival histories", "theirs on controller 2 at host:2"),
-                        text -> assertThat(text).contains("[1, 2, 3] on controllers 1, 2; [1, 2, 3, 4, 5] on controller 3"));
+                        text -> assertThat(text)
+                                .contains("[1, 2, 3] on controllers 1, 2; [1, 2, 3, 4, 5] on controller 3"));
     }
 
     @Test
     void aDifferentDefaultIsAWarningAndADifferentAuthorizerAFault() {
         controller(2).settings.put("num.partitions", "6");
         assertThat(health().verdict()).isEqualTo(Verdict.HEALTHY);
-        assertThat(texts(Severity.WARNING)).singleElement().asString().contains("1 on controllers 1, 3; 6 on controller 2");
+        assertThat(texts(Severity.WARNING))
+                .singleElement()
+                .asString()
+                .contains("1 on controllers 1, 3; 6 on controller 2");
 
         controllers.forEach(each -> each.settings.put("authorizer.class.name", each.id == 1 ? "Standard" : "unset"));
         assertThat(health().verdict()).isEqualTo(Verdict.DEGRADED);

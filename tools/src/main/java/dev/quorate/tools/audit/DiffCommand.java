@@ -22,7 +22,8 @@ import picocli.CommandLine.TypeConversionException;
 /** Compares the metadata at two points. */
 @Command(
         name = "diff",
-        description = "Show how the metadata at TO differs from that at FROM. Secrets are hidden. Two backup files need no source.",
+        description =
+                "Show how the metadata at TO differs from that at FROM. Secrets are hidden. Two backup files need no source.",
         footer = "%nExample:%n  quorate diff --bootstrap-controller localhost:9093 1h now"
                 + "%n%nExit codes: 0 compared, 1 failed or not kept, 2 bad arguments, 3 read from a damaged directory.")
 public final class DiffCommand extends Subcommand {

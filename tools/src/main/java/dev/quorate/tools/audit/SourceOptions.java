@@ -2,8 +2,8 @@ package dev.quorate.tools.audit;
 
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Terminal;
-import dev.quorate.tools.source.LiveSourceOptions;
 import dev.quorate.tools.source.DirectorySource;
+import dev.quorate.tools.source.LiveSourceOptions;
 import dev.quorate.tools.source.MetadataSource;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

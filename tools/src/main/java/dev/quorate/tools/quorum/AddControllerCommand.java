@@ -25,7 +25,10 @@ final class AddControllerCommand extends QuorumSubcommand {
             description = "A controller that is observing the quorum.")
     private @Nullable Integer id;
 
-    @Option(names = "--wait", paramLabel = "SECONDS", description = "Give it this long to start, catch up and register, and the quorum to elect a leader.")
+    @Option(
+            names = "--wait",
+            paramLabel = "SECONDS",
+            description = "Give it this long to start, catch up and register, and the quorum to elect a leader.")
     private int waitSeconds;
 
     @Option(names = "--dry-run", description = "Make every check, and change nothing.")

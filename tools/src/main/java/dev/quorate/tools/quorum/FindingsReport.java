@@ -12,12 +12,11 @@ final class FindingsReport {
 
     static void print(List<Finding> findings, Terminal terminal) {
         for (Finding finding : findings) {
-            String heading =
-                    switch (finding.severity()) {
-                        case FAULT -> "Fault: ";
-                        case WARNING -> "Warning: ";
-                        case NOT_CHECKED -> "Not checked: ";
-                    };
+            String heading = switch (finding.severity()) {
+                case FAULT -> "Fault: ";
+                case WARNING -> "Warning: ";
+                case NOT_CHECKED -> "Not checked: ";
+            };
             terminal.println(heading + finding.text());
         }
     }

@@ -52,9 +52,11 @@ final class Inquiry {
     private static List<Account> throughBroker(ClusterClient client, QuorumView quorum) {
         List<Account> accounts = new ArrayList<>();
         client.tryDescribeQuorum(LIMIT_MS, Tags.CHECKUP)
-                .ifPresent(response -> accounts.add(Account.of(quorum.leader().id(), "the leader's address", response)));
+                .ifPresent(
+                        response -> accounts.add(Account.of(quorum.leader().id(), "the leader's address", response)));
         for (Member voter : quorum.voters()) {
-            accounts.add(Account.missing(voter.id(), "", "a broker reaches only the leader; use --bootstrap-controller"));
+            accounts.add(
+                    Account.missing(voter.id(), "", "a broker reaches only the leader; use --bootstrap-controller"));
         }
         return accounts;
     }

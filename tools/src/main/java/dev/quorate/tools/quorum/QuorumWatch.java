@@ -31,8 +31,8 @@ record QuorumWatch(Replication replication, DescribeQuorumResponseData last) {
     /** The voters' conditions, for a change that must not go ahead on a guess. It writes nothing. */
     static Replication glance(ClusterClient client) {
         return watch(client, client.describeQuorum(), /* testsAWrite= */ false, Replication::allCount)
-                .orElseThrow(() ->
-                        new CommandException("The leader changed while the quorum was being checked. Try again."))
+                .orElseThrow(
+                        () -> new CommandException("The leader changed while the quorum was being checked. Try again."))
                 .replication();
     }
 
@@ -57,7 +57,10 @@ record QuorumWatch(Replication replication, DescribeQuorumResponseData last) {
     }
 
     private static Optional<QuorumWatch> watch(
-            ClusterClient client, DescribeQuorumResponseData first, boolean testsAWrite, Predicate<Replication> isDone) {
+            ClusterClient client,
+            DescribeQuorumResponseData first,
+            boolean testsAWrite,
+            Predicate<Replication> isDone) {
         DescribeQuorum before = read(first);
         boolean awaitsWrite = testsAWrite;
         boolean tookTestWrite = false;
@@ -68,7 +71,8 @@ record QuorumWatch(Replication replication, DescribeQuorumResponseData last) {
                     ? client.tryDescribeQuorum(WRITE_WATCH_MS, Tags.TEST_WRITE)
                     : client.tryDescribeQuorum(WRITE_WATCH_MS);
             DescribeQuorum after = answer.map(QuorumWatch::read).orElse(null);
-            if (after == null || after.leadership().epoch() != before.leadership().epoch()) {
+            if (after == null
+                    || after.leadership().epoch() != before.leadership().epoch()) {
                 return Optional.empty();
             }
             tookTestWrite |= Tags.TEST_WRITE.find(answer.get()) != null;

@@ -37,7 +37,8 @@ record StopAdvice(int nodeId, List<String> objections, List<Finding> gaps) {
             }
             if (!isBroker && quorum.voter(id) == null && quorum.observer(id) == null) {
                 throw new CommandException("Node " + id + " is not a voter, a registered broker or an observer. Check"
-                        + " the id; the voters are " + health.replication().voters().keySet() + ".");
+                        + " the id; the voters are "
+                        + health.replication().voters().keySet() + ".");
             }
         }
         health.objectionToStopping(id).ifPresent(objections::add);

@@ -150,9 +150,13 @@ final class VoterChanges {
             // The leader calls a request invalid while the controller is in repair, or has not registered its address.
             if (response.errorCode() == Errors.INVALID_REQUEST.code()) {
                 throw new NotYetException(e.getMessage()
-                        + (newcomer.endpoints().isEmpty() ? " It may not have registered yet; --wait covers that." : ""));
+                        + (newcomer.endpoints().isEmpty()
+                                ? " It may not have registered yet; --wait covers that."
+                                : ""));
             }
-            throw response.errorCode() == Errors.REQUEST_TIMED_OUT.code() ? new NotYetException(String.valueOf(e.getMessage())) : e;
+            throw response.errorCode() == Errors.REQUEST_TIMED_OUT.code()
+                    ? new NotYetException(String.valueOf(e.getMessage()))
+                    : e;
         }
     }
 

@@ -42,7 +42,8 @@ public final class QuorumSource implements MetadataSource {
             addresses.addAll(cluster.bootstrap().addresses());
         }
         boolean throughBroker = !cluster.bootstrap().isControllers();
-        try (var given = new ClusterClient(cluster.bootstrap(), throughBroker ? cluster.settings() : controllerSettings)) {
+        try (var given =
+                new ClusterClient(cluster.bootstrap(), throughBroker ? cluster.settings() : controllerSettings)) {
             for (var node : given.describeQuorum().nodes()) {
                 node.listeners().forEach(listener -> addresses.add(new HostPort(listener.host(), listener.port())));
             }

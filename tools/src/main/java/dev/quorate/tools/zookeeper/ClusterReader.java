@@ -90,7 +90,8 @@ final class ClusterReader {
         }
     }
 
-    private OldCluster read(List<Map<String, String>> brokerSettings, Terminal terminal) throws IOException, InterruptedException {
+    private OldCluster read(List<Map<String, String>> brokerSettings, Terminal terminal)
+            throws IOException, InterruptedException {
         List<Long> before = zooKeeper.lastChanges(SENTINELS);
         String clusterId = clusterId(zooKeeper);
         // Eligible leader replicas need a cluster-wide min.insync.replicas, which would override the brokers' own.

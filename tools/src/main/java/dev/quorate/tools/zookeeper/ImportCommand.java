@@ -95,7 +95,8 @@ public final class ImportCommand extends Subcommand {
         List<String> notes = new ArrayList<>(cargo.notes());
         List<String> obstacles = new ArrayList<>(cargo.obstacles());
         if (zooKeeper.brokerSettings().isEmpty()) {
-            notes.add("Without --broker-config it is not checked whether " + AclStore.URL + " keeps the ACLs elsewhere.");
+            notes.add(
+                    "Without --broker-config it is not checked whether " + AclStore.URL + " keeps the ACLs elsewhere.");
         }
         cluster.unrest().ifPresent((dryRun ? notes : obstacles)::add);
         if (cluster.wasMigrated()) {

@@ -46,7 +46,8 @@ final class ZnodeReader implements AutoCloseable {
             client = new ZooKeeper(
                     address, timeoutMs, event -> first.complete(event.getState()), ClientSettings.of(brokerSettings));
         } catch (IllegalArgumentException e) {
-            throw new CommandException("'" + address + "' is no ZooKeeper address. Write HOST:PORT,HOST:PORT/CHROOT.", e);
+            throw new CommandException(
+                    "'" + address + "' is no ZooKeeper address. Write HOST:PORT,HOST:PORT/CHROOT.", e);
         }
         KeeperState state = first.completeOnTimeout(KeeperState.Disconnected, timeoutMs, TimeUnit.MILLISECONDS)
                 .join();

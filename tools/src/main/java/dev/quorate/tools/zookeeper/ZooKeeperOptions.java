@@ -22,8 +22,9 @@ final class ZooKeeperOptions {
     @Option(
             names = {"--broker-config", "--zk-tls-config-file"},
             paramLabel = "FILE",
-            description = "An old broker's settings, for zookeeper.ssl.*, authorizer.zookeeper.* and password.encoder.secret. Repeat it if"
-                    + " the brokers' secrets differ. ZooKeeper is reached as the first file says.")
+            description =
+                    "An old broker's settings, for zookeeper.ssl.*, authorizer.zookeeper.* and password.encoder.secret. Repeat it if"
+                            + " the brokers' secrets differ. ZooKeeper is reached as the first file says.")
     private List<Path> files = new ArrayList<>();
 
     List<Map<String, String>> brokerSettings() {

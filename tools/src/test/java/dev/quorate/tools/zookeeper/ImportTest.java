@@ -2,8 +2,6 @@ package dev.quorate.tools.zookeeper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.StandardOpenOption;
-import dev.quorate.node.settings.AuthorizerSettings;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.AccessControlEntryRecord;
@@ -14,6 +12,7 @@ import dev.quorate.image.record.Directories;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.image.record.UserScramCredentialRecord;
+import dev.quorate.node.settings.AuthorizerSettings;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.Invocation;
 import dev.quorate.tools.source.DirectorySource;
@@ -24,6 +23,7 @@ import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
@@ -277,8 +277,9 @@ class ImportTest {
     @Test
     void aclsThatCannotBeFoundAreAnObstacle() throws Exception {
         String absent = file("absent", "authorizer.zookeeper.url=" + zooKeeper.address() + "/no-acls");
-        String unusable =
-                file("unusable", "authorizer.zookeeper.url=" + zooKeeper.address() + chroot + "\n"
+        String unusable = file(
+                "unusable",
+                "authorizer.zookeeper.url=" + zooKeeper.address() + chroot + "\n"
                         + "authorizer.zookeeper.ssl.client.enable=true\nauthorizer.zookeeper.connection.timeout.ms=50");
         String guarded = settings(2);
         Files.writeString(

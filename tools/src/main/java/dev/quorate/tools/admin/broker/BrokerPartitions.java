@@ -119,8 +119,8 @@ public final class BrokerPartitions {
 
     /** Those known to have every committed message or, failing any, the last leader, which had the most. */
     private static List<Integer> completeReplicas(TopicState.Partition partition) {
-        List<Integer> complete =
-                Stream.concat(partition.isr().stream(), partition.elr().stream()).toList();
+        List<Integer> complete = Stream.concat(partition.isr().stream(), partition.elr().stream())
+                .toList();
         return complete.isEmpty() ? partition.lastKnownElr() : complete;
     }
 
@@ -170,7 +170,9 @@ public final class BrokerPartitions {
                         || config.configSource() == ConfigSource.TOPIC_CONFIG.id()
                         || config.configSource() == ConfigSource.DYNAMIC_DEFAULT_BROKER_CONFIG.id();
                 if (holdsForBrokers && config.value() != null) {
-                    minimums.put(result.resourceName(), Integer.valueOf(config.value().strip()));
+                    minimums.put(
+                            result.resourceName(),
+                            Integer.valueOf(config.value().strip()));
                 }
             }
         }

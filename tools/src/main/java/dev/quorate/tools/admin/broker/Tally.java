@@ -21,7 +21,11 @@ final class Tally {
     Optional<String> between(String before, String after) {
         return count == 0
                 ? Optional.empty()
-                : Optional.of(before + count + (count == 1 ? " partition (" : " partitions (") + String.join(", ", names)
-                        + (count > NAMED ? ", ...)" : ")") + after);
+                : Optional.of(before
+                        + count
+                        + (count == 1 ? " partition (" : " partitions (")
+                        + String.join(", ", names)
+                        + (count > NAMED ? ", ...)" : ")")
+                        + after);
     }
 }

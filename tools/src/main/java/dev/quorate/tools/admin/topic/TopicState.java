@@ -5,7 +5,7 @@ import java.util.UUID;
 
 /** A topic and its partitions, in order. */
 public record TopicState(String name, UUID id, List<Partition> partitions) {
-    /** @param leader negative if there is none */
+    /** One partition. Its leader is negative if there is none. */
     public record Partition(
             int index,
             int leader,

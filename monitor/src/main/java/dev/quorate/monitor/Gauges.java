@@ -3,6 +3,8 @@ package dev.quorate.monitor;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.Node;
+import dev.quorate.node.checkup.Ailment;
+import dev.quorate.node.checkup.Vitals;
 import dev.quorate.node.meter.Latencies;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.settings.Roles;
@@ -89,6 +91,15 @@ final class Gauges {
                 "in-repair",
                 "1 while this node repairs its disk and does not vote",
                 () -> status().repair() == null ? 0 : 1);
+        Vitals vitals = node.quorum().vitals();
+        own.add("disk-full", "1 while this node's log cannot grow", () -> suffersFrom(Ailment.Kind.DISK_FULL));
+        own.add(
+                "loop-silence-seconds",
+                "Since the Raft loop and the state loop were both seen to turn; below 1 on a working node",
+                () -> vitals.loopSilenceMs() / 1e3);
+        if (node.settings().roles().isController()) {
+            own.add("commit-stall-seconds", "How long a commit has been overdue", () -> vitals.commitStallMs() / 1e3);
+        }
         own.add(
                 "sync-latency-avg",
                 "Milliseconds for a sync of the log, since the start",
@@ -146,6 +157,10 @@ final class Gauges {
             long appendedMs = committed().timestampMs();
             return appendedMs < 0 ? -1 : Math.max(0, node.platform().clock().wallMs() - appendedMs);
         });
+    }
+
+    private double suffersFrom(Ailment.Kind kind) {
+        return node.quorum().vitals().ailments().stream().anyMatch(ailment -> ailment.kind() == kind) ? 1 : 0;
     }
 
     private double fencedBrokers() {

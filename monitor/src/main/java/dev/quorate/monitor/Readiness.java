@@ -1,6 +1,8 @@
 package dev.quorate.monitor;
 
 import dev.quorate.node.Node;
+import dev.quorate.node.checkup.Ailment;
+import dev.quorate.node.checkup.Vitals;
 import dev.quorate.raft.RaftStatus;
 import java.util.Optional;
 
@@ -11,6 +13,12 @@ final class Readiness {
     /** Empty if it can. A broker needs no quorum for that, since it answers from its cache. */
     static Optional<String> obstacle(Node node) {
         RaftStatus status = node.quorum().status();
+        Vitals vitals = node.quorum().vitals();
+        for (Ailment ailment : vitals.ailments()) {
+            if (ailment.kind().disables()) {
+                return Optional.of("This node " + ailment.text());
+            }
+        }
         if (status.repair() != null) {
             return Optional.of("This node is repairing its disk from the leader.");
         }
@@ -19,6 +27,11 @@ final class Readiness {
         }
         if (node.settings().roles().isController() && !status.leadership().hasLeader()) {
             return Optional.of("This controller knows no leader.");
+        }
+        long stallMs = vitals.commitStallMs();
+        if (node.settings().roles().isController() && stallMs > Vitals.STALL_LIMIT_MS) {
+            return Optional.of("This controller has seen nothing commit for " + stallMs / 1000
+                    + " s. Run 'quorate metadata-quorum health' for the cause.");
         }
         return Optional.empty();
     }

@@ -1,5 +1,6 @@
 package dev.quorate.node.quorum;
 
+import dev.quorate.node.checkup.Vitals;
 import dev.quorate.node.rpc.Router;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.RaftResponse;
@@ -10,6 +11,8 @@ import java.util.function.Consumer;
 public interface Quorum {
     /** As of the Raft loop's last turn. */
     RaftStatus status();
+
+    Vitals vitals();
 
     /** Called on the Raft loop when the epoch or the leader changes. Only before the node starts. */
     void addListener(Consumer<Leadership> listener);

@@ -2,6 +2,8 @@ package dev.quorate.node.quorum;
 
 import dev.quorate.node.NodeFailure;
 import dev.quorate.node.Platform;
+import dev.quorate.node.checkup.Examiner;
+import dev.quorate.node.checkup.Vitals;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.loop.Loop;
 import dev.quorate.node.meter.Meters;
@@ -49,6 +51,7 @@ public final class RaftLoop implements Quorum {
     private final LogSyncer syncer;
     private final MarkSyncer markSyncer;
     private final PeerLinks peers;
+    private final Vitals vitals;
     private final RaftService service;
     private final Raft raft;
     private final List<Consumer<Leadership>> listeners = new ArrayList<>();
@@ -91,7 +94,10 @@ public final class RaftLoop implements Quorum {
         syncer = new LogSyncer(log, platform, this::input, snapshotter::isWriting, meters.syncs());
         markSyncer = new MarkSyncer(directory, platform, this::input);
         peers = new PeerLinks(platform.network(), clusterId, config.listener(), this::input);
-        service = new RaftService(config, clusterId, loop, this::input, this::status, state);
+        vitals = new Vitals(
+                clock, platform.stateLoop(), this::status, settings.log().maxIdleIntervalMs());
+        var examiner = new Examiner(config, settings, clusterId, platform, this::status, state, vitals);
+        service = new RaftService(config, clusterId, loop, this::input, this::status, state, examiner);
         raft = new RaftNode(
                 config, log, directory.store(), new Effects(), platform.random(), clock::wallMs, clock.monotonicMs());
         status = raft.status();
@@ -139,6 +145,11 @@ public final class RaftLoop implements Quorum {
     @Override
     public RaftStatus status() {
         return status;
+    }
+
+    @Override
+    public Vitals vitals() {
+        return vitals;
     }
 
     @Override
@@ -234,6 +245,7 @@ public final class RaftLoop implements Quorum {
         directory.retryStateFiles();
         log.maintain(platform.clock().wallMs(), platform.background());
         syncer.sync();
+        vitals.sample(syncer.isFull());
         snapshotter.startIfDue(raft, nowMs);
         if (leading && syncer.isFull()) {
             raft.transferLeadership(ReplicaKey.NO_ID, ESCAPE_TIMEOUT_MS, verdict -> {}, nowMs);

@@ -1,6 +1,7 @@
 package dev.quorate.node.quorum;
 
 import dev.quorate.image.record.RegisterControllerRecord;
+import dev.quorate.node.checkup.Examiner;
 import dev.quorate.node.loop.Loop;
 import dev.quorate.node.recovery.HoldBack;
 import dev.quorate.node.replica.Committed;
@@ -65,6 +66,7 @@ final class RaftService {
     private final Consumer<RaftInput> input;
     private final Supplier<RaftStatus> status;
     private final Replica replica;
+    private final Examiner examiner;
     private final Complaints complaints = new Complaints();
     private final HoldBack holdBack = new HoldBack(complaints::about);
 
@@ -74,13 +76,15 @@ final class RaftService {
             Loop raftLoop,
             Consumer<RaftInput> input,
             Supplier<RaftStatus> status,
-            Replica replica) {
+            Replica replica,
+            Examiner examiner) {
         this.config = config;
         this.clusterId = clusterId;
         this.raftLoop = raftLoop;
         this.input = input;
         this.status = status;
         this.replica = replica;
+        this.examiner = examiner;
     }
 
     void mount(Router router) {
@@ -230,7 +234,7 @@ final class RaftService {
             }
             ReplicaReport.of(config.self().id(), now).attachTo(response);
             readOffset.ifPresent(offset -> Tags.COMMITTED_OFFSET.putLong(response, offset));
-            call.reply(response);
+            examiner.reply(call, response);
         });
     }
 

@@ -11,14 +11,17 @@ final class Cluster {
     final Trace trace;
     final Shape shape;
     final Wires wires;
+    final Names names = new Names(this);
     final Referee referee;
+    final VoterLists lists;
+    final Survivors survivors = new Survivors(this);
+    /** As Strimzi's start script does, before every start. */
+    final boolean deletesQuorumState;
     /** Writes that are stuck on a deposed leader hold back its reads, so in most runs a partition keeps writers off it. */
     final int writersHost;
 
     final List<Machine> controllers = new ArrayList<>();
     final List<Machine> machines = new ArrayList<>();
-    /** Whether a node that exits is started again. */
-    boolean supervised = true;
 
     Cluster(World world, Trace trace) {
         this.world = world;
@@ -26,10 +29,13 @@ final class Cluster {
         shape = Shape.random(world);
         wires = new Wires(world);
         writersHost = world.chance(0.7) ? Shape.BROKER : Wires.CLIENT;
-        referee = new Referee(world, trace);
+        deletesQuorumState = world.chance(0.25) && Dev.on("strimzi");
+        referee = new Referee(this);
+        lists = new VoterLists(this);
         for (int id = 1; id <= shape.controllers(); id++) {
             controllers.add(new Machine(this, id));
         }
+        controllers.stream().filter(lists::leavesOut).forEach(Machine::switchOff);
         machines.addAll(controllers);
         machines.add(new Machine(this, Shape.BROKER));
         if (world.chance(0.3)) {
@@ -56,18 +62,18 @@ final class Cluster {
                 .orElse(null);
     }
 
-    Runnable supervisor(Machine machine) {
-        return () -> {
-            if (supervised) {
-                machine.start();
-            }
-        };
+    boolean isSlow() {
+        return controllers.stream().anyMatch(machine -> machine.blockingSyncMicros > 0);
     }
 
     String describe() {
         StringBuilder text = new StringBuilder();
         for (Machine machine : machines) {
-            text.append("\n  node ").append(machine.id).append(": ");
+            text.append("\n  node ")
+                    .append(machine.id)
+                    .append(" (")
+                    .append(machine.dossier.health())
+                    .append("): ");
             text.append(machine.isUp() ? Referee.summary(machine.process().status()) : "down");
         }
         return text.toString();

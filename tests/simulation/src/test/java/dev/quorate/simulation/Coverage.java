@@ -21,7 +21,25 @@ final class Coverage {
         WIPE,
         FATAL_DISK_ERROR,
         CLEAN_STOP,
-        DAMAGED_MAJORITY
+        DAMAGED_MAJORITY,
+        FILES_LOST,
+        QUORUM_STATE_DELETED,
+        STANDALONE_AGAIN,
+        OLD_COPY,
+        OLD_COPY_NOTICED,
+        LIST_EDITED,
+        DIRECTORIES_EDITED,
+        REFUSED_START,
+        WRONG_NODE_REACHED,
+        CONNECTION_REJECTED,
+        LATE_FIRST_START,
+        LEFT_DOWN,
+        DAMAGED_SURVIVOR_SERVED,
+        ELECTION_ON_SLOW_DISKS,
+        TOO_FEW_SURVIVORS,
+        FORKED_BY_OLD_COPY,
+        FOUNDED_AGAIN,
+        COPY_KEPT_IN_FORK
     }
 
     private final Map<Event, Long> counts = new EnumMap<>(Event.class);

@@ -10,25 +10,32 @@ import dev.quorate.storage.Snapshot;
 import dev.quorate.storage.SnapshotReader;
 import java.util.List;
 
-/** Damages every controller but one. No progress is owed then, but whatever the others do must not harm that copy. */
+/**
+ * Damages every controller but one, or every one. Whatever they then do must harm neither the good copy nor the
+ * observers, which the referee goes on checking.
+ */
 final class Disaster {
     private Disaster() {}
 
     static void strike(Cluster cluster, Machine survivor) {
         World world = cluster.world;
         MetadataImage before = survivor.committed().image();
+        boolean total = survivor.isRotten() || world.chance(0.2);
+        var damage = new Damage(cluster, /* reckless= */ true);
         world.coverage.note(Event.DAMAGED_MAJORITY);
-        cluster.referee.retire();
-        cluster.machines.forEach(Machine::kill);
         for (Machine machine : cluster.controllers) {
-            if (machine != survivor && world.chance(0.7)) {
-                machine.wipe();
+            if (total || (machine != survivor && world.chance(0.5))) {
+                damage.reformat(machine);
             } else if (machine != survivor) {
-                machine.flipBit();
+                damage.any(machine);
             }
+            machine.kill();
             world.after(world.random.nextLong(machine == survivor ? 1500 * World.MS : 500 * World.MS), machine::start);
         }
         world.runFor(4000 * World.MS);
+        if (total) {
+            return;
+        }
         survivor.kill();
         MetadataImage after = readAll(survivor);
         ImageChanges changes = ImageChanges.between(before, after);

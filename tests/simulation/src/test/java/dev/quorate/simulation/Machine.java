@@ -1,95 +1,77 @@
 package dev.quorate.simulation;
 
-import dev.quorate.image.MetadataVersion;
-import dev.quorate.image.codec.RecordCodec;
-import dev.quorate.node.feature.InitialFeatures;
 import dev.quorate.node.replica.Committed;
+import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.RaftStatus;
 import dev.quorate.raft.ReplicaKey;
-import dev.quorate.raft.VersionRange;
-import dev.quorate.raft.Voter;
-import dev.quorate.raft.VoterSet;
 import dev.quorate.simulation.Coverage.Event;
-import dev.quorate.storage.DirectoryFormatter;
-import dev.quorate.storage.Disk;
-import dev.quorate.storage.DiskFile;
-import dev.quorate.storage.MetaProperties;
-import dev.quorate.storage.ReadOnlyDirectory;
+import dev.quorate.simulation.Dossier.Health;
+import dev.quorate.simulation.Shape.Directories;
 import dev.quorate.storage.SimulatedDisk;
 import dev.quorate.storage.StorageException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A host with a disk, on which one node runs, dies and is started again. */
 final class Machine {
     static final String CLUSTER_ID = "simulated";
-
-    private static final Path LOG_FOLDER = Shape.DIRECTORY.resolve("__cluster_metadata-0");
-    private static final Path DURABLE_MARK = LOG_FOLDER.resolve("quorate-durable-mark");
-    private static final List<ByteBuffer> BOOTSTRAP = InitialFeatures.records(MetadataVersion.LATEST, Map.of()).stream()
-            .map(record -> ByteBuffer.wrap(RecordCodec.toBytes(record, MetadataVersion.LATEST)))
-            .toList();
+    static final long FAST_SYNC_MICROS = 400;
 
     final int id;
     final SimulatedDisk disk;
-    long syncMicros = 400;
+    final Volume volume;
+    final Dossier dossier;
+    /** The longest that a worker thread takes over a sync. */
+    long syncMicros = FAST_SYNC_MICROS;
+    /** What each sync costs that the Raft loop makes itself. */
+    long blockingSyncMicros;
+
     double stallRate;
     long clockSkewMs;
+    /** Its {@code controller.quorum.voters}, if it has that setting. */
+    List<Integer> voterList;
 
     private final Cluster cluster;
     private final World world;
     /** The errors that a fault has given the node reason to exit with. */
     private final Set<StorageException.Kind> provoked = new HashSet<>();
+    /** What the operator does if the node refuses to start. */
+    private final List<Runnable> remedies = new ArrayList<>();
 
-    private UUID directoryId;
+    private Directories directories = Directories.USUAL;
     private @Nullable NodeProcess process;
     /** Known only if a controller was killed between two turns, and kept its files. */
     private @Nullable RaftStatus statusAtDeath;
 
+    private boolean switchedOn = true;
     private boolean full;
     private boolean syncWillFail;
     /** A bit has flipped that no recovery has looked at yet. */
     private boolean rotten;
+    /** The offset of the newest batch with such a bit. */
+    private long newestRot = -1;
 
     Machine(Cluster cluster, int id) {
         this.cluster = cluster;
         this.id = id;
         world = cluster.world;
         disk = new SimulatedDisk(world.random.nextLong());
-        directoryId = firstDirectoryOf(id);
-        format();
-    }
-
-    private static UUID firstDirectoryOf(int id) {
-        return new UUID(1, id);
+        volume = new Volume(disk, cluster.shape, id);
+        dossier = new Dossier(this, world);
+        voterList = cluster.shape.firstVoters();
     }
 
     static Endpoint endpointOf(int id) {
         return new Endpoint(Shape.LISTENER, Shape.host(id), Shape.PORT);
     }
 
-    private void format() {
-        var formatter = new DirectoryFormatter(disk, Shape.DIRECTORY, new MetaProperties(CLUSTER_ID, id, directoryId));
-        if (!isController()) {
-            formatter.formatPlain();
-            return;
-        }
-        List<Voter> voters = new ArrayList<>();
-        if (cluster.shape.startsDynamic() && id <= cluster.shape.voters() && !hasNewDirectoryId()) {
-            for (int each = 1; each <= cluster.shape.voters(); each++) {
-                var key = new ReplicaKey(each, firstDirectoryOf(each));
-                voters.add(new Voter(key, List.of(endpointOf(each)), VersionRange.SUPPORTED));
-            }
-        }
-        formatter.formatController(BOOTSTRAP, new VoterSet(voters), 0);
+    NodeSettings settings() {
+        return cluster.shape.settings(id, voterList, directories);
     }
 
     boolean isController() {
@@ -97,7 +79,7 @@ final class Machine {
     }
 
     ReplicaKey key() {
-        return new ReplicaKey(id, directoryId);
+        return volume.key();
     }
 
     boolean isUp() {
@@ -119,17 +101,36 @@ final class Machine {
         return isUp() ? process.node().replica().committed() : null;
     }
 
+    /** Whether it is started again when it is down. */
+    boolean isSwitchedOn() {
+        return switchedOn;
+    }
+
+    void switchOn() {
+        switchedOn = true;
+    }
+
+    void switchOff() {
+        switchedOn = false;
+        kill();
+    }
+
     void start() {
-        if (process == null) {
-            tell("starts");
-            process = new NodeProcess(cluster, this);
-            process.start();
-            if (isUp()) {
-                rotten = false;
-                if (statusAtDeath != null) {
-                    cluster.referee.onRestart(id, statusAtDeath, process.status());
-                }
-            }
+        if (process != null || !switchedOn) {
+            return;
+        }
+        tell("starts");
+        if (cluster.deletesQuorumState && disk.exists(Volume.QUORUM_STATE)) {
+            world.coverage.note(Event.QUORUM_STATE_DELETED);
+            // A halt that is due is meant for the node, and not for its start script.
+            disk.withoutFaults(() -> volume.delete(Volume.QUORUM_STATE));
+        }
+        process = new NodeProcess(cluster, this);
+        process.start();
+        if (isUp()) {
+            world.require(directories == Directories.USUAL, () -> "Node " + id + " started beside its metadata log");
+            forgetPendingDamage();
+            cluster.referee.onStart(this, statusAtDeath, process.status());
         }
     }
 
@@ -137,7 +138,7 @@ final class Machine {
     void kill() {
         if (process != null) {
             tell("is gone");
-            statusAtDeath = isUp() && isController() && !rotten ? process.status() : null;
+            statusAtDeath = isUp() && isController() && !rotten && !process.isMidTurn() ? process.status() : null;
             process.kill();
             cluster.wires.resetConnectionsTo(process);
             process = null;
@@ -150,11 +151,9 @@ final class Machine {
         tell("loses power");
         world.coverage.note(Event.POWER_CUT);
         kill();
-        // Rot above the last synced mark looks like a torn write: the one window that the guarantees leave open.
-        if (rotten && disk.exists(DURABLE_MARK)) {
-            try (DiskFile mark = disk.open(DURABLE_MARK, Disk.Access.WRITE)) {
-                mark.sync();
-            }
+        // Rot in records too new for the mark to have been synced looks like a torn write, whatever the design.
+        if (newestRot >= dossier.markedOffset()) {
+            volume.sync(Volume.DURABLE_MARK);
         }
         disk.crash();
     }
@@ -164,9 +163,16 @@ final class Machine {
             return;
         }
         tell("exits: " + (cause == null ? "cleanly" : cause.getMessage()));
+        StorageException.Kind kind = cause instanceof StorageException error ? error.kind() : null;
         if (cause == null) {
             world.coverage.note(Event.CLEAN_STOP);
-        } else if (cause instanceof StorageException error && provoked.contains(error.kind())) {
+        } else if (!remedies.isEmpty()
+                && (kind == StorageException.Kind.REFUSED || kind == StorageException.Kind.DAMAGED)) {
+            world.coverage.note(Event.REFUSED_START);
+            tell("is put right by the operator");
+            disk.withoutFaults(() -> remedies.forEach(Runnable::run));
+            remedies.clear();
+        } else if (provoked.contains(kind)) {
             world.coverage.note(Event.FATAL_DISK_ERROR);
         } else if (!(cause instanceof SimulatedDisk.Halted)) {
             cluster.referee.onUnprovokedExit(id, cause);
@@ -176,10 +182,10 @@ final class Machine {
         } else {
             kill();
         }
-        world.after(world.anyScaleUpTo(1500 * World.MS) + (full ? 300 : 1) * World.MS, cluster.supervisor(this));
+        world.after(world.anyScaleUpTo(1500 * World.MS) + (full ? 300 : 1) * World.MS, this::start);
     }
 
-    /** Never beside rot: the sync that fails could be the mark's, which opens the same window. */
+    /** Never beside rot: the sync that fails could be the mark's, which leaves rot looking like a torn write. */
     void failNextSync() {
         if (!rotten) {
             tell("will fail its next sync");
@@ -193,6 +199,7 @@ final class Machine {
         tell("runs out of room");
         provoked.add(StorageException.Kind.FULL);
         full = true;
+        dossier.onHindrance();
         disk.fillLeaving(world.random.nextInt(3) * world.random.nextLong(600));
     }
 
@@ -204,66 +211,61 @@ final class Machine {
         }
     }
 
-    /** Spares {@code meta.properties}, without which a node rightly refuses to start. */
-    void flipBit() {
-        List<Path> files = new ArrayList<>(disk.files());
-        files.removeIf(file -> disk.size(file) == 0
-                || !file.startsWith(LOG_FOLDER)
-                || file.toString().endsWith(".damaged"));
-        List<Path> segments =
-                files.stream().filter(file -> file.toString().endsWith(".log")).toList();
-        if (!segments.isEmpty() && !syncWillFail) {
-            Path file = world.chance(0.5) ? segments.get(segments.size() - 1) : world.pick(files);
-            tell("has a bit flipped in " + file + " at byte " + disk.flipBit(file));
+    /** Whether its disk keeps it from syncing on time. */
+    boolean isHindered() {
+        return full || syncWillFail || syncMicros > FAST_SYNC_MICROS;
+    }
+
+    void flipBit(Path file, Health left) {
+        if (!syncWillFail) {
+            byte[] before = volume.read(file);
+            long position = disk.flipBit(file);
+            tell("has a bit flipped in " + file + " at byte " + position);
             world.coverage.note(Event.FLIPPED_BIT);
             provoked.add(StorageException.Kind.DAMAGED);
             rotten = true;
+            newestRot = Math.max(newestRot, Volume.isSegment(file) ? Volume.offsetAt(before, position) : -1);
+            dossier.onDamage(left);
         }
-    }
-
-    void deleteElectionState() {
-        kill();
-        tell("loses its quorum-state");
-        statusAtDeath = null;
-        disk.delete(LOG_FOLDER.resolve("quorum-state"));
-    }
-
-    /** Replaces the disk, and formats it as before. */
-    void wipe() {
-        kill();
-        tell("is wiped");
-        world.coverage.note(Event.WIPE);
-        makeRoom();
-        disk.wipe();
-        statusAtDeath = null;
-        rotten = false;
-        format();
-    }
-
-    void wipeWithNewDirectoryId() {
-        cluster.referee.forget(key());
-        directoryId = new UUID(2, world.random.nextLong());
-        wipe();
-    }
-
-    /** Whether the disk holds all that this node has ever promised. */
-    boolean isSound() {
-        if (rotten) {
-            return false;
-        }
-        try (ReadOnlyDirectory directory = ReadOnlyDirectory.open(disk, Shape.DIRECTORY)) {
-            return directory.election() != null
-                    && directory.repairReason() == null
-                    && directory.end().endOffset() > 0;
-        }
-    }
-
-    boolean hasNewDirectoryId() {
-        return !directoryId.equals(firstDirectoryOf(id));
     }
 
     boolean isRotten() {
         return rotten;
+    }
+
+    void takeDownForSurgery(String what) {
+        kill();
+        makeRoom();
+        tell(what);
+        statusAtDeath = null;
+        directories = Directories.USUAL;
+        cluster.referee.forget(key());
+    }
+
+    void forgetPendingDamage() {
+        rotten = false;
+        newestRot = -1;
+        remedies.clear();
+    }
+
+    void ifRefused(Runnable remedy) {
+        remedies.add(remedy);
+    }
+
+    boolean mayBeRefused() {
+        return !remedies.isEmpty();
+    }
+
+    /** Points the settings at another directory, which the entry point formats. Every start must then be refused. */
+    void moveMetadataDirectory() {
+        kill();
+        if (dossier.holdsHistory() && dossier.health() == Health.WHOLE && !mayBeRefused()) {
+            directories = world.pick(List.of(Directories.REORDERED, Directories.METADATA_DIRECTORY_ADDED));
+            tell("has its directories edited: " + directories);
+            world.coverage.note(Event.DIRECTORIES_EDITED);
+            disk.withoutFaults(() -> volume.format(Shape.OTHER_DIRECTORY));
+            ifRefused(() -> directories = Directories.USUAL);
+        }
     }
 
     void tell(String what) {

@@ -1,5 +1,6 @@
 package dev.quorate.simulation;
 
+import dev.quorate.simulation.Coverage.Event;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -15,6 +16,8 @@ final class Nemesis {
     private final Cluster cluster;
     private final World world;
     private final List<Consumer<Machine>> faults = new ArrayList<>();
+    private final Damage damage;
+    private final double rejectingShare;
     private final long meanGapMicros;
     private final double briefFaultShare;
     private boolean active = true;
@@ -23,6 +26,8 @@ final class Nemesis {
         this.cluster = cluster;
         world = cluster.world;
         var operator = new Operator(cluster);
+        damage = new Damage(cluster, /* reckless= */ world.chance(0.1) && Dev.on("reckless"));
+        rejectingShare = world.pick(List.of(0.0, 0.5, 1.0));
         List<Consumer<Machine>> all = List.of(
                 machine -> bounce(machine, Machine::kill),
                 machine -> bounce(machine, Machine::cutPower),
@@ -40,13 +45,23 @@ final class Nemesis {
                 this::fillDisk,
                 this::damage,
                 this::damage,
+                damage::flipBit,
+                this::putBackOldCopy,
+                machine -> electAnOldCopy(),
+                machine -> {
+                    if (Dev.on("dirs")) bounce(machine, Machine::moveMetadataDirectory);
+                },
+                this::withholdName,
+                machine -> swapAddresses(),
                 machine -> machine.clockSkewMs += world.random.nextInt(-60_000, 60_000),
                 machine -> operator.transferLeadership(),
                 machine -> operator.changeVoters());
         while (faults.size() < 3) {
             all.stream().filter(fault -> world.chance(0.5)).forEach(faults::add);
         }
-        if (cluster.shape.quorum() != Shape.Quorum.STATIC) {
+        if (cluster.shape.quorum() == Shape.Quorum.EDITED) {
+            faults.addAll(Collections.nCopies(1 + world.random.nextInt(faults.size()), machine -> editVoterList()));
+        } else if (!cluster.shape.staysStatic()) {
             faults.addAll(Collections.nCopies(world.random.nextInt(faults.size()), machine -> operator.changeVoters()));
         }
         meanGapMicros = world.pick(List.of(80, 200, 600)) * World.MS;
@@ -63,12 +78,37 @@ final class Nemesis {
         };
     }
 
+    /** Starts the machines, some of them late, and then the faults. */
     void start() {
+        double lateShare = world.chance(0.15) ? 0.4 : 0;
+        for (Machine machine : cluster.machines) {
+            if (machine.isSwitchedOn() && world.chance(lateShare)) {
+                world.coverage.note(Event.LATE_FIRST_START);
+                machine.switchOff();
+                world.after(world.random.nextLong(4000 * World.MS), () -> {
+                    machine.switchOn();
+                    machine.start();
+                });
+            } else {
+                world.after(world.anyScaleUpTo(200 * World.MS), machine::start);
+            }
+        }
+        strikeLater();
+    }
+
+    /** Leaves fresh damage for the survivors to deal with, which a leader would otherwise have had repaired. */
+    void strikeLastBlows() {
+        for (int blows = world.random.nextInt(4); blows > 0; blows--) {
+            damage.any(world.pick(cluster.controllers));
+        }
+    }
+
+    private void strikeLater() {
         world.after(world.random.nextLong(2 * meanGapMicros), () -> {
             if (active) {
                 Machine leader = cluster.leader();
                 world.pick(faults).accept(leader != null && world.chance(0.35) ? leader : world.pick(cluster.machines));
-                start();
+                strikeLater();
             }
         });
     }
@@ -76,10 +116,12 @@ final class Nemesis {
     void stop() {
         active = false;
         cluster.wires.calm();
+        cluster.names.refreshAll();
         for (Machine machine : cluster.machines) {
             machine.makeRoom();
             machine.disk.haltAfter(Long.MAX_VALUE);
-            machine.syncMicros = 400;
+            machine.syncMicros = Machine.FAST_SYNC_MICROS;
+            machine.blockingSyncMicros = 0;
             machine.stallRate = 0;
             if (machine.isUp()) {
                 machine.process().resume();
@@ -111,7 +153,7 @@ final class Nemesis {
                 machine.tell("will halt as it recovers");
                 machine.disk.haltAfter(world.random.nextInt(30));
             }
-            cluster.supervisor(machine).run();
+            machine.start();
         });
     }
 
@@ -169,14 +211,15 @@ final class Nemesis {
     }
 
     private void cut(List<Machine> side) {
+        boolean rejecting = world.chance(rejectingShare);
         for (Machine inside : side) {
             for (Machine outside : cluster.machines) {
                 if (!side.contains(outside)) {
-                    cluster.wires.cut(inside.id, outside.id);
-                    cluster.wires.cut(outside.id, inside.id);
+                    cluster.wires.cut(inside.id, outside.id, rejecting);
+                    cluster.wires.cut(outside.id, inside.id, rejecting);
                 }
             }
-            inside.tell("is partitioned off");
+            inside.tell("is partitioned off" + (rejecting ? " by a firewall that rejects" : ""));
         }
     }
 
@@ -184,7 +227,8 @@ final class Nemesis {
         boolean deaf = world.chance(0.5);
         for (Machine other : cluster.machines) {
             if (world.chance(0.6)) {
-                cluster.wires.cut(deaf ? other.id : machine.id, deaf ? machine.id : other.id);
+                cluster.wires.cut(
+                        deaf ? other.id : machine.id, deaf ? machine.id : other.id, world.chance(rejectingShare));
                 machine.tell((deaf ? "cannot hear node " : "is not heard by node ") + other.id);
             }
         }
@@ -208,10 +252,16 @@ final class Nemesis {
 
     private void slowDown(Machine machine) {
         for (Machine each : world.chance(0.5) ? List.of(machine) : cluster.controllers) {
-            each.syncMicros = 400 + world.anyScaleUpTo(600 * World.MS);
+            slowDown(each, world.anyScaleUpTo(800 * World.MS));
             each.stallRate = world.pick(List.of(0.0, 0.05));
-            each.tell("takes up to " + each.syncMicros / World.MS + " ms to sync");
         }
+    }
+
+    void slowDown(Machine machine, long syncMicros) {
+        machine.tell("takes " + syncMicros / World.MS + " ms to sync");
+        machine.syncMicros = Machine.FAST_SYNC_MICROS + syncMicros;
+        machine.blockingSyncMicros = Dev.on("slow") ? syncMicros : 0;
+        machine.dossier.onHindrance();
     }
 
     private void fillDisk(Machine machine) {
@@ -220,26 +270,73 @@ final class Nemesis {
     }
 
     private void damage(Machine machine) {
-        if (!machine.isUp() || (machine.isController() && !canSpareADisk())) {
+        bounce(machine, damage::any);
+    }
+
+    private void putBackOldCopy(Machine machine) {
+        Damage.Copy copy = damage.copy(machine);
+        laterIfActive(() -> bounce(machine, each -> damage.putBack(each, copy)));
+    }
+
+    /** Lets some followers lag, puts the rest back to before the writes that those missed, and hides the leader. */
+    private void electAnOldCopy() {
+        Machine leader = cluster.leader();
+        Machine victim = world.pick(cluster.controllers);
+        if (leader == null || leader == victim || !world.chance(0.3)) {
             return;
         }
-        switch (world.random.nextInt(5)) {
-            case 0 -> bounce(machine, Machine::deleteElectionState);
-            case 1 -> bounce(machine, world.chance(0.5) ? Machine::wipeWithNewDirectoryId : Machine::wipe);
-            case 2 -> machine.flipBit();
-            default -> {
-                machine.flipBit();
+        int voters = leader.process().status().membership().voters().size();
+        List<Machine> laggards = world.shuffled(cluster.controllers).stream()
+                .filter(each -> each != leader && each != victim)
+                .limit((voters - 1) / 2)
+                .toList();
+        cut(laggards);
+        Damage.Copy copy = damage.copy(victim);
+        laterIfActive(() -> {
+            bounce(victim, each -> damage.putBack(each, copy));
+            laggards.forEach(this::reconnect);
+            bounce(leader, world.chance(0.5) ? Machine::kill : Machine::cutPower);
+        });
+    }
+
+    private void editVoterList() {
+        cluster.lists.editNext(machine -> {
+            if (machine.isUp() && world.chance(0.5)) {
+                stop(machine);
+            } else {
                 bounce(machine, Machine::kill);
             }
+        });
+    }
+
+    private void withholdName(Machine asker) {
+        for (Machine name : cluster.controllers) {
+            if (world.chance(0.7)) {
+                cluster.names.withhold(asker, name);
+                later(() -> cluster.names.refresh(asker, name));
+            }
+        }
+        bounce(asker, Machine::kill);
+    }
+
+    /** Two controllers restart on each other's addresses, and each cached answer for their names expires by itself. */
+    private void swapAddresses() {
+        List<Machine> pair = world.shuffled(cluster.controllers);
+        for (int i = 0; i < 2 && pair.size() > 1 && Dev.on("swap"); i++) {
+            Machine name = pair.get(i);
+            for (Machine asker : cluster.machines) {
+                cluster.names.mislead(asker, name, pair.get(1 - i));
+                later(() -> cluster.names.refresh(asker, name));
+            }
+            bounce(name, Machine::kill);
         }
     }
 
-    /** In a dynamic quorum, a new directory leaves a dead voter behind until somebody removes it. */
-    private boolean canSpareADisk() {
-        boolean isStatic = cluster.shape.quorum() == Shape.Quorum.STATIC;
-        long lost = cluster.controllers.stream()
-                .filter(each -> !each.isSound() || (!isStatic && each.hasNewDirectoryId()))
-                .count();
-        return lost < cluster.shape.spareDisks();
+    private void laterIfActive(Runnable fault) {
+        later(() -> {
+            if (active) {
+                fault.run();
+            }
+        });
     }
 }

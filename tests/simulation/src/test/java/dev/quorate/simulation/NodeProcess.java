@@ -24,6 +24,7 @@ final class NodeProcess implements Clock, Network {
 
     final Machine machine;
     final SimulatedLoop raftLoop;
+    final Hearsay hearsay = new Hearsay();
     private final Cluster cluster;
     private final World world;
     private final List<SimulatedLoop> loops = new ArrayList<>();
@@ -31,6 +32,10 @@ final class NodeProcess implements Clock, Network {
     private @Nullable NodeRuntime runtime;
     private @Nullable Router router;
     private @Nullable RaftStatus status;
+    private boolean onRaftLoop;
+    private long syncsBeforeTask;
+    private boolean blocked;
+    private boolean midTurn;
     private boolean paused;
     private boolean dead;
 
@@ -57,7 +62,7 @@ final class NodeProcess implements Clock, Network {
                 this,
                 new SplittableRandom(world.random.nextLong()));
         run(() -> {
-            NodeRuntime opened = NodeRuntime.open(cluster.shape.settings(machine.id), platform);
+            NodeRuntime opened = NodeRuntime.open(machine.settings(), platform);
             runtime = opened;
             status = node().quorum().status();
             node().replica().addListener(cluster.referee.watch(machine.id));
@@ -84,8 +89,41 @@ final class NodeProcess implements Clock, Network {
         RaftStatus previous = status;
         if (previous != null && node().quorum().status() != previous) {
             status = node().quorum().status();
+            midTurn = false;
             cluster.referee.onStatus(machine, previous, status);
         }
+    }
+
+    /**
+     * A task runs whole, so the time that its syncs take passes afterwards: what it sends is held back, and the process
+     * stands still.
+     */
+    void runOnRaftLoop(Runnable task) {
+        if (onRaftLoop || machine.blockingSyncMicros == 0) {
+            run(task);
+            return;
+        }
+        onRaftLoop = true;
+        syncsBeforeTask = machine.disk.syncs();
+        run(task);
+        if (blockedMicros() > 0) {
+            blocked = true;
+            midTurn = true;
+            world.after(blockedMicros(), () -> {
+                blocked = false;
+                loops.forEach(SimulatedLoop::wake);
+            });
+        }
+        onRaftLoop = false;
+    }
+
+    /** How long the task in hand has waited for the disk so far. */
+    long blockedMicros() {
+        return onRaftLoop ? (machine.disk.syncs() - syncsBeforeTask) * machine.blockingSyncMicros : 0;
+    }
+
+    private long ageMicros() {
+        return world.micros() - startMicros;
     }
 
     /** The machine is told later, because this may be deep inside the node's own code. */
@@ -112,7 +150,13 @@ final class NodeProcess implements Clock, Network {
 
     void resume() {
         paused = false;
+        machine.dossier.onHindrance();
         loops.forEach(SimulatedLoop::wake);
+    }
+
+    /** Whether it may have done things that its status does not show yet. */
+    boolean isMidTurn() {
+        return midTurn;
     }
 
     boolean isAlive() {
@@ -120,7 +164,7 @@ final class NodeProcess implements Clock, Network {
     }
 
     boolean isRunnable() {
-        return !dead && !paused;
+        return !dead && !paused && !blocked;
     }
 
     Node node() {
@@ -137,7 +181,7 @@ final class NodeProcess implements Clock, Network {
 
     @Override
     public long monotonicNanos() {
-        return (world.micros() - startMicros) * 1000;
+        return (ageMicros() + blockedMicros()) * 1000;
     }
 
     @Override
@@ -154,6 +198,6 @@ final class NodeProcess implements Clock, Network {
     @Override
     public Connection connect(String host, int port) {
         int target = Integer.parseInt(host.substring(host.indexOf('-') + 1));
-        return new SimulatedConnection(cluster, machine.id, target, raftLoop, this::isAlive);
+        return new SimulatedConnection(cluster, machine.id, target, this);
     }
 }

@@ -7,12 +7,12 @@ import dev.quorate.raft.Membership;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.simulation.Coverage.Event;
 import dev.quorate.storage.Uuids;
+import java.util.List;
 import org.apache.kafka.common.message.AddRaftVoterRequestData;
 import org.apache.kafka.common.message.AddRaftVoterRequestData.Listener;
 import org.apache.kafka.common.message.AddRaftVoterResponseData;
 import org.apache.kafka.common.message.RemoveRaftVoterRequestData;
 import org.apache.kafka.common.message.RemoveRaftVoterResponseData;
-import org.apache.kafka.common.protocol.Errors;
 
 /** Changes the quorum through the requests that the tools send, and does not wait to see what comes of them. */
 final class Operator {
@@ -20,12 +20,12 @@ final class Operator {
 
     private final Cluster cluster;
     private final World world;
-    /** A removal of unknown outcome may yet take effect, and a second would then leave too few voters. */
-    private boolean removing;
+    private final int fewestVoters;
 
     Operator(Cluster cluster) {
         this.cluster = cluster;
         world = cluster.world;
+        fewestVoters = world.pick(List.of(1, 3));
     }
 
     void transferLeadership() {
@@ -46,19 +46,18 @@ final class Operator {
 
     void changeVoters() {
         Machine leader = cluster.leader();
-        if (leader == null || cluster.shape.quorum() == Shape.Quorum.STATIC) {
+        if (leader == null || cluster.shape.staysStatic()) {
             return;
         }
         Membership membership = leader.process().status().membership();
         Machine subject = world.chance(0.2) ? leader : world.pick(cluster.controllers);
-        // Two voters cannot spare a disk.
-        int fewest = cluster.shape.spareDisks() > 0 ? 3 : 1;
         if (!membership.isDynamic()) {
             leader.tell("is asked to raise kraft.version");
             leader.process().node().quorum().upgradeKraftVersion(/* validateOnly= */ false, verdict -> {});
         } else if (membership.voters().find(subject.id) == null) {
             add(leader, subject);
-        } else if (membership.voters().size() > fewest || !membership.voters().contains(subject.key())) {
+        } else if (membership.voters().size() > fewestVoters
+                || !membership.voters().contains(subject.key())) {
             remove(leader, membership.voters().find(subject.id).key());
         }
     }
@@ -79,25 +78,17 @@ final class Operator {
     }
 
     private void remove(Machine leader, ReplicaKey voter) {
-        if (removing) {
-            return;
-        }
         leader.tell("is asked to remove voter " + voter.id());
-        removing = true;
         var request = new RemoveRaftVoterRequestData()
                 .setClusterId(Machine.CLUSTER_ID)
                 .setVoterId(voter.id())
                 .setVoterDirectoryId(Uuids.toKafka(voter.directory()));
         SimulatedConnection.ofClient(cluster, leader.id)
                 .send(Apis.REMOVE_RAFT_VOTER, version -> request, 2 * TIMEOUT_MS, outcome -> {
-                    if (outcome instanceof Outcome.Answered<RemoveRaftVoterResponseData> answered) {
-                        Errors error = Errors.forCode(answered.response().errorCode());
-                        removing = error == Errors.REQUEST_TIMED_OUT || error == Errors.NOT_LEADER_OR_FOLLOWER;
-                        if (error == Errors.NONE) {
-                            world.coverage.note(Event.VOTER_REMOVED);
-                        }
+                    if (outcome instanceof Outcome.Answered<RemoveRaftVoterResponseData> answered
+                            && answered.response().errorCode() == 0) {
+                        world.coverage.note(Event.VOTER_REMOVED);
                     }
-                    removing &= cluster.shape.spareDisks() > 0;
                 });
     }
 

@@ -16,12 +16,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Checks Raft's invariants after every turn of every node, and every image that a node publishes. */
 final class Referee {
+    final Forks forks;
+    final Setbacks setbacks;
+
+    private final Cluster cluster;
     private final World world;
     private final Trace trace;
     private final EpochTree epochs = new EpochTree();
+    private final KeptCommits keptCommits;
     private final Map<Integer, Integer> leaders = new HashMap<>();
     private final Map<List<Integer>, Integer> votes = new HashMap<>();
     private final Map<Long, Committed> images = new HashMap<>();
@@ -30,8 +36,6 @@ final class Referee {
     private LogPosition committed = LogPosition.ZERO;
     /** No leader of a later epoch than this may lack {@link #committed}. */
     private int committedIn;
-
-    private boolean retired;
 
     /** The moments at which a node has just made a promise, or its log differs most from the others'. */
     enum Moment {
@@ -43,14 +47,17 @@ final class Referee {
 
     BiConsumer<Moment, Machine> onMoment = (moment, machine) -> {};
 
-    Referee(World world, Trace trace) {
-        this.world = world;
-        this.trace = trace;
+    Referee(Cluster cluster) {
+        this.cluster = cluster;
+        world = cluster.world;
+        trace = cluster.trace;
+        forks = new Forks(cluster);
+        setbacks = new Setbacks(world);
+        keptCommits = new KeptCommits(world, epochs, forks);
     }
 
-    /** With a damaged majority, Raft's promises are off. */
-    void retire() {
-        retired = true;
+    boolean hasSeenALeader() {
+        return !leaders.isEmpty();
     }
 
     long committedOffset() {
@@ -61,7 +68,7 @@ final class Referee {
         if (trace.isPrinting() && !summary(before).equals(summary(now))) {
             trace.tell(machine.id, summary(now));
         }
-        if (retired) {
+        if (forks.hasRepeatedAnEpoch()) {
             return;
         }
         latest.put(machine.key(), now);
@@ -69,13 +76,30 @@ final class Referee {
         int epoch = now.leadership().epoch();
         world.require(epoch >= before.leadership().epoch(), () -> "Node " + id + " went back to epoch " + epoch);
         world.require(now.highWatermark() >= before.highWatermark(), () -> "Node " + id + "'s high watermark fell");
+        boolean stands = now.state() == State.CANDIDATE || now.state() == State.LEADER;
+        if (stands && epoch != before.leadership().epoch()) {
+            onVote(machine, epoch, id);
+        }
         if (now.state() == State.LEADER
                 && (before.state() != State.LEADER || before.leadership().epoch() != epoch)) {
             onElected(machine, before, now);
         }
-        if (now.votedFor() != null && !now.votedFor().equals(before.votedFor())) {
-            onVote(machine, epoch, now.votedFor().id());
+        if (forks.hasRepeatedAnEpoch()) {
+            return;
         }
+        forks.noteIfDeposedLeaderIsRevived(machine, now);
+        keptCommits.onStatus(machine, before, now);
+        if (!forks.happened()) {
+            requireOneHistory(machine, before, now);
+        }
+        machine.dossier.onStatus(now);
+    }
+
+    private void requireOneHistory(Machine machine, RaftStatus before, RaftStatus now) {
+        int id = machine.id;
+        int epoch = now.leadership().epoch();
+        setbacks.onStatus(machine, before, now);
+        requireNoNeedlessRepair(machine, now);
         if (now.leadership().hasLeader()) {
             int leader = now.leadership().leaderId();
             world.require(leaders.getOrDefault(epoch, leader) == leader, () -> "Epoch " + epoch + " has two leaders");
@@ -93,9 +117,28 @@ final class Referee {
         noteCoverage(machine, before, now);
     }
 
+    /** @param last null unless the node was killed between two turns, and its files were left alone */
+    void onStart(Machine machine, @Nullable RaftStatus last, RaftStatus first) {
+        machine.dossier.onStart(first);
+        if (!forks.hasRepeatedAnEpoch()) {
+            keptCommits.onStart(machine, first);
+            setbacks.onStart(machine, first);
+        }
+        if (last != null && !forks.happened()) {
+            requireMemory(machine.id, last, first);
+        }
+    }
+
+    /** A voter in repair is one that the quorum cannot count on. */
+    private void requireNoNeedlessRepair(Machine machine, RaftStatus now) {
+        world.require(
+                now.repair() == null || machine.dossier.health() != Dossier.Health.WHOLE,
+                () -> "Node " + machine.id + " has lost nothing, and is in repair: " + now.repair());
+    }
+
     /** Unless it knows that its disk is damaged, a controller comes back with all that it had taken for durable. */
-    void onRestart(int id, RaftStatus last, RaftStatus now) {
-        if (retired || now.repair() != null || last.durableOffset() == 0 || last.repair() != null) {
+    private void requireMemory(int id, RaftStatus last, RaftStatus now) {
+        if (now.repair() != null || last.durableOffset() == 0 || last.repair() != null) {
             return;
         }
         boolean remembers = last.votedFor() == null
@@ -131,30 +174,45 @@ final class Referee {
             var leadersEnd = new LogPosition(Long.MAX_VALUE, before.leadership().epoch());
             start = epochs.prefix(leadersEnd, now.logEnd().endOffset() - 1);
         }
-        world.require(epochs.add(epoch, start), () -> "Epoch " + epoch + " was won twice");
+        boolean foundsAgain = start.endOffset() == 0
+                && (committed.endOffset() > 0 || !epochs.startsAfter(epoch - 1).isEmpty());
+        boolean excused = foundsAgain && (forks.excusesLeaderOf(epoch) || forks.excusesFounding(machine, now));
+        if (!epochs.add(epoch, start)) {
+            world.require(
+                    excused || forks.happened() || forks.excusesLeaderOf(epoch),
+                    () -> "Epoch " + epoch + " was won twice");
+            forks.onEpochRepeated();
+        }
         leaders.put(epoch, machine.id);
+        world.require(
+                !foundsAgain || excused || forks.happened() || committed.endOffset() == 0,
+                () -> "Node " + machine.id + " founds a second history, in epoch " + epoch);
         requireCompleteLeaders();
         world.coverage.note(Event.ELECTION);
         onMoment.accept(Moment.ELECTED, machine);
     }
 
-    private void onVote(Machine machine, int epoch, int candidate) {
-        Integer earlier = votes.put(List.of(machine.id, machine.key().hashCode(), epoch), candidate);
+    /** A node that has lost files may have forgotten a vote. Whether its next one counts is for the elections to show. */
+    void onVote(Machine machine, int epoch, int candidate) {
+        forks.onVote(machine, epoch);
+        machine.dossier.onEpoch(epoch);
+        Integer earlier = votes.put(List.of(machine.id, machine.dossier.lossesOfMemory(), epoch), candidate);
         world.require(
-                earlier == null || earlier == candidate, () -> "Node " + machine.id + " voted twice in epoch " + epoch);
+                earlier == null || earlier == candidate || forks.happened(),
+                () -> "Node " + machine.id + " voted twice in epoch " + epoch);
         onMoment.accept(Moment.VOTED, machine);
     }
 
     private void onCommit(int id, RaftStatus status, LogPosition position) {
         boolean isNews = position.endOffset() > committed.endOffset();
         world.require(
-                isNews ? epochs.contains(position, committed) : epochs.contains(committed, position),
+                (isNews ? epochs.contains(position, committed) : epochs.contains(committed, position)),
                 () -> "Node " + id + " commits " + position + ", which contradicts the committed " + committed);
         if (isNews) {
             committed = position;
             committedIn = status.leadership().epoch();
             requireCompleteLeaders();
-            if (status.state() == State.LEADER) {
+            if (status.state() == State.LEADER && !forks.happened()) {
                 requireNoElectableRival(status.membership().voters());
             }
         }
@@ -177,6 +235,7 @@ final class Referee {
         latest.forEach((key, status) -> {
             // A blank node shows its repair only once it has found itself among the voters.
             boolean mayVote = status.repair() == null
+                    && !cluster.machine(key.id()).dossier.isBehindItsPromises()
                     && status.logEnd().endOffset() > 0
                     && status.membership().voters().contains(key);
             if (mayVote && voters.contains(key) && status.logEnd().compareTo(log) <= 0) {
@@ -194,7 +253,7 @@ final class Referee {
     private void requireCompleteLeaders() {
         epochs.startsAfter(committedIn)
                 .forEach((epoch, start) -> world.require(
-                        epochs.contains(start, committed),
+                        forks.happened() || epochs.contains(start, committed) || forks.excusesLeaderOf(epoch),
                         () -> "The leader of epoch " + epoch + " began at " + start + ", without the committed "
                                 + committed));
     }
@@ -222,14 +281,32 @@ final class Referee {
                 lastOffset = published.endOffset();
                 Committed first = images.putIfAbsent(published.endOffset(), published);
                 world.require(
-                        retired || first == null || first.equals(published),
+                        forks.happened() || first == null || first.equals(published),
                         () -> "Node " + id + " has " + published + " where another had " + first);
             }
         };
     }
 
+    /** After a fork, a node that holds what the leader lacks must have stopped following it. */
+    void requireHistoriesToStandApart() {
+        Machine leader = cluster.leader();
+        if (leader == null || forks.hasRepeatedAnEpoch()) {
+            return;
+        }
+        RaftStatus leaders = leader.process().status();
+        for (Machine machine : cluster.machines) {
+            if (!epochs.contains(leaders.logEnd(), keptCommits.of(machine))) {
+                world.coverage.note(Event.COPY_KEPT_IN_FORK);
+                boolean follows = machine.isUp()
+                        && machine.process().status().highWatermark()
+                                > keptCommits.of(machine).endOffset();
+                world.require(!follows, () -> "Node " + machine.id + " follows a leader that lacks its commits");
+            }
+        }
+    }
+
     void onUnprovokedExit(int id, Throwable cause) {
-        if (!retired || !(cause instanceof NodeFailure)) {
+        if (!forks.hasRepeatedAnEpoch() && !(forks.happened() && cause instanceof NodeFailure)) {
             world.fail("Node " + id + " exited: " + cause, cause);
         }
     }

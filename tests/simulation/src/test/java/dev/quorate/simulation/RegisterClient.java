@@ -27,7 +27,6 @@ final class RegisterClient {
     private static final byte RESOURCE = ConfigResource.Type.CLIENT_METRICS.id();
 
     private static final String KEY = "metrics";
-    private static final long TIMEOUT_MS = 600;
 
     private final Cluster cluster;
     private final World world;
@@ -37,6 +36,7 @@ final class RegisterClient {
     private final long longestPauseMicros;
     private SimulatedConnection connection;
     private boolean serverClaimedToLead;
+    private long timeoutMs = 600;
     private int writes;
     private boolean stopped;
 
@@ -48,6 +48,13 @@ final class RegisterClient {
         world = cluster.world;
         longestPauseMicros = world.pick(List.of(100, 400, 3000)) * World.MS;
         moveOn();
+    }
+
+    /** Waits long enough for a commit on the slowest disks. */
+    static RegisterClient patient(Cluster cluster, RegisterHistory history, String name) {
+        var client = new RegisterClient(cluster, history, name, 0);
+        client.timeoutMs = cluster.isSlow() ? 10_000 : client.timeoutMs;
+        return client;
     }
 
     void start() {
@@ -74,7 +81,7 @@ final class RegisterClient {
         var request = new IncrementalAlterConfigsRequestData();
         request.resources().add(resource);
         RegisterHistory.Write write = history.beginWrite(register, value);
-        connection.send(Apis.INCREMENTAL_ALTER_CONFIGS, version -> request, TIMEOUT_MS, outcome -> {
+        connection.send(Apis.INCREMENTAL_ALTER_CONFIGS, version -> request, timeoutMs, outcome -> {
             boolean served = outcome instanceof Outcome.Answered<IncrementalAlterConfigsResponseData> answered
                     && answered.response().responses().get(0).errorCode() == 0;
             if (served) {
@@ -107,7 +114,7 @@ final class RegisterClient {
                         .setConfigurationKeys(List.of(KEY)));
         RegisterHistory.Read read = history.beginRead(register);
         serverClaimedToLead = false;
-        connection.send(Apis.DESCRIBE_CONFIGS, version -> request, 3 * TIMEOUT_MS, outcome -> {
+        connection.send(Apis.DESCRIBE_CONFIGS, version -> request, 3 * timeoutMs, outcome -> {
             String value = outcome instanceof Outcome.Answered<DescribeConfigsResponseData> answered
                     ? valueIn(answered.response().results().get(0))
                     : null;

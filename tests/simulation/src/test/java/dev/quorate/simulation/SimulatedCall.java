@@ -11,6 +11,9 @@ import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.apache.kafka.common.message.FetchRequestData;
+import org.apache.kafka.common.message.VoteRequestData;
+import org.apache.kafka.common.message.VoteResponseData;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.security.auth.KafkaPrincipal;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
@@ -46,6 +49,9 @@ final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements
 
     @SuppressWarnings("unchecked") // An API's key decides its types.
     void dispatch() {
+        if (data instanceof FetchRequestData fetch) {
+            cluster.referee.setbacks.onFetch(server, fetch);
+        }
         ((Router.Route<Q, R>) Objects.requireNonNull(server.router().route(api.key()), api.name())).dispatch(this);
     }
 
@@ -112,9 +118,24 @@ final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements
         back.accept(new Outcome.Failed<>(Outcome.Cause.RESET, "the process died"));
     }
 
+    /** Taken from the wire, since a node may die between its vote and its next status. */
+    private void noteVote(VoteRequestData request, VoteResponseData response) {
+        var asked = request.topics().get(0).partitions().get(0);
+        if (!asked.preVote()
+                && !response.topics().isEmpty()
+                && response.topics().get(0).partitions().get(0).voteGranted()) {
+            cluster.referee.onVote(server.machine, asked.replicaEpoch(), asked.replicaId());
+        }
+    }
+
     private void end(Outcome<R> outcome) {
         if (server.isAlive()) {
             cluster.world.require(cluster.wires.closed(this), () -> api.name() + " was answered twice");
+            if (data instanceof VoteRequestData request
+                    && outcome instanceof Outcome.Answered<R> answered
+                    && answered.response() instanceof VoteResponseData response) {
+                noteVote(request, response);
+            }
             back.accept(outcome);
         }
     }

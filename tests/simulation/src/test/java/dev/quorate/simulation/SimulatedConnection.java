@@ -5,33 +5,39 @@ import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Connection;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.node.rpc.Outcome.Cause;
+import dev.quorate.simulation.Coverage.Event;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.ApiMessage;
+import org.jspecify.annotations.Nullable;
 
-/** Carries one request at a time to whichever process is running on a machine. */
+/**
+ * Carries one request at a time. As with TCP, a name is resolved only when it is dialled: the connection then stays
+ * with the process that answered, until that dies or an exchange fails.
+ */
 final class SimulatedConnection implements Connection {
     private final Cluster cluster;
     private final int from;
     private final int to;
-    private final Executor reports;
-    private final BooleanSupplier senderIsAlive;
+    /** Null for a client. */
+    private final @Nullable NodeProcess owner;
+
     private final Deque<Exchange<?, ?>> queue = new ArrayDeque<>();
+
+    private @Nullable NodeProcess peer;
 
     /** Sees the server just before each request is handled. */
     Consumer<NodeProcess> onArrival = server -> {};
 
-    SimulatedConnection(Cluster cluster, int from, int to, Executor reports, BooleanSupplier senderIsAlive) {
+    SimulatedConnection(Cluster cluster, int from, int to, @Nullable NodeProcess owner) {
         this.cluster = cluster;
         this.from = from;
         this.to = to;
-        this.reports = reports;
-        this.senderIsAlive = senderIsAlive;
+        this.owner = owner;
     }
 
     static SimulatedConnection ofClient(Cluster cluster, int to) {
@@ -40,7 +46,7 @@ final class SimulatedConnection implements Connection {
 
     /** For a client that shares the network links of a node. */
     static SimulatedConnection ofClient(Cluster cluster, int beside, int to) {
-        return new SimulatedConnection(cluster, beside, to, Runnable::run, () -> true);
+        return new SimulatedConnection(cluster, beside, to, null);
     }
 
     @Override
@@ -56,6 +62,7 @@ final class SimulatedConnection implements Connection {
 
     @Override
     public void close() {
+        peer = null;
         while (!queue.isEmpty()) {
             queue.getLast().fail(Cause.RESET);
         }
@@ -73,19 +80,58 @@ final class SimulatedConnection implements Connection {
         }
 
         void begin() {
-            if (!senderIsAlive.getAsBoolean()) {
+            if (owner != null && !owner.isAlive()) {
                 return;
             }
             Wires wires = cluster.wires;
+            Machine target = target();
+            if (target == null) {
+                cluster.world.after(World.MS, () -> fail(Cause.UNREACHABLE));
+                return;
+            }
+            if (wires.rejects(from, target.id)) {
+                cluster.world.coverage.note(Event.CONNECTION_REJECTED);
+                Cause cause = peer == null ? Cause.REFUSED : Cause.RESET;
+                cluster.world.after(World.MS, () -> fail(cause));
+                return;
+            }
             Q body = Objects.requireNonNull(request.at(api.maxVersion()));
-            wires.carry(from, to, () -> arrive(body, outcome -> wires.carry(to, from, () -> finish(outcome))));
+            Hearsay.Sender sender = owner == null ? null : Hearsay.Sender.of(owner.machine);
+            long heldBack = owner == null ? 0 : owner.blockedMicros();
+            wires.carry(
+                    from, target.id, heldBack, () -> arrive(target, sender, body, outcome -> answer(target, outcome)));
             // Only Raft's requests: a write that is sent twice is made twice, as in Kafka.
             if (cluster.world.chance(wires.duplicationRate) && isRafts()) {
-                wires.carry(from, to, () -> arrive(body, outcome -> {}));
+                wires.carry(from, target.id, heldBack, () -> arrive(target, sender, body, outcome -> {}));
             }
             if (cluster.world.chance(wires.resetRate)) {
                 cluster.world.after(cluster.world.anyScaleUpTo(100 * World.MS), () -> fail(Cause.RESET));
             }
+        }
+
+        private @Nullable Machine target() {
+            if (peer != null && !peer.isAlive()) {
+                peer = null;
+            }
+            if (peer != null) {
+                return peer.machine;
+            }
+            return owner == null ? cluster.machine(to) : cluster.names.resolve(from, to);
+        }
+
+        private void answer(Machine target, Outcome<R> outcome) {
+            NodeProcess server = outcome instanceof Outcome.Answered ? target.process() : null;
+            Hearsay.Sender sender = Hearsay.Sender.of(target);
+            cluster.wires.carry(target.id, from, server == null ? 0 : server.blockedMicros(), () -> {
+                if (server != null && owner != null && queue.peek() == this) {
+                    peer = server;
+                    owner.hearsay.onMessage(sender);
+                    if (target.id != to) {
+                        cluster.world.coverage.note(Event.WRONG_NODE_REACHED);
+                    }
+                }
+                finish(outcome);
+            });
         }
 
         private boolean isRafts() {
@@ -94,14 +140,16 @@ final class SimulatedConnection implements Connection {
                     .contains(api);
         }
 
-        private void arrive(Q body, Consumer<Outcome<R>> back) {
-            Machine machine = cluster.machine(to);
+        private void arrive(Machine machine, Hearsay.@Nullable Sender sender, Q body, Consumer<Outcome<R>> back) {
             if (!machine.isUp()) {
                 back.accept(new Outcome.Failed<>(Cause.REFUSED, "refused"));
                 return;
             }
             var call = new SimulatedCall<>(cluster, machine.process(), api, body, back);
             call.server.raftLoop.execute(() -> {
+                if (sender != null) {
+                    call.server.hearsay.onMessage(sender);
+                }
                 onArrival.accept(call.server);
                 call.dispatch();
             });
@@ -116,9 +164,13 @@ final class SimulatedConnection implements Connection {
         private void finish(Outcome<R> outcome) {
             boolean wasInFlight = queue.peek() == this;
             if (queue.remove(this)) {
+                if (wasInFlight && outcome instanceof Outcome.Failed) {
+                    peer = null;
+                }
                 if (wasInFlight && !queue.isEmpty()) {
                     queue.element().begin();
                 }
+                Executor reports = owner == null ? Runnable::run : owner.raftLoop;
                 reports.execute(() -> whenDone.accept(outcome));
             }
         }

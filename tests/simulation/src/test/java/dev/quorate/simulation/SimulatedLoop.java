@@ -64,7 +64,11 @@ final class SimulatedLoop implements Loop {
 
     private void drain() {
         for (int i = 0; i < 1000 && process.isRunnable() && !tasks.isEmpty(); i++) {
-            process.run(tasks.remove());
+            if (this == process.raftLoop) {
+                process.runOnRaftLoop(tasks.remove());
+            } else {
+                process.run(tasks.remove());
+            }
         }
         awake = false;
         wake();

@@ -1,6 +1,7 @@
 package dev.quorate.simulation;
 
 import dev.quorate.node.replica.Committed;
+import dev.quorate.simulation.Coverage.Event;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -11,88 +12,167 @@ final class Simulation {
     private static final long STORM_MICROS = 6000 * World.MS;
     private static final long PATIENCE_MICROS = 60_000 * World.MS;
     private static final long GLANCE_MICROS = 50 * World.MS;
+    private static final long AFTERMATH_MICROS = 3000 * World.MS;
+    private static final long SLOWEST_SYNC_MICROS = 800 * World.MS;
 
     private final World world;
     private final Cluster cluster;
     private final RegisterHistory history = new RegisterHistory();
+    private final TopicClient topics;
+    private final Nemesis nemesis;
 
     Simulation(long seed, boolean printing) {
         world = new World(seed);
         var trace = new Trace(world, printing);
         trace.install();
         cluster = new Cluster(world, trace);
+        topics = new TopicClient(cluster);
+        nemesis = new Nemesis(cluster);
         trace.tell(Wires.CLIENT, "Seed " + seed + ": " + cluster.shape);
     }
 
     /** Throws an {@link AssertionError} at the first thing that is wrong. */
     World run() {
-        for (Machine machine : cluster.machines) {
-            world.after(world.anyScaleUpTo(200 * World.MS), machine::start);
+        try {
+            storm();
+            calm();
+        } catch (World.Interrupted forked) {
+            requireLinearizable();
+            watchTheFork();
         }
-        var topics = new TopicClient(cluster);
+        return world;
+    }
+
+    private void storm() {
         List<RegisterClient> clients = List.of(
                 new RegisterClient(cluster, history, "a", 0.9),
                 new RegisterClient(cluster, history, "b", 0.5),
                 new RegisterClient(cluster, history, "c", 0));
-        var nemesis = new Nemesis(cluster);
+        nemesis.start();
         topics.start();
         clients.forEach(RegisterClient::start);
-        nemesis.start();
         world.runFor(STORM_MICROS);
-
+        nemesis.strikeLastBlows();
         nemesis.stop();
         topics.stop();
         clients.forEach(RegisterClient::stop);
-        requireProgress(topics);
-        Machine leader = awaitAgreement();
-        topics.verify(leader.committed().image());
-        List<String> violations = history.violations();
-        world.require(violations.isEmpty(), () -> "The history is not linearizable: " + violations);
+    }
 
-        if (cluster.shape.spareDisks() > 0 && !leader.isRotten() && world.chance(0.1)) {
+    private void calm() {
+        requireProgressFromTheFewest();
+        cluster.lists.finishEdit();
+        Machine leader = requireFullRecovery();
+        if (leader != null && cluster.lists.wasEdited()) {
+            world.runFor(1000 * World.MS);
+            cluster.lists.retireOldList();
+            requireProgressFromTheFewest();
+            leader = requireFullRecovery();
+        }
+        if (leader == null) {
+            // No leader is owed, but one may come, and must then hold everything.
+            world.coverage.note(Event.TOO_FEW_SURVIVORS);
+            world.runFor(AFTERMATH_MICROS);
+        } else {
+            topics.verify(leader.committed().image());
+        }
+        requireLinearizable();
+        if (leader != null && world.chance(0.1) && Dev.on("blank")) {
             // A write that is still on its way would rightly change the good copy.
             world.runFor(Wires.LONGEST_DELAY_MICROS);
-            Machine survivor = awaitAgreement();
-            if (!survivor.isRotten()) {
-                Disaster.strike(cluster, survivor);
+            if (awaitAgreement()) {
+                Disaster.strike(cluster, cluster.leader());
             }
         }
         world.runFor(0);
-        return world;
     }
 
-    private void requireProgress(TopicClient topics) {
-        var client = new RegisterClient(cluster, history, "last", 0);
-        for (String register : RegisterClient.REGISTERS) {
-            insist("a read", whenDone -> client.read(register, whenDone));
-            insist("a write", whenDone -> client.write(register, whenDone));
+    /** Leaves down as many controllers as can be spared. Their addresses refuse connections, or drop them. */
+    private void requireProgressFromTheFewest() {
+        List<Machine> present = world.shuffled(
+                cluster.controllers.stream().filter(Machine::isSwitchedOn).toList());
+        double share = world.pick(List.of(0.5, 1.0, 1.0));
+        for (Machine machine : present) {
+            if (world.chance(share) && cluster.survivors.sufficeWithout(machine)) {
+                machine.tell("is left down");
+                world.coverage.note(Event.LEFT_DOWN);
+                machine.switchOff();
+                if (world.chance(0.5)) {
+                    cluster.machines.forEach(other -> cluster.wires.cut(other.id, machine.id, /* rejecting= */ false));
+                }
+            }
         }
-        insist("a topic's creation through the broker", topics::create);
+        if (world.chance(0.03)) {
+            world.coverage.note(Event.ELECTION_ON_SLOW_DISKS);
+            present.forEach(machine -> nemesis.slowDown(machine, SLOWEST_SYNC_MICROS));
+            present.stream().filter(Machine::leads).forEach(Machine::kill);
+            present.forEach(Machine::start);
+        }
+        var client = RegisterClient.patient(cluster, history, "survivors' " + world.micros());
+        if (insist("a write on the survivors", whenDone -> client.write(RegisterClient.REGISTERS.get(0), whenDone))
+                && present.stream().anyMatch(each -> each.isSwitchedOn() && each.dossier.wasEverDamaged())) {
+            world.coverage.note(Event.DAMAGED_SURVIVOR_SERVED);
+        }
+        present.forEach(Machine::switchOn);
+        nemesis.stop();
     }
 
-    private void insist(String what, Consumer<Consumer<Boolean>> operation) {
-        AtomicBoolean served = new AtomicBoolean();
-        retry(operation, served);
-        await(what, served::get);
+    /** Returns the leader, or null if none is owed. */
+    private Machine requireFullRecovery() {
+        var client = new RegisterClient(cluster, history, "last " + world.micros(), 0);
+        for (String register : RegisterClient.REGISTERS) {
+            if (!insist("a read", whenDone -> client.read(register, whenDone))
+                    || !insist("a write", whenDone -> client.write(register, whenDone))) {
+                return null;
+            }
+        }
+        return insist("a topic's creation through the broker", topics::create) && awaitAgreement()
+                ? cluster.leader()
+                : null;
     }
 
-    private void retry(Consumer<Consumer<Boolean>> operation, AtomicBoolean served) {
+    private void requireLinearizable() {
+        List<String> violations = history.violations();
+        world.require(violations.isEmpty(), () -> "The history is not linearizable: " + violations);
+        world.runFor(0);
+    }
+
+    /** Lets the two histories meet, while the referee checks that neither overwrites the other. */
+    private void watchTheFork() {
+        nemesis.stop();
+        topics.stop();
+        world.runFor(AFTERMATH_MICROS);
+        cluster.referee.requireHistoriesToStandApart();
+        world.runFor(0);
+    }
+
+    private boolean insist(String what, Consumer<Consumer<Boolean>> operation) {
+        AtomicBoolean over = new AtomicBoolean();
+        retry(operation, over);
+        boolean served = await(what, over::get);
+        over.set(true);
+        return served;
+    }
+
+    private void retry(Consumer<Consumer<Boolean>> operation, AtomicBoolean over) {
         operation.accept(succeeded -> {
-            served.set(succeeded);
-            if (!succeeded) {
-                world.after(GLANCE_MICROS, () -> retry(operation, served));
+            if (succeeded) {
+                over.set(true);
+            } else if (!over.get()) {
+                world.after(GLANCE_MICROS, () -> retry(operation, over));
             }
         });
     }
 
     /** Every node is out of repair and shows all that was committed when the wait began. */
-    private Machine awaitAgreement() {
+    private boolean awaitAgreement() {
         long offset = cluster.referee.committedOffset();
-        await("agreement", () -> {
+        return await("agreement", () -> {
             Machine leader = cluster.leader();
-            return leader != null && cluster.machines.stream().allMatch(machine -> hasReached(machine, offset));
+            return leader != null
+                    && hasReached(leader, offset)
+                    && cluster.machines.stream()
+                            .allMatch(machine -> cluster.lists.leavesOut(machine) || hasReached(machine, offset));
         });
-        return cluster.leader();
     }
 
     private static boolean hasReached(Machine machine, long offset) {
@@ -102,13 +182,18 @@ final class Simulation {
                 && machine.process().status().repair() == null;
     }
 
-    private void await(String what, BooleanSupplier condition) {
-        long deadline = world.micros() + PATIENCE_MICROS;
+    /** Returns false as soon as the survivors do not suffice, since nothing is owed then. */
+    private boolean await(String what, BooleanSupplier condition) {
+        long deadline = world.micros() + PATIENCE_MICROS * (cluster.isSlow() ? 5 : 1);
         while (!condition.getAsBoolean()) {
+            if (!cluster.survivors.suffice()) {
+                return false;
+            }
             world.require(
                     world.micros() < deadline,
-                    () -> "A minute without faults did not bring " + what + ":" + cluster.describe());
+                    () -> "The survivors suffice, and waiting did not bring " + what + ":" + cluster.describe());
             world.runFor(GLANCE_MICROS);
         }
+        return true;
     }
 }

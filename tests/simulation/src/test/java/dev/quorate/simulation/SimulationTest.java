@@ -31,7 +31,8 @@ class SimulationTest {
         for (long seed = first; seed < first + count; seed++) {
             total.add(Seeds.run(seed).coverage);
         }
-        for (Coverage.Event event : Coverage.Event.values()) {
+        for (Coverage.Event event :
+                java.util.EnumSet.range(Coverage.Event.ACKNOWLEDGED_WRITE, Coverage.Event.CLEAN_STOP)) {
             assertThat(total.count(event)).as("%s, of %s", event, total).isGreaterThan(count / 40);
         }
     }

@@ -120,7 +120,7 @@ final class TopicClient {
                 boolean createdAgain = partitions == 0 && !deleted.contains(Uuids.fromKafka(topic.topicId()));
                 int shown = createdAgain ? 0 : topic.partitions().size();
                 world.require(
-                        shown == partitions,
+                        shown == partitions || cluster.referee.forks.happened(),
                         () -> "The broker acknowledged " + partitions + " partitions of " + name + ", then showed "
                                 + shown);
             }

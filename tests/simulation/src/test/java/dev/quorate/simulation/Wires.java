@@ -1,8 +1,9 @@
 package dev.quorate.simulation;
 
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The network's links, each one way, and its weather. No partition cuts off the host {@link #CLIENT}. */
@@ -21,7 +22,9 @@ final class Wires {
 
     private final World world;
     private final int latencyMicros;
-    private final Set<Integer> cut = new HashSet<>();
+    /** The links that are cut, and whether each says so. */
+    private final Map<Integer, Boolean> cut = new HashMap<>();
+
     private final Set<SimulatedCall<?, ?>> unanswered = new LinkedHashSet<>();
 
     Wires(World world) {
@@ -30,8 +33,13 @@ final class Wires {
         latencyMicros = world.pick(List.of(200, 2000, 10_000));
     }
 
-    void cut(int from, int to) {
-        cut.add(link(from, to));
+    /** A firewall either drops what it stops, or rejects it so that a live node looks dead. */
+    void cut(int from, int to, boolean rejecting) {
+        cut.put(link(from, to), rejecting);
+    }
+
+    boolean rejects(int from, int to) {
+        return !cut.isEmpty() && cut.getOrDefault(link(from, to), false);
     }
 
     void mend(int from, int to) {
@@ -51,10 +59,10 @@ final class Wires {
     }
 
     /** Runs {@code arrival} after a delay, or never. */
-    void carry(int from, int to, Runnable arrival) {
-        if ((cut.isEmpty() || !cut.contains(link(from, to))) && !world.chance(lossRate)) {
+    void carry(int from, int to, long heldBackMicros, Runnable arrival) {
+        if ((cut.isEmpty() || !cut.containsKey(link(from, to))) && !world.chance(lossRate)) {
             long limit = world.chance(stragglerRate) ? LONGEST_DELAY_MICROS : latencyMicros;
-            world.after(20 + world.random.nextLong(limit), arrival);
+            world.after(heldBackMicros + 20 + world.random.nextLong(limit), arrival);
         }
     }
 

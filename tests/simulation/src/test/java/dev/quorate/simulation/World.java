@@ -1,5 +1,7 @@
 package dev.quorate.simulation;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -19,6 +21,11 @@ final class World {
         }
     }
 
+    /** Ends {@link #runFor} early, once, so that the run can take another course. */
+    static final class Interrupted extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
     /** Far more than any run needs, so that one that spins ends. */
     private static final long MAX_EVENTS = 3_000_000;
 
@@ -27,6 +34,7 @@ final class World {
     private final Queue<Event> events = new PriorityQueue<>();
     private long micros;
     private long sequence;
+    private boolean interrupted;
     private @Nullable AssertionError failure;
 
     World(long seed) {
@@ -43,6 +51,14 @@ final class World {
 
     <T> T pick(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
+    }
+
+    <T> List<T> shuffled(List<T> items) {
+        List<T> shuffled = new ArrayList<>(items);
+        for (int i = shuffled.size() - 1; i > 0; i--) {
+            Collections.swap(shuffled, i, random.nextInt(i + 1));
+        }
+        return shuffled;
     }
 
     /** A duration below the limit in which every order of magnitude is as likely as any other. */
@@ -67,9 +83,16 @@ final class World {
         }
     }
 
+    void interrupt() {
+        interrupted = true;
+    }
+
     void runFor(long durationMicros) {
         long end = micros + durationMicros;
-        while (failure == null && !events.isEmpty() && events.peek().at() <= end) {
+        while (failure == null
+                && !interrupted
+                && !events.isEmpty()
+                && events.peek().at() <= end) {
             Event event = events.remove();
             micros = event.at();
             event.action().run();
@@ -79,6 +102,10 @@ final class World {
         }
         if (failure != null) {
             throw failure;
+        }
+        if (interrupted) {
+            interrupted = false;
+            throw new Interrupted();
         }
         micros = end;
     }

@@ -1,0 +1,132 @@
+package dev.quorate.simulation;
+
+import dev.quorate.simulation.Coverage.Event;
+import dev.quorate.simulation.Dossier.Health;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** The faults that take something from a disk. All but a flipped bit leave the machine down. */
+final class Damage {
+    /** A machine's files at some earlier time. */
+    record Copy(UUID directoryId, Map<Path, byte[]> files, boolean holdsHistory, boolean intact) {}
+
+    private final Cluster cluster;
+    private final World world;
+    /** Most runs keep enough voters whole for a leader to be owed, since little happens without one. */
+    private final boolean reckless;
+
+    Damage(Cluster cluster, boolean reckless) {
+        this.cluster = cluster;
+        this.reckless = reckless;
+        world = cluster.world;
+    }
+
+    private boolean allows(Machine machine, Health left) {
+        return reckless || !machine.isController() || cluster.survivors.wouldSufficeAfter(machine, left);
+    }
+
+    void any(Machine machine) {
+        switch (world.random.nextInt(3)) {
+            case 0 -> reformat(machine);
+            case 1 -> loseFiles(machine);
+            default -> {
+                flipBit(machine);
+                machine.kill();
+            }
+        }
+    }
+
+    /** Spares {@code meta.properties}, where a flip can make another well-formed identity. */
+    void flipBit(Machine machine) {
+        List<Path> files = machine.volume.files();
+        files.removeIf(file -> machine.disk.size(file) == 0 || !file.startsWith(Volume.LOG_FOLDER));
+        List<Path> segments = files.stream().filter(Volume::isSegment).toList();
+        if (machine.isUp() && !segments.isEmpty()) {
+            Path file = world.chance(0.5) ? segments.get(segments.size() - 1) : world.pick(files);
+            Health left = Volume.isSegment(file) ? Health.HOLED : Health.DOUBTFUL;
+            if (allows(machine, left)) {
+                machine.flipBit(file, left);
+            }
+        }
+    }
+
+    /** Only {@code --initial-controllers} gives the new disk the directory id of the old one. */
+    void reformat(Machine machine) {
+        if (cluster.referee.hasSeenALeader() && !allows(machine, Health.DOUBTFUL)) {
+            return;
+        }
+        if (!Dev.on("blank") && (cluster.shape.isStandalone(machine.id) || !cluster.referee.hasSeenALeader())) {
+            return;
+        }
+        boolean keepsId =
+                cluster.shape.listsInitialControllers() && (!cluster.referee.hasSeenALeader() || world.chance(0.7));
+        machine.takeDownForSurgery("is wiped and formatted again");
+        world.coverage.note(cluster.shape.isStandalone(machine.id) ? Event.STANDALONE_AGAIN : Event.WIPE);
+        machine.volume.replace(keepsId ? machine.key().directory() : new UUID(2, world.random.nextLong()));
+        machine.forgetPendingDamage();
+        machine.dossier.onWipe();
+    }
+
+    /** Deletes or empties one file, or any set of them. */
+    void loseFiles(Machine machine) {
+        if (!allows(machine, Health.DOUBTFUL) || !Dev.on("files")) {
+            return;
+        }
+        machine.takeDownForSurgery("loses files");
+        world.coverage.note(Event.FILES_LOST);
+        Volume volume = machine.volume;
+        List<Path> files = volume.files();
+        Path first = files.isEmpty() ? null : world.pick(files);
+        double share = world.pick(List.of(0.0, 0.3, 0.8));
+        for (Path file : files) {
+            if (file.equals(first) || world.chance(share)) {
+                lose(machine, file);
+            }
+        }
+        machine.dossier.onFilesLost(machine.dossier.holdsHistory() && volume.showsHistory());
+    }
+
+    private void lose(Machine machine, Path file) {
+        Volume volume = machine.volume;
+        if (!file.startsWith(Volume.LOG_FOLDER)) {
+            // The node may refuse to start without what formatting wrote, and asks for the file back.
+            byte[] content = volume.read(file);
+            if (content.length > 0) {
+                machine.ifRefused(() -> volume.write(file, content));
+            }
+        }
+        if (world.chance(0.5)) {
+            machine.tell("has " + file + " deleted");
+            volume.delete(file);
+        } else {
+            machine.tell("has " + file + " emptied");
+            volume.write(file, new byte[0]);
+        }
+    }
+
+    Copy copy(Machine machine) {
+        machine.tell("is copied");
+        return new Copy(
+                machine.key().directory(),
+                machine.volume.copy(),
+                machine.dossier.holdsHistory(),
+                !machine.mayBeRefused());
+    }
+
+    void putBack(Machine machine, Copy copy) {
+        // A copy that lacks what formatting wrote would only be refused.
+        if (Dev.on("copy")
+                && copy.intact()
+                && copy.directoryId().equals(machine.key().directory())
+                && allows(machine, Health.DOUBTFUL)) {
+            machine.takeDownForSurgery("is put back from the copy");
+            world.coverage.note(Event.OLD_COPY);
+            machine.disk.wipe();
+            copy.files().forEach(machine.volume::write);
+            machine.forgetPendingDamage();
+            machine.dossier.onOldCopy(copy.holdsHistory());
+        }
+    }
+}

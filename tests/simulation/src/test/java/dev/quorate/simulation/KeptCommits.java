@@ -1,0 +1,61 @@
+package dev.quorate.simulation;
+
+import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.RaftStatus;
+import dev.quorate.simulation.Dossier.Health;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * The promise that outlasts a fork: a voter or observer with a whole disk never gives up a record that it knows to be
+ * committed, whatever a leader tells it.
+ */
+final class KeptCommits {
+    private final World world;
+    private final EpochTree epochs;
+    private final Forks forks;
+    private final Map<Integer, LogPosition> known = new HashMap<>();
+
+    KeptCommits(World world, EpochTree epochs, Forks forks) {
+        this.world = world;
+        this.epochs = epochs;
+        this.forks = forks;
+    }
+
+    void onStart(Machine machine, RaftStatus first) {
+        known.put(machine.id, machine.dossier.markedCommit(epochs));
+        requireKept(machine, first);
+    }
+
+    void onStatus(Machine machine, RaftStatus before, RaftStatus now) {
+        LogPosition commit = known.get(machine.id);
+        if (forks.kind() == Forks.Kind.OLD_COPY
+                && now.logStartOffset() > before.logStartOffset()
+                && now.logStartOffset() == now.logEnd().endOffset()
+                && now.logStartOffset() >= commit.endOffset()) {
+            // The leader has deleted the part of its log that the node's could be compared with.
+            known.put(machine.id, LogPosition.ZERO);
+            machine.dossier.onLogReplaced();
+        } else if (!now.logEnd().equals(before.logEnd())) {
+            requireKept(machine, now);
+        }
+        if (now.highWatermark() > known.get(machine.id).endOffset()) {
+            known.put(machine.id, epochs.prefix(now.logEnd(), now.highWatermark()));
+        }
+    }
+
+    private void requireKept(Machine machine, RaftStatus now) {
+        LogPosition commit = known.get(machine.id);
+        if (commit.endOffset() > 0 && !epochs.contains(now.logEnd(), commit)) {
+            world.require(
+                    machine.dossier.health() != Health.WHOLE,
+                    () -> "Node " + machine.id + " knew " + commit + " to be committed, and now has " + now.logEnd());
+            known.put(machine.id, LogPosition.ZERO);
+            machine.dossier.onLogReplaced();
+        }
+    }
+
+    LogPosition of(Machine machine) {
+        return known.getOrDefault(machine.id, LogPosition.ZERO);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.quorate.simulation;
+
+import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.RaftStatus;
+import dev.quorate.raft.ReplicaKey;
+import dev.quorate.raft.Voter;
+import dev.quorate.simulation.Dossier.Health;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Says when the controllers that are switched on provably hold all that was committed, so that a leader is owed. */
+final class Survivors {
+    private final Cluster cluster;
+
+    Survivors(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    boolean suffice() {
+        return sufficeWithout(null);
+    }
+
+    boolean sufficeWithout(@Nullable Machine absent) {
+        return suffice(absent, machine -> machine.dossier.health());
+    }
+
+    boolean wouldSufficeAfter(Machine victim, Health damage) {
+        return cluster.referee.hasSeenALeader()
+                && suffice(null, each -> each == victim ? each.dossier.healthAfter(damage) : each.dossier.health());
+    }
+
+    private boolean suffice(@Nullable Machine absent, Function<Machine, Health> health) {
+        List<Machine> present = cluster.controllers.stream()
+                .filter(each -> each.isSwitchedOn() && each != absent)
+                .toList();
+        boolean allPresent = present.containsAll(cluster.lists.everyListedController());
+        if (!cluster.referee.hasSeenALeader()) {
+            return allPresent && present.stream().noneMatch(each -> each.dossier.isDamagedInPart());
+        }
+        // Raft's own promise, which also covers a leader that has to come from among the removed voters.
+        if (allPresent
+                && present.stream().noneMatch(each -> each.dossier.wasEverDamaged())
+                && present.stream().allMatch(each -> health.apply(each).compareTo(Health.WHOLE) <= 0)) {
+            return true;
+        }
+        for (Machine candidate : present) {
+            RaftStatus status = candidate.dossier.status();
+            if (health.apply(candidate) == Health.WHOLE
+                    && status.logEnd().endOffset() > 0
+                    && electorates(status).stream().allMatch(voters -> wins(candidate, voters, present, health))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private List<List<ReplicaKey>> electorates(RaftStatus candidate) {
+        if (candidate.membership().isDynamic()) {
+            return List.of(candidate.membership().voters().voters().stream()
+                    .map(Voter::key)
+                    .toList());
+        }
+        return cluster.lists.inForce().stream()
+                .map(ids -> ids.stream().map(ReplicaKey::of).toList())
+                .toList();
+    }
+
+    /**
+     * A witness is a voter that can show that it never acknowledged more than the candidate holds. If every majority
+     * includes one, the candidate holds every commit. It still needs a majority to be present, for its own commits.
+     */
+    private static boolean wins(
+            Machine candidate, List<ReplicaKey> voters, List<Machine> present, Function<Machine, Health> health) {
+        LogPosition log = candidate.dossier.status().logEnd();
+        List<Machine> members = present.stream()
+                .filter(each -> voters.stream().anyMatch(voter -> voter.names(each.key())))
+                .toList();
+        long witnesses = members.stream()
+                .filter(each -> switch (health.apply(each)) {
+                    case WHOLE -> each.dossier.status().logEnd().compareTo(log) <= 0;
+                    case HOLED -> Dev.on("doubt") && each.dossier.longestLog().compareTo(log) <= 0;
+                    case NEW, DOUBTFUL -> false;
+                })
+                .count();
+        int majority = voters.size() / 2 + 1;
+        return members.contains(candidate)
+                && members.size() >= majority
+                && witnesses > voters.size() - majority
+                && (Dev.on("doubt") || witnesses >= majority);
+    }
+}

@@ -334,6 +334,7 @@ public final class MetadataLog implements RaftLog {
         if (position == 0) {
             scrubber.checkSoon(id);
         }
+        retention.onDownload(id);
         return snapshots.chunk(snapshot, position, maxBytes);
     }
 

@@ -3,6 +3,7 @@ package dev.quorate.storage;
 import dev.quorate.raft.LogPosition;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,11 @@ final class Retention {
     /** How long damage may wait for a snapshot. None comes if the damaged records have yet to commit. */
     private static final int HEALING_TICKS = 30_000 / MetadataLog.MAINTENANCE_INTERVAL_MS;
 
+    /** A download that has been idle for this long has ended. */
+    private static final int DOWNLOAD_IDLE_TICKS = 30_000 / MetadataLog.MAINTENANCE_INTERVAL_MS;
+    /** Downloads that never end must not fill the disk. */
+    private static final int MAX_REPRIEVE_TICKS = 3_600_000 / MetadataLog.MAINTENANCE_INTERVAL_MS;
+
     private final Layout layout;
     private final Segments segments;
     private final Snapshots snapshots;
@@ -28,6 +34,10 @@ final class Retention {
     private List<Path> retired = new ArrayList<>();
     /** Counted, since the wall clock may jump. */
     private int ticksWithDamage;
+
+    private final Map<LogPosition, Long> downloadedAtTick = new HashMap<>();
+    private long tick;
+    private int reprieveTicks;
 
     Retention(Layout layout, Segments segments, Snapshots snapshots, LogOptions options) {
         this.layout = layout;
@@ -47,6 +57,10 @@ final class Retention {
         snapshots.add(snapshot);
         damaged.remove(layout.snapshot(snapshot.id()));
         dropSnapshotsBeforeLog();
+    }
+
+    void onDownload(LogPosition snapshot) {
+        downloadedAtTick.put(snapshot, tick);
     }
 
     boolean isDamaged(Path file) {
@@ -69,6 +83,8 @@ final class Retention {
     }
 
     void enforce(long wallMs) {
+        tick++;
+        downloadedAtTick.values().removeIf(at -> tick - at > DOWNLOAD_IDLE_TICKS);
         if (!damaged.isEmpty()) {
             heal();
         }
@@ -115,6 +131,11 @@ final class Retention {
                 return true;
             }
         } else if (oldest + 1 < kept.size() && isPastLimits(kept.get(oldest).timestampMs(), wallMs)) {
+            // Over a slow link, each snapshot would otherwise be gone before it has arrived.
+            if (downloadedAtTick.containsKey(kept.get(oldest).id()) && ++reprieveTicks <= MAX_REPRIEVE_TICKS) {
+                return false;
+            }
+            reprieveTicks = 0;
             discard(snapshots.remove(kept.get(oldest)));
             return true;
         }

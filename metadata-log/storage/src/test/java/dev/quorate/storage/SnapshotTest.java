@@ -136,6 +136,21 @@ class SnapshotTest {
     }
 
     @Test
+    void aSnapshotAndTheLogAfterItAreKeptWhileItIsDownloaded() {
+        node.options = SMALL.withRetention(0, 0);
+        LogPosition first = node.close().open().lead(1).commit(30).snapshot();
+        node.commit(30).snapshot();
+        for (int position = 0; position < 100; position++) {
+            assertThat(node.log.readSnapshot(first, position, 1)).isNotNull();
+            assertThat(node.tick().log.startOffset()).isLessThanOrEqualTo(first.endOffset());
+        }
+        for (int idle = 0; idle < 60; idle++) {
+            node.tick();
+        }
+        assertThat(node.log.readSnapshot(first, 100, 1)).isNull();
+    }
+
+    @Test
     void retentionKeepsWhatIsWithinItsLimits() {
         node.options = SMALL.withRetention(1 << 20, 60_000);
         node.close().open().lead(1).commit(30).snapshot();

@@ -10,12 +10,14 @@ import dev.quorate.node.settings.HostPort;
 import dev.quorate.node.settings.RawSettings;
 import dev.quorate.tools.cli.CommandException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.message.DescribeClusterRequestData;
@@ -204,23 +206,36 @@ public final class ClusterClient implements AutoCloseable {
     /** The first to answer. It needs no quorum, so a broker's cache can be read during an outage. */
     private HostPort findBroker() {
         Map<HostPort, Sighting> failures = new ConcurrentHashMap<>();
-        Set<HostPort> addresses = Set.copyOf(bootstrap.addresses());
         CompletableFuture<Optional<HostPort>> first = new CompletableFuture<>();
-        for (HostPort address : addresses) {
+        Function<HostPort, CompletableFuture<?>> greet = address -> {
+            var ended = new CompletableFuture<Outcome<ApiVersionsResponseData>>();
             peers.send(
-                    address, Apis.API_VERSIONS, version -> LeaderSearch.greeting(), ELECTION_PATIENCE_MS, outcome -> {
-                        if (outcome instanceof Outcome.Failed<?> failed) {
-                            failures.put(address, new Sighting.Unreachable(failed.cause(), failed.detail()));
-                        } else {
-                            first.complete(Optional.of(address));
-                        }
-                        if (failures.size() == addresses.size()) {
-                            first.complete(Optional.empty());
-                        }
-                    });
-        }
+                    address,
+                    Apis.API_VERSIONS,
+                    version -> LeaderSearch.greeting(),
+                    ELECTION_PATIENCE_MS,
+                    ended::complete);
+            return ended.thenAccept(outcome -> {
+                if (outcome instanceof Outcome.Failed<?> failed) {
+                    failures.put(address, new Sighting.Unreachable(failed.cause(), failed.detail()));
+                } else {
+                    first.complete(Optional.of(address));
+                }
+            });
+        };
+        CompletableFuture.allOf(
+                        forAll(bootstrap.addresses(), greet),
+                        forAll(
+                                bootstrap.addresses(),
+                                name -> peers.nodesBehind(name).thenCompose(nodes -> forAll(nodes, greet))))
+                .thenRun(() -> first.complete(Optional.empty()));
         return first.join()
                 .orElseThrow(
                         () -> new CommandException(Diagnosis.of(new Survey.Leaderless(failures, Map.of(), Set.of()))));
+    }
+
+    private static CompletableFuture<?> forAll(
+            List<HostPort> addresses, Function<HostPort, CompletableFuture<?>> step) {
+        return CompletableFuture.allOf(addresses.stream().distinct().map(step).toArray(CompletableFuture<?>[]::new));
     }
 }

@@ -62,7 +62,10 @@ final class LeaderSearch {
 
     /** Goes on for {@code patienceMs} once the nodes have shown that they know no leader. */
     Survey run(long patienceMs) throws InterruptedException {
-        bootstrap.addresses().forEach(this::discover);
+        for (HostPort name : bootstrap.addresses()) {
+            discover(name);
+            peers.nodesBehind(name).thenAccept(nodes -> replies.add(() -> nodes.forEach(this::discover)));
+        }
         long now = clock.monotonicMs();
         long limit = now + Math.max(LIMIT_MS, patienceMs);
         long giveUpAt = Long.MAX_VALUE;

@@ -5,7 +5,11 @@ import dev.quorate.node.rpc.Api;
 import dev.quorate.node.rpc.Connection;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.node.settings.HostPort;
+import dev.quorate.raft.Endpoint;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -14,9 +18,29 @@ import org.apache.kafka.common.protocol.ApiMessage;
 final class Peers implements AutoCloseable {
     private final NettyNetwork network;
     private final Map<HostPort, Connection> connections = new ConcurrentHashMap<>();
+    /** The name behind each address that {@link #nodesBehind} has found, which certificates must carry. */
+    private final Map<HostPort, String> names = new ConcurrentHashMap<>();
 
     Peers(Map<String, String> settings) {
         network = NettyNetwork.forClient(settings, settings.getOrDefault("client.id", "quorate-tool"));
+    }
+
+    /**
+     * The addresses of a name that stands for several nodes, as a headless service's does, and otherwise none. A
+     * connection to the name itself reaches only the first that accepts, which may know nothing or hang.
+     */
+    CompletableFuture<List<HostPort>> nodesBehind(HostPort name) {
+        return network.resolve(name.host()).thenApply(addresses -> {
+            List<HostPort> nodes = new ArrayList<>();
+            if (!Endpoint.areOneNode(addresses)) {
+                for (String address : addresses) {
+                    HostPort node = new HostPort(address, name.port());
+                    names.putIfAbsent(node, name.host());
+                    nodes.add(node);
+                }
+            }
+            return nodes;
+        });
     }
 
     <Q extends ApiMessage, R extends ApiMessage> void send(
@@ -25,11 +49,9 @@ final class Peers implements AutoCloseable {
             Connection.Versioned<Q> request,
             long timeoutMs,
             Consumer<Outcome<R>> whenDone) {
-        Connection connection = connections.get(address);
-        if (connection == null) {
-            connection = network.connect(address.host(), address.port());
-            connections.put(address, connection);
-        }
+        Connection connection = connections.computeIfAbsent(
+                address,
+                unused -> network.connect(names.getOrDefault(address, address.host()), address.host(), address.port()));
         connection.send(api, request, timeoutMs, whenDone);
     }
 

@@ -11,6 +11,23 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: No controller is active, so metadata cannot change. Run `quorate metadata-quorum health`.
+      - alert: QuorateCommitsStalled
+        expr: quorate_node_commit_stall_seconds > 5
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} sees nothing commit. Run `quorate metadata-quorum health`."
+      - alert: QuorateDiskFull
+        expr: quorate_node_disk_full > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "The disk of {{ $labels.instance }} is full, so it stores nothing. Make room."
+      - alert: QuorateNodeStuck
+        expr: quorate_node_loop_silence_seconds > 5
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} is stuck in one step. Take a thread dump, and restart it."
       - alert: QuorateNodeDown
         expr: up{job="quorate"} == 0
         for: 2m
@@ -52,6 +69,35 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $value }} partitions have no leader."
+      - alert: QuoratePartitionsUnderMinIsr
+        expr: max by (job) (quorate_partitions_under_min_isr) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value }} partitions are below min.insync.replicas, and refuse writes with acks=all."
+      - alert: QuoratePartitionsUnderReplicated
+        expr: max by (job) (quorate_partitions_under_replicated) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} partitions have a replica out of sync."
+      - alert: QuorateFencedBrokers
+        expr: max by (job) (kafka_controller_kafkacontroller_fencedbrokercount) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} brokers are fenced. Start them, or unregister those that are gone for good."
+      - alert: QuorateUncleanElection
+        expr: max by (job) (increase(kafka_controller_controllerstats_uncleanleaderelections_total[1h])) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "An unclean election may have lost messages. The controllers' logs name the partitions."
+      - alert: QuorateEligibleReplicaElection
+        expr: >
+          max by (job) (increase(kafka_controller_controllerstats_electionfromeligibleleaderreplicas_total[1h])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Partitions lost every in-sync replica, and eligible ones took over. The controllers' logs name them."
       - alert: QuorateStaleCache
         expr: kafka_server_broker_metadata_metrics_last_applied_record_lag_ms > 30000
         for: 1m

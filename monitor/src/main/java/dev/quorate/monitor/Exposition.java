@@ -4,6 +4,8 @@ import dev.quorate.node.Node;
 import dev.quorate.node.meter.Latencies;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
@@ -33,10 +35,7 @@ final class Exposition {
     void write(OutputStream output) throws IOException {
         List<MetricSnapshot> metrics = new ArrayList<>();
         for (Gauge gauge : gauges) {
-            metrics.add(gauge(
-                    gauge.prometheusName(),
-                    gauge.help(),
-                    List.of(point(gauge.value().getAsDouble(), Labels.EMPTY))));
+            metrics.add(snapshotOf(gauge));
         }
         String state = node.quorum().status().state().name().toLowerCase(Locale.ROOT);
         metrics.add(gauge(
@@ -63,6 +62,18 @@ final class Exposition {
                     voter -> voter.silenceMs() < 0 ? -1 : voter.silenceMs() / 1e3));
         }
         PrometheusTextFormatWriter.create().write(output, new MetricSnapshots(metrics));
+    }
+
+    private static MetricSnapshot snapshotOf(Gauge gauge) {
+        double value = gauge.value().getAsDouble();
+        return gauge.isCounter()
+                ? CounterSnapshot.builder()
+                        .name(gauge.prometheusName())
+                        .help(gauge.help())
+                        .dataPoint(
+                                CounterDataPointSnapshot.builder().value(value).build())
+                        .build()
+                : gauge(gauge.prometheusName(), gauge.help(), List.of(point(value, Labels.EMPTY)));
     }
 
     private static MetricSnapshot byVoter(

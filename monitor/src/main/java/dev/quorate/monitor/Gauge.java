@@ -9,6 +9,13 @@ import java.util.function.DoubleSupplier;
  * @param name the {@code name} of a bean with one value or, if it has dashes or is in lower case, an attribute
  */
 record Gauge(String domain, String type, String name, String help, DoubleSupplier value) {
+    /** Kafka names its meters so. Of a meter we keep the count, from which any monitoring system derives the rate. */
+    private static final String METER_SUFFIX = "PerSec";
+
+    boolean isCounter() {
+        return name.endsWith(METER_SUFFIX);
+    }
+
     private boolean isAttribute() {
         return Character.isLowerCase(name.charAt(0));
     }
@@ -18,11 +25,11 @@ record Gauge(String domain, String type, String name, String help, DoubleSupplie
     }
 
     String attribute() {
-        return isAttribute() ? name : "Value";
+        return isAttribute() ? name : isCounter() ? "Count" : "Value";
     }
 
     String prometheusName() {
-        return (domain + "_" + type + "_" + name)
+        return (domain + "_" + type + "_" + name.replace(METER_SUFFIX, ""))
                 .toLowerCase(Locale.ROOT)
                 .replace('.', '_')
                 .replace('-', '_');

@@ -5,6 +5,7 @@ import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.Node;
 import dev.quorate.node.checkup.Ailment;
 import dev.quorate.node.checkup.Vitals;
+import dev.quorate.node.config.EffectiveConfigs;
 import dev.quorate.node.meter.Latencies;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.settings.Roles;
@@ -13,7 +14,6 @@ import dev.quorate.raft.ReplicaKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleSupplier;
 
 /** The table of a node's gauges. Each reads published state, so no scrape ever waits for a loop. */
@@ -25,12 +25,13 @@ final class Gauges {
         this.node = node;
     }
 
-    static List<Gauge> of(Node node, AtomicLong leaderChanges) {
+    static List<Gauge> of(Node node, Events events) {
         var gauges = new Gauges(node);
         gauges.addRaft();
         gauges.addNode();
         if (node.settings().roles().isController()) {
-            gauges.addController(leaderChanges);
+            gauges.addController(events);
+            gauges.addPartitionRisks(events);
         }
         if (node.settings().roles() != Roles.CONTROLLER) {
             gauges.addBroker();
@@ -106,13 +107,14 @@ final class Gauges {
                 () -> meanMs(node.meters().syncs()));
     }
 
-    private void addController(AtomicLong leaderChanges) {
+    private void addController(Events events) {
         Group controller = group("kafka.controller", "KafkaController");
         controller.add(
                 "ActiveControllerCount",
                 "1 on the active controller",
                 () -> node.replica().isActive() ? 1 : 0);
-        controller.add("NewActiveControllersCount", "How often this node has found a leader", leaderChanges::get);
+        controller.add(
+                "NewActiveControllersCount", "How often this node has found a leader", events.leaderChanges()::get);
         controller.add(
                 "ActiveBrokerCount",
                 "Unfenced brokers",
@@ -134,6 +136,28 @@ final class Gauges {
                 "The last committed record",
                 () -> Math.max(-1, status().highWatermark() - 1));
         addProgress(controller, "LastAppliedRecordOffset", "LastAppliedRecordTimestamp", "LastAppliedRecordLagMs");
+    }
+
+    private void addPartitionRisks(Events events) {
+        var configs = new EffectiveConfigs(node.settings());
+        Group partitions = group("quorate", "partitions");
+        partitions.add(
+                "under-replicated",
+                "Partitions with fewer replicas in sync than their replication factor",
+                () -> image().topics().underReplicatedCount());
+        partitions.add(
+                "under-min-isr",
+                "Partitions with fewer replicas in sync than min.insync.replicas",
+                () -> BelowMinimumIsr.countIn(image(), configs));
+        Group stats = group("kafka.controller", "ControllerStats");
+        stats.add(
+                "UncleanLeaderElectionsPerSec",
+                "Unclean elections since this node started",
+                events.uncleanElections()::count);
+        stats.add(
+                "ElectionFromEligibleLeaderReplicasPerSec",
+                "Elections from eligible leader replicas since this node started",
+                events.eligibleReplicaElections()::count);
     }
 
     private void addBroker() {

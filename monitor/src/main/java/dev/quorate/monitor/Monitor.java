@@ -5,7 +5,6 @@ import dev.quorate.node.Role;
 import dev.quorate.node.settings.HostPort;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Reports on a node of any role: by JMX always, and by HTTP if {@code quorate.http.listener} is set. */
@@ -26,8 +25,7 @@ public final class Monitor implements Role {
 
     @Override
     public void start() {
-        var leaderChanges = new AtomicLong();
-        node.quorum().addListener(leadership -> leaderChanges.addAndGet(leadership.hasLeader() ? 1 : 0));
+        Events events = Events.follow(node);
         Optional<String> address = node.settings().raw().text(LISTENER);
         if (address.isPresent()) {
             var peers = new PeerView(node);
@@ -37,15 +35,15 @@ public final class Monitor implements Role {
                     HostPort.parse(address.get(), LISTENER),
                     new Pages(
                             node,
-                            new Exposition(node, Gauges.of(node, leaderChanges), peers),
+                            new Exposition(node, Gauges.of(node, events), peers),
                             new StatusJson(node, peers, changes)));
         }
-        node.platform().background().schedule(JMX_DELAY_MS, () -> publishBeans(leaderChanges));
+        node.platform().background().schedule(JMX_DELAY_MS, () -> publishBeans(events));
     }
 
-    private synchronized void publishBeans(AtomicLong leaderChanges) {
+    private synchronized void publishBeans(Events events) {
         if (!stopped) {
-            beans = new Beans(Gauges.of(node, leaderChanges));
+            beans = new Beans(Gauges.of(node, events));
         }
     }
 

@@ -21,6 +21,12 @@ final class Census {
     int reassigning;
     int imbalanced;
     int withElr;
+    int underReplicated;
+
+    /** These two only grow. They say nothing of the state, so a snapshot starts them at 0. */
+    long uncleanElections;
+
+    long eligibleReplicaElections;
     long heapBytes;
 
     Census copy() {
@@ -32,6 +38,9 @@ final class Census {
         copy.reassigning = reassigning;
         copy.imbalanced = imbalanced;
         copy.withElr = withElr;
+        copy.underReplicated = underReplicated;
+        copy.uncleanElections = uncleanElections;
+        copy.eligibleReplicaElections = eligibleReplicaElections;
         copy.heapBytes = heapBytes;
         return copy;
     }
@@ -69,6 +78,18 @@ final class Census {
         }
         if (chunk.hasElr(row)) {
             withElr += weight;
+        }
+        if (chunk.isUnderReplicated(row)) {
+            underReplicated += weight;
+        }
+    }
+
+    void countElection(PartitionRecord before, PartitionRecord after) {
+        RiskyElection election = RiskyElection.between(before, after);
+        if (election == RiskyElection.UNCLEAN) {
+            uncleanElections++;
+        } else if (election == RiskyElection.FROM_ELIGIBLE_REPLICAS) {
+            eligibleReplicaElections++;
         }
     }
 

@@ -100,6 +100,12 @@ final class Chunk extends Rows {
         return overflows(row) && Partitions.isReassigning(overflow(row));
     }
 
+    /** Replicas that a reassignment is still filling are not missed. */
+    boolean isUnderReplicated(int row) {
+        return isrSize(row)
+                < replicaCount(row) - (overflows(row) ? overflow(row).addingReplicas().length : 0);
+    }
+
     boolean hasElr(int row) {
         return overflows(row) ? Partitions.hasElr(overflow(row)) : RowShape.hasElr(shape(row));
     }

@@ -74,6 +74,16 @@ public final class Topics {
         return census.imbalanced;
     }
 
+    /** Partitions with fewer replicas in sync than their replication factor. */
+    public int underReplicatedCount() {
+        return census.underReplicated;
+    }
+
+    /** How many have been replayed into this image. Only its difference from an earlier image's count has a meaning. */
+    public long elections(RiskyElection kind) {
+        return kind == RiskyElection.UNCLEAN ? census.uncleanElections : census.eligibleReplicaElections;
+    }
+
     /** Visits the partitions that have a replica on the broker. */
     public void forEachOnBroker(int broker, PartitionVisitor visitor) {
         scan(load(broker).replicas(), (chunk, row) -> chunk.hasReplica(row, broker), visitor);
@@ -89,6 +99,10 @@ public final class Topics {
 
     public void forEachImbalanced(PartitionVisitor visitor) {
         scan(census.imbalanced, (chunk, row) -> chunk.leader(row) != chunk.preferredReplica(row), visitor);
+    }
+
+    public void forEachUnderReplicated(PartitionVisitor visitor) {
+        scan(census.underReplicated, Chunk::isUnderReplicated, visitor);
     }
 
     private void scan(int expected, Rows.RowFilter filter, PartitionVisitor visitor) {

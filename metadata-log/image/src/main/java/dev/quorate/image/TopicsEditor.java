@@ -117,6 +117,7 @@ final class TopicsEditor {
         PartitionRecord old = chunk.unpack(topic.id, change.partitionId());
         PartitionRecord merged = Partitions.merge(old, change);
         Partitions.check(merged, topic.name);
+        census.countElection(old, merged);
         boolean sameDirectories = change.directories() == null && change.replicas() == null;
         store(topic, sameDirectories ? merged : withSharedDirectories(merged));
     }

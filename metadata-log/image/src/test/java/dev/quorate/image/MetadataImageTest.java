@@ -86,6 +86,11 @@ class MetadataImageTest {
         assertThat(topics.partitionCount())
                 .isEqualTo(all.size())
                 .isEqualTo(topics.all().stream().mapToInt(Topic::partitionCount).sum());
+        assertScan(
+                all,
+                topics::forEachUnderReplicated,
+                topics.underReplicatedCount(),
+                p -> p.isr().length < p.replicas().length - p.addingReplicas().length);
         assertScan(all, topics::forEachLeaderless, topics.leaderlessCount(), p -> p.leader() == -1);
         assertScan(all, topics::forEachImbalanced, topics.imbalancedCount(), p -> p.leader() != p.replicas()[0]);
         assertScan(

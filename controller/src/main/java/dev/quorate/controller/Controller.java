@@ -4,6 +4,7 @@ import dev.quorate.node.Node;
 import dev.quorate.node.Platform;
 import dev.quorate.node.Role;
 import dev.quorate.node.quorum.Quorum;
+import dev.quorate.node.replica.HeapReport;
 import dev.quorate.node.rpc.Access;
 import dev.quorate.node.rpc.ApiVersionsHandler;
 import dev.quorate.node.rpc.Apis;
@@ -37,6 +38,9 @@ public final class Controller implements Role {
     @Override
     public void start() {
         node.replica().addListener(new ZkMigration());
+        node.replica()
+                .guardWith(new GrowthGate(
+                        image -> HeapReport.of(node, image), node.platform().clock()));
         Router router = router();
         List<Listener> bound = new ArrayList<>();
         for (Listener listener : node.settings().listeners().forController()) {

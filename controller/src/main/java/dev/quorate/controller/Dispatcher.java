@@ -16,7 +16,6 @@ import dev.quorate.node.rpc.Handler;
 import dev.quorate.node.rpc.MalformedRequestException;
 import dev.quorate.node.rpc.Router;
 import dev.quorate.node.rpc.Urgency;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -99,7 +98,11 @@ final class Dispatcher implements Operations {
     /** An image never changes, so a read of any length can leave the state loop to the writes. */
     private <Q extends ApiMessage, R extends ApiMessage> void answerFromCommitted(Call<Q, R> call, Command<Q, R> read) {
         worker.execute(call, () -> {
-            Committed seen = Objects.requireNonNull(replica.committed());
+            Committed seen = replica.committed();
+            if (seen == null) {
+                call.refuse(Errors.NOT_CONTROLLER, "This controller is loading a snapshot. Ask another.");
+                return;
+            }
             var head =
                     new Head(seen.image(), seen.endOffset(), seen.kraftVersion(), clock.wallMs(), clock.monotonicMs());
             var proposal = new CallProposal<>(call, read, call::reply);

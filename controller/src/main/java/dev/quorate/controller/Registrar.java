@@ -7,13 +7,15 @@ import dev.quorate.node.feature.Feature;
 import dev.quorate.node.leader.Lane;
 import dev.quorate.node.leader.LeaderRequest;
 import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.HeapReport;
+import dev.quorate.node.replica.HeapRule;
 import dev.quorate.node.replica.Replica;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Outcome;
 import dev.quorate.node.settings.Listener;
 import dev.quorate.storage.Uuids;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import org.apache.kafka.common.message.ControllerRegistrationRequestData;
 import org.apache.kafka.common.message.ControllerRegistrationResponseData;
@@ -70,7 +72,10 @@ final class Registrar implements Replica.Listener {
         }
         node.platform().stateLoop().schedule(PAUSE_MS, () -> {
             waiting = false;
-            onCommitted(Objects.requireNonNull(node.replica().committed()), false);
+            Committed committed = node.replica().committed();
+            if (committed != null) {
+                onCommitted(committed, false);
+            }
         });
     }
 
@@ -86,7 +91,9 @@ final class Registrar implements Replica.Listener {
                             .setPort(listener.advertised().port())
                             .setSecurityProtocol(listener.protocol().id));
         }
-        for (FeatureRange range : Feature.supportedRanges()) {
+        List<FeatureRange> ranges = new ArrayList<>(Feature.supportedRanges());
+        ranges.add(HeapReport.announcement(HeapRule.ofThisProcess()));
+        for (FeatureRange range : ranges) {
             request.features()
                     .add(new ControllerRegistrationRequestData.Feature()
                             .setName(range.name())

@@ -8,6 +8,8 @@ import dev.quorate.image.record.ClientQuotaRecord;
 import dev.quorate.image.record.FeatureLevelRecord;
 import dev.quorate.node.Node;
 import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.HeapRule;
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The last few changes, found by comparing the image with that of a second before. Values are never kept. */
 final class RecentChanges {
     private static final long PERIOD_MS = 1000;
+    private static final long MAX_LISTED_BYTES = 8 << 20;
     private static final int KEPT = 30;
     private static final int NAMED_OF_A_KIND = 5;
 
@@ -25,7 +28,11 @@ final class RecentChanges {
 
     private final Node node;
     private final Deque<Entry> newestFirst = new ArrayDeque<>();
-    private @Nullable MetadataImage previous;
+    private @Nullable WeakReference<MetadataImage> previous;
+
+    /** Keeps {@link #previous} from being collected, if the heap has room for all of it beside its successor. */
+    @SuppressWarnings("UnusedVariable")
+    private @Nullable MetadataImage kept;
 
     RecentChanges(Node node) {
         this.node = node;
@@ -45,10 +52,14 @@ final class RecentChanges {
     private void look() {
         Committed now = node.replica().committed();
         if (now == null) {
+            kept = null;
             return;
         }
-        if (previous != null) {
-            ImageChanges changes = ImageChanges.between(previous, now.image());
+        MetadataImage before = previous == null ? null : previous.get();
+        if (previous != null && (before == null || now.image().bytesNotIn(before) > MAX_LISTED_BYTES)) {
+            add(new Entry(now.timestampMs(), now.endOffset() - 1, "metadata changed", ""));
+        } else if (before != null) {
+            ImageChanges changes = ImageChanges.between(before, now.image());
             note(now, "feature", changes.features(), FeatureLevelRecord::name);
             note(now, "controller", changes.controllers(), controller -> Integer.toString(controller.controllerId()));
             note(now, "broker", changes.brokers(), broker -> broker.brokerId() + (broker.fenced() ? " (fenced)" : ""));
@@ -63,7 +74,9 @@ final class RecentChanges {
             note(now, "credential", changes.scram(), credential -> "");
             note(now, "delegation token", changes.tokens(), token -> "");
         }
-        previous = now.image();
+        long bytes = now.image().heapBytes();
+        previous = new WeakReference<>(now.image());
+        kept = bytes <= HeapRule.ofThisProcess().spareBytes(bytes) / 2 ? now.image() : null;
     }
 
     private <V> void note(Committed at, String kind, List<Change<V>> changes, Function<V, String> subject) {

@@ -9,6 +9,7 @@ import dev.quorate.node.leader.LeaderChannel;
 import dev.quorate.node.quorum.RaftConfigs;
 import dev.quorate.node.quorum.RaftLoop;
 import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.HeapWatch;
 import dev.quorate.node.replica.Replica;
 import dev.quorate.node.replica.StateMachine;
 import dev.quorate.node.security.Protocols;
@@ -75,6 +76,7 @@ public final class NodeRuntime {
                 raftLoop.meters(),
                 bootstrapRecords,
                 this::fail);
+        replica.addListener(new HeapWatch(node));
     }
 
     /** Locks and recovers the metadata directory. */

@@ -3,6 +3,7 @@ package dev.quorate.broker.lifecycle;
 import dev.quorate.image.Change;
 import dev.quorate.image.ImageChanges;
 import dev.quorate.image.MetadataImage;
+import dev.quorate.image.PartitionScan;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
@@ -28,6 +29,7 @@ public final class IsrKeeper implements Replica.Listener {
     static final long RETRY_MS = 1_000;
     static final int PARTITIONS_PER_REQUEST = 5_000;
 
+    private static final long MAX_COMPARED_BYTES = 2 << 20;
     private static final long TIMEOUT_MS = 30_000;
 
     private final Registration registration;
@@ -57,6 +59,11 @@ public final class IsrKeeper implements Replica.Listener {
         }
     }
 
+    @Override
+    public void onUnloaded(Committed remains) {
+        onCommitted(remains, true);
+    }
+
     @SuppressWarnings("ReferenceEquality") // Images share what has not changed.
     private static boolean differ(MetadataImage one, MetadataImage other) {
         return one.topics() != other.topics() || one.brokers() != other.brokers();
@@ -70,7 +77,8 @@ public final class IsrKeeper implements Replica.Listener {
 
     private void examine() {
         MetadataImage image = latest;
-        ImageChanges changes = ImageChanges.between(examined, image);
+        MetadataImage before = examined;
+        ImageChanges changes = ImageChanges.between(before, image);
         examined = image;
         RegisterBrokerRecord own = image.brokers().get(registration.brokerId());
         if (own == null || !registration.isLiveIn(image.brokers())) {
@@ -78,20 +86,38 @@ public final class IsrKeeper implements Replica.Listener {
             return;
         }
         var wanted = new ArrayList<IsrChange>();
-        if (changes.brokers().isEmpty()) {
+        // Comparing with an image that shares little would list every topic, where a scan lists none.
+        boolean compares = changes.brokers().isEmpty() && image.bytesNotIn(before) <= MAX_COMPARED_BYTES;
+        if (compares) {
             for (Change<Topic> topic : changes.topics()) {
                 if (topic.after() != null) {
                     ImageChanges.forEachPartition(topic, changed -> consider(image, changed.after(), wanted));
                 }
             }
+            report(own.brokerEpoch(), wanted, 0, this::endRound);
         } else {
-            image.topics().forEachOnBroker(own.brokerId(), (topic, partition) -> {
-                if (topic.leader(partition) == own.brokerId()) {
+            scan(own.brokerEpoch(), PartitionScan.onBroker(own.brokerId()), image);
+        }
+    }
+
+    /** Goes on until it has a request's worth, so that a broker's return to a million ISRs is never in memory whole. */
+    private void scan(long brokerEpoch, PartitionScan scan, MetadataImage image) {
+        var wanted = new ArrayList<IsrChange>();
+        boolean finished = false;
+        while (!finished && wanted.size() < PARTITIONS_PER_REQUEST) {
+            finished = scan.step(image.topics(), (topic, partition) -> {
+                if (topic.leader(partition) == registration.brokerId()) {
                     consider(image, topic.partition(partition), wanted);
                 }
             });
         }
-        report(own.brokerEpoch(), wanted, 0);
+        if (finished) {
+            report(brokerEpoch, wanted, 0, this::endRound);
+        } else {
+            // The rest is read from newer images, so there is no one image for the next round to compare with.
+            examined = MetadataImage.EMPTY;
+            report(brokerEpoch, wanted, 0, () -> background.execute(() -> scan(brokerEpoch, scan, latest)));
+        }
     }
 
     private void consider(MetadataImage image, @Nullable PartitionRecord partition, List<IsrChange> wanted) {
@@ -116,22 +142,30 @@ public final class IsrKeeper implements Replica.Listener {
     }
 
     /** A partition that the controller refuses has changed meanwhile, and that change starts another round. */
-    private void report(long brokerEpoch, List<IsrChange> wanted, int from) {
+    private void report(long brokerEpoch, List<IsrChange> wanted, int from, Runnable next) {
         if (from == wanted.size()) {
-            endRound();
+            next.run();
             return;
         }
         int to = Math.min(wanted.size(), from + PARTITIONS_PER_REQUEST);
         var request = IsrChange.request(registration.brokerId(), brokerEpoch, wanted.subList(from, to), TIMEOUT_MS);
         channel.send(Lane.CONTROL, request, outcome -> {
             if (outcome instanceof Outcome.Answered<AlterPartitionResponseData> answered
-                    && answered.response().errorCode() == Errors.NONE.code()) {
-                report(brokerEpoch, wanted, to);
+                    && answered.response().errorCode() == Errors.NONE.code()
+                    && !namesIneligibleReplica(answered.response())) {
+                report(brokerEpoch, wanted, to, next);
             } else {
                 examined = MetadataImage.EMPTY;
                 timers.schedule(RETRY_MS, this::endRound);
             }
         });
+    }
+
+    /** The controller may be evicting a broker. If its successor finds that broker alive, no record will ever say so. */
+    private static boolean namesIneligibleReplica(AlterPartitionResponseData response) {
+        return response.topics().stream()
+                .flatMap(topic -> topic.partitions().stream())
+                .anyMatch(partition -> partition.errorCode() == Errors.INELIGIBLE_REPLICA.code());
     }
 
     private void endRound() {

@@ -108,6 +108,11 @@ public final class Lifecycle implements Replica.Listener {
     }
 
     @Override
+    public void onUnloaded(Committed remains) {
+        latest = remains;
+    }
+
+    @Override
     @SuppressWarnings("ReferenceEquality") // Images share what has not changed.
     public void onCommitted(Committed committed, boolean skippedHistory) {
         Brokers brokers = committed.image().brokers();

@@ -99,7 +99,7 @@ public final class AlterConfigs {
                             .setErrorCode(result.errorCode)
                             .setErrorMessage(result.message));
         }
-        return request.data().validateOnly() ? Decision.answer(response) : Decision.of(records, response);
+        return request.data().validateOnly() ? Decision.rehearsal(records, response) : Decision.of(records, response);
     }
 
     public Decision<AlterConfigsResponseData> replace(MetadataImage image, Request<AlterConfigsRequestData> request) {
@@ -125,7 +125,7 @@ public final class AlterConfigs {
                             .setErrorCode(result.errorCode)
                             .setErrorMessage(result.message));
         }
-        return request.data().validateOnly() ? Decision.answer(response) : Decision.of(records, response);
+        return request.data().validateOnly() ? Decision.rehearsal(records, response) : Decision.of(records, response);
     }
 
     /** A resource that is named twice gets one result, which is a refusal. */

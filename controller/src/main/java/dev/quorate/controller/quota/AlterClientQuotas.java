@@ -46,7 +46,7 @@ public final class AlterClientQuotas implements Command<AlterClientQuotasRequest
             }
             response.entries().add(result);
         }
-        return request.data().validateOnly() ? Decision.answer(response) : Decision.of(records, response);
+        return request.data().validateOnly() ? Decision.rehearsal(records, response) : Decision.of(records, response);
     }
 
     private static List<MetadataRecord> changes(QuotaEntity entity, Map<String, Double> current, List<OpData> ops) {

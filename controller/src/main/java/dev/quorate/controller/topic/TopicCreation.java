@@ -106,7 +106,9 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
         }
         var response = new CreateTopicsResponseData().setThrottleTimeMs(batch.meter.throttleTimeMs());
         KeyedLists.fill(response.topics(), results);
-        return request.data().validateOnly() ? Decision.answer(response) : Decision.of(batch.records, response);
+        return request.data().validateOnly()
+                ? Decision.rehearsal(batch.records, response)
+                : Decision.of(batch.records, response);
     }
 
     private record Admitted(CreatableTopic topic, CreatableTopicResult result) {}

@@ -83,7 +83,7 @@ public final class TopicGrowth implements Command<CreatePartitionsRequestData, C
             }
         }
         response.setThrottleTimeMs(meter.throttleTimeMs());
-        return request.data().validateOnly() ? Decision.answer(response) : Decision.of(records, response);
+        return request.data().validateOnly() ? Decision.rehearsal(records, response) : Decision.of(records, response);
     }
 
     private static Topic smallerTopic(MetadataImage image, CreatePartitionsTopic asked) {

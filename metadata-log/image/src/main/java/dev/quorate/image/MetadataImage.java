@@ -86,20 +86,20 @@ public record MetadataImage(
                 + tokens.bytesNotIn(other.tokens);
     }
 
-    /** An image with nothing but what logins are checked against. */
-    public MetadataImage onlyCredentials() {
+    /** What a node needs to know who is who, and who may do what: this image without topics, configs and quotas. */
+    public MetadataImage withoutBulk() {
         return new MetadataImage(
-                Features.EMPTY,
-                Brokers.EMPTY,
-                Controllers.EMPTY,
+                features,
+                brokers,
+                controllers,
                 Topics.EMPTY,
                 Configs.EMPTY,
                 Quotas.EMPTY,
-                0,
-                Acls.EMPTY,
+                nextProducerId,
+                acls,
                 scram,
                 tokens,
-                ZkMigrationStateRecord.NONE);
+                zkMigrationState);
     }
 
     /** Gives the records of a snapshot of this image, in Kafka's order. */

@@ -75,20 +75,29 @@ public final class Replay {
                 topicsEditor = null;
             }
             owner = new Owner();
-            frozen = new MetadataImage(
-                    features,
-                    brokers,
-                    controllers,
-                    topics,
-                    configs,
-                    quotas,
-                    nextProducerId,
-                    acls,
-                    scram,
-                    tokens,
-                    zkMigrationState);
+            frozen = image();
         }
         return frozen;
+    }
+
+    /** About what {@link #latest} would weigh. Unlike asking for that, it leaves the next edits as cheap as they were. */
+    public long heapBytes() {
+        return image().heapBytes() + (topicsEditor == null ? 0 : topicsEditor.heapBytes() - topics.heapBytes());
+    }
+
+    private MetadataImage image() {
+        return new MetadataImage(
+                features,
+                brokers,
+                controllers,
+                topics,
+                configs,
+                quotas,
+                nextProducerId,
+                acls,
+                scram,
+                tokens,
+                zkMigrationState);
     }
 
     public void applyAll(List<? extends MetadataRecord> records) {

@@ -67,6 +67,11 @@ final class TopicsEditor {
         return new Topics(index, census, unsettled, directories);
     }
 
+    /** Of the topics as edited so far, but for the open one's own few bytes. */
+    long heapBytes() {
+        return new Topics(index, census, unsettled, directories).heapBytes();
+    }
+
     @Nullable
     String sharedName(String name) {
         if (open != null && open.name.equals(name)) {

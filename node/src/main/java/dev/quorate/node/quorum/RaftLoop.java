@@ -8,6 +8,7 @@ import dev.quorate.node.loop.Clock;
 import dev.quorate.node.loop.Loop;
 import dev.quorate.node.meter.Meters;
 import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.HeapRule;
 import dev.quorate.node.replica.RaftPort;
 import dev.quorate.node.replica.StateMachine;
 import dev.quorate.node.rpc.Router;
@@ -88,7 +89,8 @@ public final class RaftLoop implements Quorum {
                 clock,
                 new StatePort(),
                 meters.commits(),
-                settings.log().maxBatchBytes());
+                settings.log().maxBatchBytes(),
+                HeapRule.ofThisProcess());
         feed = new CommitFeed(log, state);
         snapshotter = new Snapshotter(log, platform, this::input, settings);
         syncer = new LogSyncer(log, platform, this::input, snapshotter::isWriting, meters.syncs());

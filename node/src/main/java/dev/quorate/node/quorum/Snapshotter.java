@@ -4,6 +4,7 @@ import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.codec.RecordEncoder;
 import dev.quorate.node.Platform;
 import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.HeapRule;
 import dev.quorate.node.settings.LogSettings;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.raft.LogPosition;
@@ -23,6 +24,10 @@ import org.slf4j.LoggerFactory;
 final class Snapshotter {
     private static final String BYTES_SETTING = "metadata.log.max.record.bytes.between.snapshots";
     private static final long RETRY_MS = 10_000;
+
+    /** So many snapshots in a row may be given up to spare the heap. Without any, the log would fill the disk. */
+    private static final int PATIENCE = 3;
+
     private static final long BURST_BYTES_PER_LOOK = 1 << 20;
     private static final int BURST_PATIENCE = 8;
     private static final Logger LOG = LoggerFactory.getLogger(Snapshotter.class);
@@ -38,6 +43,7 @@ final class Snapshotter {
     private long replayedBytes;
     private boolean advanced;
     private boolean writing;
+    private int failures;
     private long logBytesAtLast;
     private long logBytesAtLastLook;
     private long lastSizeBytes;
@@ -93,8 +99,13 @@ final class Snapshotter {
         if ((isNews && isDue(logBytes, inBurst, nowMs)) || log.needsSnapshot(state.endOffset())) {
             writing = true;
             Membership membership = raft.membershipAt(state.endOffset());
+            var subject =
+                    new SnapshotSubject(state.image(), () -> latest, HeapRule.ofThisProcess(), failures >= PATIENCE);
+            var id = new LogPosition(state.endOffset(), state.epoch());
+            MetadataVersion version = state.image().metadataVersion();
+            long timestampMs = state.timestampMs();
             platform.background().execute(() -> {
-                Snapshot written = write(state, membership);
+                Snapshot written = write(subject, version, id, membership, timestampMs);
                 platform.raftLoop().execute(() -> input.accept((unused, doneMs) -> finish(written, logBytes, doneMs)));
             });
         }
@@ -113,12 +124,11 @@ final class Snapshotter {
                 || (settings.snapshotIntervalMs() > 0 && nowMs - lastMs >= settings.snapshotIntervalMs());
     }
 
-    private @Nullable Snapshot write(Committed state, Membership membership) {
-        MetadataVersion version = state.image().metadataVersion();
-        var id = new LogPosition(state.endOffset(), state.epoch());
+    private @Nullable Snapshot write(
+            SnapshotSubject subject, MetadataVersion version, LogPosition id, Membership membership, long timestampMs) {
         var encoder = new RecordEncoder();
-        try (SnapshotWriter writer = log.createSnapshot(id, membership, state.timestampMs())) {
-            state.image().forEachRecord(record -> {
+        try (SnapshotWriter writer = log.createSnapshot(id, membership, timestampMs)) {
+            subject.drainTo(record -> {
                 if (stopped) {
                     throw new CancellationException();
                 }
@@ -126,6 +136,9 @@ final class Snapshotter {
             });
             return writer.finish();
         } catch (CancellationException e) {
+            if (!stopped) {
+                LOG.info("Gave up a snapshot whose image was taking too much heap beside the current one");
+            }
             return null;
         } catch (StorageException e) {
             if (e.kind() != StorageException.Kind.FULL) {
@@ -139,9 +152,11 @@ final class Snapshotter {
     private void finish(@Nullable Snapshot written, long logBytes, long nowMs) {
         writing = false;
         if (written == null) {
+            failures++;
             notBeforeMs = nowMs + RETRY_MS;
             return;
         }
+        failures = 0;
         log.addSnapshot(written);
         logBytesAtLast = logBytes;
         lastSizeBytes = written.sizeInBytes();

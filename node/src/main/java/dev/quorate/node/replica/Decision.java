@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  * What to append, and what to answer once it has committed.
  *
  * @param outcome the reply, or null if there is a rest
+ * @param rehearsed what a validate-only request would have written
  * @param rest the work that is left, if the records are only one step of it
  */
 public record Decision<R>(
         List<? extends MetadataRecord> records,
         @Nullable R outcome,
         Visibility visibility,
+        List<? extends MetadataRecord> rehearsed,
         @Nullable Rest<R> rest) {
     /** What others may see of a decision that needs several batches. */
     public enum Visibility {
@@ -40,11 +42,11 @@ public record Decision<R>(
     }
 
     public static <R> Decision<R> of(List<? extends MetadataRecord> records, R reply) {
-        return new Decision<>(records, reply, Visibility.ALL_OR_NOTHING, null);
+        return new Decision<>(records, reply, Visibility.ALL_OR_NOTHING, List.of(), null);
     }
 
     public static <R> Decision<R> inSteps(List<? extends MetadataRecord> records, R reply) {
-        return new Decision<>(records, reply, Visibility.STEP_BY_STEP, null);
+        return new Decision<>(records, reply, Visibility.STEP_BY_STEP, List.of(), null);
     }
 
     /** Writes nothing. The reply still waits until the state that it rests on is known to be current. */
@@ -52,9 +54,14 @@ public record Decision<R>(
         return of(List.of(), reply);
     }
 
+    /** Writes nothing, but is refused if the heap would not admit the records. */
+    public static <R> Decision<R> rehearsal(List<? extends MetadataRecord> records, R reply) {
+        return new Decision<>(List.of(), reply, Visibility.ALL_OR_NOTHING, records, null);
+    }
+
     /** One step, which may have no records. The reply is that of the last step. */
     public static <R> Decision<R> unfinished(List<? extends MetadataRecord> records, Rest<R> rest) {
-        return new Decision<>(records, null, Visibility.STEP_BY_STEP, rest);
+        return new Decision<>(records, null, Visibility.STEP_BY_STEP, List.of(), rest);
     }
 
     /** Only of a decision that has no rest. */
@@ -69,6 +76,6 @@ public record Decision<R>(
         }
         List<MetadataRecord> all = new ArrayList<>(earlier);
         all.addAll(records);
-        return new Decision<>(all, outcome, visibility, rest);
+        return new Decision<>(all, outcome, visibility, rehearsed, rest);
     }
 }

@@ -9,6 +9,7 @@ import dev.quorate.storage.RecordCursor;
 import dev.quorate.storage.Snapshot;
 import dev.quorate.storage.SnapshotReader;
 import java.util.List;
+import java.util.function.LongConsumer;
 
 /** Turns batches, from a snapshot and then from the log, into committed images. */
 public final class LogReplay {
@@ -30,9 +31,15 @@ public final class LogReplay {
 
     /** Reads a snapshot to its end. */
     public static Committed load(SnapshotReader snapshot) {
+        return load(snapshot, bytes -> {});
+    }
+
+    /** @param progress hears, after each batch, how much heap the new image has taken */
+    static Committed load(SnapshotReader snapshot, LongConsumer progress) {
         var replay = new LogReplay(Committed.NOTHING);
         for (RecordBatch batch = snapshot.next(); batch != null; batch = snapshot.next()) {
             replay.apply(batch);
+            progress.accept(replay.replay.heapBytes());
         }
         Snapshot read = snapshot.snapshot();
         replay.noteKraftVersion(read.membership());

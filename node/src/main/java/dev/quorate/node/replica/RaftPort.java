@@ -14,6 +14,6 @@ public interface RaftPort {
     /** Says that the state loop is through with so many bytes of committed batches, so that more may come. */
     void consumed(int bytes);
 
-    /** Names the state that the next snapshot may be taken of. */
+    /** Names the state that the next snapshot may be taken of. {@link Committed#NOTHING} withdraws those before it. */
     void offerForSnapshot(Committed committed);
 }

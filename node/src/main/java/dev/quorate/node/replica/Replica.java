@@ -13,6 +13,11 @@ public interface Replica {
     interface Gate {
         /** Throws one of Kafka's API exceptions to refuse it. */
         void admit(Origin origin, MetadataImage before, MetadataImage after);
+
+        /** Whether a refusal is likely enough for a validate-only request to be replayed, which doubles its cost. */
+        default boolean isNarrow(MetadataImage image) {
+            return false;
+        }
     }
 
     /** Told of changes, in order, on the state loop. It must be quick. */
@@ -27,8 +32,10 @@ public interface Replica {
         /**
          * The heap has no room for the last image beside the snapshot that replaces it, so whoever keeps that image must
          * let go of it. The next call of {@link #onCommitted} brings a newer one.
+         *
+         * @param remains that image without its topics, configs and quotas, which may be kept instead
          */
-        default void onUnloaded() {}
+        default void onUnloaded(Committed remains) {}
 
         /** This node leads and has replayed all that came before. Returns the proposals that must come first. */
         default List<Proposal<?>> onActive(int epoch) {

@@ -148,6 +148,7 @@ final class Speculation {
             if (!decision.records().isEmpty()) {
                 write(proposal, decision, wallMs);
             } else if (rest == null && proposal.isRead()) {
+                rehearse(proposal, decision.rehearsed());
                 read(new Reply<>(proposal, decision.reply()));
             }
             if (rest != null) {
@@ -158,6 +159,13 @@ final class Speculation {
                 rest.abandon();
             }
             proposal.failWith(e);
+        }
+    }
+
+    private void rehearse(Proposal<?> proposal, List<? extends MetadataRecord> records) {
+        Origin origin = records.isEmpty() || !gate.isNarrow(head) ? null : proposal.origin();
+        if (origin != null) {
+            gate.admit(origin, head, head.apply(records));
         }
     }
 

@@ -35,6 +35,7 @@ public final class StateMachine implements Replica {
     private final RaftPort raft;
     private final Latencies commits;
     private final BatchEncoder encoder;
+    private final HeapRule heap;
     private final List<Listener> listeners = new ArrayList<>();
     private final OffsetWaiters waiters = new OffsetWaiters();
     /** Bounded by the network, which admits one request per connection. */
@@ -43,6 +44,7 @@ public final class StateMachine implements Replica {
     private Gate gate = (origin, before, after) -> {};
     private LogReplay log = new LogReplay(Committed.NOTHING);
     private long loadedAtOffset = Long.MAX_VALUE;
+    private long publishedOffset;
     private boolean publishesEveryBatch;
     private boolean skippedHistory = true;
     private boolean stepUnfinished;
@@ -51,9 +53,10 @@ public final class StateMachine implements Replica {
     private volatile boolean longWorkAhead;
     private volatile @Nullable Speculation speculation;
     private volatile @Nullable Committed committed;
-    private volatile MetadataImage localCredentials = MetadataImage.EMPTY;
+    private volatile MetadataImage credentials = MetadataImage.EMPTY;
 
-    public StateMachine(Loop loop, Clock clock, RaftPort raft, Latencies commits, int maxBatchBytes) {
+    public StateMachine(Loop loop, Clock clock, RaftPort raft, Latencies commits, int maxBatchBytes, HeapRule heap) {
+        this.heap = heap;
         this.loop = loop;
         this.clock = clock;
         this.raft = raft;
@@ -68,13 +71,12 @@ public final class StateMachine implements Replica {
 
     @Override
     public MetadataImage credentials() {
-        Committed current = committed;
-        return current == null ? localCredentials : current.image();
+        return credentials;
     }
 
     /** Sets what logins are checked against until the replica has loaded. */
-    public void trustUntilLoaded(MetadataImage credentials) {
-        localCredentials = credentials;
+    public void trustUntilLoaded(MetadataImage onDisk) {
+        credentials = onDisk;
     }
 
     @Override
@@ -129,12 +131,32 @@ public final class StateMachine implements Replica {
     /** Replaces all state by the snapshot's, and closes the reader. */
     public void onSnapshot(SnapshotReader snapshot) {
         queue(() -> {
+            log = new LogReplay(Committed.NOTHING);
+            raft.offerForSnapshot(Committed.NOTHING);
             try (snapshot) {
-                log = new LogReplay(LogReplay.load(snapshot));
+                log = new LogReplay(LogReplay.load(snapshot, this::makeRoomFor));
             }
             skippedHistory = true;
             advance();
         });
+    }
+
+    /**
+     * Readers keep the old image while a snapshot loads, unless the heap cannot hold both. Then they get none, as at the
+     * start. A library's observer is left alone: its application holds the views, and the heap is not ours to judge.
+     */
+    private void makeRoomFor(long loadedBytes) {
+        Committed old = committed;
+        if (old == null || publishesEveryBatch || old.image().heapBytes() <= heap.spareBytes(loadedBytes)) {
+            return;
+        }
+        LOG.info(
+                "The heap has no room for two images, so this node answers from none until it has loaded the snapshot");
+        var remains = new Committed(
+                old.image().withoutBulk(), old.endOffset(), old.epoch(), old.timestampMs(), old.kraftVersion());
+        credentials = remains.image();
+        committed = null;
+        listeners.forEach(listener -> listener.onUnloaded(remains));
     }
 
     /** The batches continue what came before. */
@@ -249,13 +271,15 @@ public final class StateMachine implements Replica {
 
     private void publish() {
         Committed visible = log.visible();
-        Committed previous = committed;
-        if (previous != null && previous.endOffset() >= visible.endOffset()) {
+        // An image that was dropped to make room may come again, but never an older one.
+        if (visible.endOffset() < publishedOffset || (visible.endOffset() == publishedOffset && committed != null)) {
             return;
         }
         raft.offerForSnapshot(visible);
         // A log that has not been bootstrapped would show an empty cluster.
         if (visible.endOffset() >= loadedAtOffset && visible.image().features().hasMetadataVersion()) {
+            publishedOffset = visible.endOffset();
+            credentials = visible.image();
             committed = visible;
             for (Listener listener : listeners) {
                 listener.onCommitted(visible, skippedHistory);

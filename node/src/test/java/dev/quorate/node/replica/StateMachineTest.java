@@ -5,30 +5,46 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
+import dev.quorate.image.codec.RecordEncoder;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.FeatureLevelRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.Origin;
 import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.image.record.TopicRecord;
+import dev.quorate.image.record.UserScramCredentialRecord;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.loop.Loop;
 import dev.quorate.node.meter.Latencies;
+import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.Membership;
+import dev.quorate.raft.VoterSet;
 import dev.quorate.storage.BatchBuilder;
+import dev.quorate.storage.DirectoryFormatter;
+import dev.quorate.storage.Disk;
+import dev.quorate.storage.LogOptions;
+import dev.quorate.storage.MetaProperties;
 import dev.quorate.storage.RecordBatch;
 import dev.quorate.storage.RecordCursor;
+import dev.quorate.storage.SnapshotReader;
+import dev.quorate.storage.SnapshotWriter;
+import dev.quorate.storage.StorageDirectory;
+import dev.quorate.storage.Uuids;
 import io.netty.util.Timer;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The state loop against a scripted Raft loop, with every task run by hand. */
 class StateMachineTest {
@@ -40,8 +56,13 @@ class StateMachineTest {
     private final Deque<RecordBatch> appended = new ArrayDeque<>();
     private final Deque<Runnable> probes = new ArrayDeque<>();
     private final List<String> outcomes = new ArrayList<>();
-    private final StateMachine state =
-            new StateMachine(new ManualLoop(), Clock.SYSTEM, new ScriptedRaft(), new Latencies(), SMALL_BATCH_BYTES);
+    private final StateMachine state = new StateMachine(
+            new ManualLoop(),
+            Clock.SYSTEM,
+            new ScriptedRaft(),
+            new Latencies(),
+            SMALL_BATCH_BYTES,
+            new HeapRule(20 * HeapRule.MIB));
     private long answerBytes;
     private long endOffset;
     private int epoch = 1;
@@ -371,6 +392,69 @@ class StateMachineTest {
 
         assertThat(outcomes).containsExactly("job abandoned", "job failed with NOT_CONTROLLER");
         assertThat(appended).hasSize(3);
+    }
+
+    @Test
+    void aSnapshotThatFitsBesideTheOldImageLoadsBehindIt(@TempDir Path directory) {
+        lead();
+        state.onDeposed();
+        List<String> heard = listen();
+
+        loadSnapshot(directory, 1000);
+
+        assertThat(heard).containsExactly("image at 1000");
+    }
+
+    @Test
+    void aLargeImageIsDroppedForASnapshotAndNothingOlderTakesItsPlace(@TempDir Path directory) {
+        lead();
+        state.onDeposed();
+        for (int i = 0; i < 200; i++) {
+            commit(List.of(new ConfigRecord(ConfigRecord.BROKER, "", "key" + i, "x".repeat(30_000))));
+        }
+        commit(List.of(new UserScramCredentialRecord("alice", (byte) 1, new byte[1], new byte[1], new byte[1], 4096)));
+        List<String> heard = listen();
+
+        // Only a repair brings a snapshot that is older than what the node has shown.
+        long shown = endOffset;
+        loadSnapshot(directory, shown - 1);
+        assertThat(state.committed()).isNull();
+        assertThat(state.credentials().scram().all()).hasSize(1);
+
+        commit(topics("a"));
+        assertThat(heard).containsExactly("unloaded", "image at " + shown);
+    }
+
+    private List<String> listen() {
+        List<String> heard = new ArrayList<>();
+        state.addListener(new Replica.Listener() {
+            @Override
+            public void onCommitted(Committed committed, boolean skippedHistory) {
+                heard.add("image at " + committed.endOffset());
+            }
+
+            @Override
+            public void onUnloaded(Committed remains) {
+                heard.add("unloaded");
+            }
+        });
+        return heard;
+    }
+
+    private void loadSnapshot(Path directory, long offset) {
+        var random = new SplittableRandom(1);
+        new DirectoryFormatter(Disk.real(), directory, new MetaProperties("test", 1, Uuids.random(random)))
+                .formatPlain();
+        var id = new LogPosition(offset, epoch);
+        try (StorageDirectory storage = StorageDirectory.open(Disk.real(), directory, 1, LogOptions.DEFAULTS, random);
+                SnapshotWriter writer = storage.log().createSnapshot(id, new Membership(0, VoterSet.EMPTY), 0)) {
+            new RecordEncoder().write(BOOTSTRAP.get(0), MetadataVersion.LATEST, writer::add);
+            writer.finish();
+        }
+        String file = String.format("__cluster_metadata-0/%020d-%010d.checkpoint", offset, epoch);
+        state.onSnapshot(SnapshotReader.open(Disk.real(), directory.resolve(file)));
+        endOffset = offset;
+        settle();
     }
 
     /** Proposes work that creates one topic in each step. */

@@ -1,0 +1,82 @@
+package dev.quorate.controller;
+
+import dev.quorate.image.MetadataImage;
+import dev.quorate.image.record.Origin;
+import dev.quorate.node.loop.Clock;
+import dev.quorate.node.replica.HeapReport;
+import dev.quorate.node.replica.HeapRule;
+import dev.quorate.node.replica.Replica;
+import dev.quorate.node.rpc.Apis;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.kafka.common.errors.PolicyViolationException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Refuses the requests that would grow the metadata past what the voter with the least heap admits. It judges the image
+ * that a request would leave, so it needs to know nothing of what the request means, and passes any that adds nothing.
+ */
+final class GrowthGate implements Replica.Gate {
+    /** These keep partitions available and the cluster upgradable. What they add is within the rule's margin. */
+    private static final Set<Short> ALWAYS_ADMITTED =
+            Set.of(Apis.ELECT_LEADERS.key(), Apis.UNREGISTER_BROKER.key(), Apis.UPDATE_FEATURES.key());
+
+    /** A full cluster must still be able to replace a node, so registrations have a limit of their own. */
+    private static final Set<Short> REGISTRATIONS =
+            Set.of(Apis.BROKER_REGISTRATION.key(), Apis.CONTROLLER_REGISTRATION.key());
+
+    private static final int REGISTRATIONS_SHARE = 32;
+    private static final long LOG_PAUSE_MS = 60_000;
+    private static final Logger LOG = LoggerFactory.getLogger(GrowthGate.class);
+
+    private final Function<MetadataImage, HeapReport> reports;
+    private final Clock clock;
+    private long quietUntilMs = Long.MIN_VALUE;
+
+    GrowthGate(Function<MetadataImage, HeapReport> reports, Clock clock) {
+        this.reports = reports;
+        this.clock = clock;
+    }
+
+    @Override
+    public boolean isNarrow(MetadataImage image) {
+        return reports.apply(image).isNearlyFull();
+    }
+
+    @Override
+    public void admit(Origin origin, MetadataImage before, MetadataImage after) {
+        if (REGISTRATIONS.contains(origin.apiKey())) {
+            admitRegistration(before, after);
+        } else if (after.heapBytes() > before.heapBytes() && !ALWAYS_ADMITTED.contains(origin.apiKey())) {
+            HeapReport report = reports.apply(after);
+            if (report.isOverLimit()) {
+                throw refusal("The request would grow the cluster's metadata past " + report.limit()
+                        + ". Nothing was changed. " + report.remedy());
+            }
+        }
+    }
+
+    private void admitRegistration(MetadataImage before, MetadataImage after) {
+        // Judged by the heaps from before, or a controller could not even say that its own is too small.
+        HeapReport report = reports.apply(before);
+        long limit = report.heap().heapBytes() / REGISTRATIONS_SHARE;
+        if (after.registrationBytes() > Math.max(limit, before.registrationBytes())) {
+            throw refusal(
+                    "The registrations of brokers and controllers would take more than the " + HeapRule.inMib(limit)
+                            + " that node " + report.nodeId()
+                            + "'s heap admits for them. Unregister the nodes that are gone, or"
+                            + " give the controllers a larger heap.");
+        }
+    }
+
+    /** Some replies have no room for a message. */
+    private PolicyViolationException refusal(String message) {
+        long nowMs = clock.monotonicMs();
+        if (nowMs >= quietUntilMs) {
+            quietUntilMs = nowMs + LOG_PAUSE_MS;
+            LOG.warn("Refusing growth. {}", message);
+        }
+        return new PolicyViolationException(message);
+    }
+}

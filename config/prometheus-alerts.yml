@@ -63,6 +63,18 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Syncs on {{ $labels.instance }} take over 100 ms."
+      - alert: QuorateSlowRaftLoop
+        expr: quorate_loops_raft_turn_max_ms > 250
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The Raft loop of {{ $labels.instance }} stalls for {{ $value }} ms, which risks an election. Its log says what ran."
+      - alert: QuorateSlowStateLoop
+        expr: quorate_loops_state_turn_max_ms > 1000
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The state loop of {{ $labels.instance }} stalls for {{ $value }} ms, and ISR changes wait. Its log says what ran."
       - alert: QuorateOfflinePartitions
         expr: max by (job) (kafka_controller_kafkacontroller_offlinepartitionscount) > 0
         for: 1m

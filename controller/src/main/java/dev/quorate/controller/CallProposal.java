@@ -32,8 +32,8 @@ final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements 
 
         default void onDeciding() {}
 
-        /** Also follows a decision that throws. */
-        default void onDecided(int records) {}
+        /** Follows each step of a decision, also one that throws. */
+        default void onDecided(int records, boolean isLastStep) {}
 
         /** Comes once, with or without a decision before it, and must see to it that {@code send} runs. */
         default void answer(Runnable send) {
@@ -76,14 +76,47 @@ final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements 
 
     @Override
     public Decision<R> decide(Head head) {
+        return step(head, null);
+    }
+
+    private Decision<R> step(Head head, Decision.@Nullable Rest<R> resumed) {
         follower.onDeciding();
         int records = 0;
+        Decision.Rest<R> rest = null;
         try {
-            Decision<R> decision = decideOrRefuse(head);
+            Decision<R> decision = resumed == null ? decideOrRefuse(head) : resumed.decide(head);
             records = decision.records().size();
-            return decision;
+            rest = decision.rest();
+            return rest == null ? decision : Decision.unfinished(decision.records(), new FollowedRest(rest));
         } finally {
-            follower.onDecided(records);
+            follower.onDecided(records, rest == null);
+        }
+    }
+
+    private final class FollowedRest implements Decision.Rest<R> {
+        private final Decision.Rest<R> rest;
+
+        FollowedRest(Decision.Rest<R> rest) {
+            this.rest = rest;
+        }
+
+        /** Each election stands by itself. Other work, such as a deletion, is finished whether or not anyone waits. */
+        @Override
+        public Decision<R> decide(Head head) {
+            if (call.api().key() == Apis.ELECT_LEADERS.key() && call.hasCallerLeft()) {
+                throw Errors.REQUEST_TIMED_OUT.exception();
+            }
+            return step(head, rest);
+        }
+
+        @Override
+        public boolean isUrgent() {
+            return rest.isUrgent();
+        }
+
+        @Override
+        public void abandon() {
+            rest.abandon();
         }
     }
 

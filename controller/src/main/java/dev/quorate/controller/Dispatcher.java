@@ -52,7 +52,8 @@ final class Dispatcher implements Operations {
         this.router = router;
         this.replica = node.replica();
         this.clock = platform.clock();
-        this.scheduler = new Scheduler(replica, platform.stateLoop(), platform.queries(), clock);
+        this.scheduler =
+                new Scheduler(replica::propose, replica::proposeSmall, platform.stateLoop(), platform.queries(), clock);
         this.worker = worker;
         this.costs = new RequestCost(node.settings().controller());
         this.chores = chores;

@@ -3,17 +3,23 @@ package dev.quorate.controller;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.loop.FairQueue;
 import dev.quorate.node.loop.Loop;
+import dev.quorate.node.replica.Proposal;
 import dev.quorate.node.replica.Replica;
+import dev.quorate.node.rpc.Api;
+import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Call;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the order in which requests reach the state loop, which takes them first come, first served. Brokers'
  * requests go straight there. Clients' wait here, in fair queues, so that the state loop never holds more of them than
- * one heavy request and a few light ones. That is all that an ISR change or a fencing can find in its way.
+ * one heavy request, one that goes in steps, and a few light ones. That is all that an ISR change or a fencing can find in its way.
  *
  * <p>Any thread may call. Under the lock, work is only ever handed to a loop.
  */
@@ -32,22 +38,37 @@ final class Scheduler {
 
     private static final int BYTES_PER_RECORD = 64;
 
-    private final Replica replica;
+    /** These may take many steps. They run one at a time in a lane of their own, so that others pass between the steps. */
+    private static final Set<Api<?, ?>> MAY_TAKE_STEPS = Set.of(Apis.ELECT_LEADERS, Apis.UNREGISTER_BROKER);
+
+    private final Consumer<Proposal<?>> propose;
+    private final Consumer<Proposal<?>> proposeSmall;
     private final Loop stateLoop;
     private final Executor worker;
     private final Clock clock;
     private final FairQueue<Light> light = new FairQueue<>();
-    private final FairQueue<Heavy> heavy = new FairQueue<>();
+    private final Lane inOneTurn = new Lane();
+    private final Lane inSteps = new Lane();
     private int lightUndecided;
     private int quickUnanswered;
-    private boolean heavyUnderWay;
+
     private long heavyUnansweredBytes;
     private long giveWayUntilNanos;
     private boolean timerSet;
 
-    /** @param worker does what needs no state: parsing and encoding */
-    Scheduler(Replica replica, Loop stateLoop, Executor worker, Clock clock) {
-        this.replica = replica;
+    /**
+     * @param propose as {@link Replica#propose}
+     * @param proposeSmall as {@link Replica#proposeSmall}
+     * @param worker does what needs no state: parsing and encoding
+     */
+    Scheduler(
+            Consumer<Proposal<?>> propose,
+            Consumer<Proposal<?>> proposeSmall,
+            Loop stateLoop,
+            Executor worker,
+            Clock clock) {
+        this.propose = propose;
+        this.proposeSmall = proposeSmall;
         this.stateLoop = stateLoop;
         this.worker = worker;
         this.clock = clock;
@@ -60,9 +81,9 @@ final class Scheduler {
             quickUnanswered++;
         }
         if (small) {
-            replica.proposeSmall(proposal);
+            proposeSmall.accept(proposal);
         } else {
-            replica.propose(proposal);
+            propose.accept(proposal);
         }
     }
 
@@ -78,16 +99,16 @@ final class Scheduler {
             }
             lightUndecided++;
         }
-        replica.proposeSmall(proposal);
+        proposeSmall.accept(proposal);
     }
 
     /** @param magnitude keeps requests of one API apart in the queue if their costs are far apart */
     synchronized void submitHeavy(CallProposal<?, ?> proposal, int magnitude) {
-        var job = new Heavy(proposal);
-        proposal.follow(job);
+
         Call<?, ?> call = proposal.call();
-        job.ticket = heavy.add(
-                call.caller().share(magnitude << Short.SIZE | call.api().key()), job);
+        List<Object> share =
+                call.caller().share(magnitude << Short.SIZE | call.api().key());
+        proposal.follow(new Heavy(proposal, MAY_TAKE_STEPS.contains(call.api()) ? inSteps : inOneTurn, share));
         startHeavy();
     }
 
@@ -102,7 +123,7 @@ final class Scheduler {
                 quickAnswered();
             } else {
                 lightUndecided++;
-                replica.propose(next.item().proposal);
+                propose.accept(next.item().proposal);
             }
         }
     }
@@ -114,8 +135,16 @@ final class Scheduler {
     }
 
     private void startHeavy() {
-        while (!heavy.isEmpty() && !heavyUnderWay && heavyUnansweredBytes < MAX_HEAVY_UNANSWERED_BYTES && !givesWay()) {
-            FairQueue<Heavy>.Ticket next = Objects.requireNonNull(heavy.poll());
+        start(inOneTurn);
+        start(inSteps);
+    }
+
+    private void start(Lane lane) {
+        while (!lane.queue.isEmpty()
+                && !lane.busy
+                && heavyUnansweredBytes < MAX_HEAVY_UNANSWERED_BYTES
+                && !givesWay()) {
+            FairQueue<Heavy>.Ticket next = Objects.requireNonNull(lane.queue.poll());
             if (next.item().proposal.call().endIfCallerLeft()) {
                 next.finish(0);
             } else {
@@ -184,7 +213,7 @@ final class Scheduler {
         }
 
         @Override
-        public void onDecided(int records) {
+        public void onDecided(int records, boolean isLastStep) {
             if (!decided) {
                 decided = true;
                 synchronized (Scheduler.this) {
@@ -199,42 +228,52 @@ final class Scheduler {
 
         @Override
         public void answer(Runnable send) {
-            onDecided(0);
+            onDecided(0, true);
             super.answer(send);
         }
     }
 
+    /** Heavy requests, of which one at a time is being parsed or decided. */
+    private static final class Lane {
+        final FairQueue<Heavy> queue = new FairQueue<>();
+        boolean busy;
+    }
+
     private final class Heavy implements CallProposal.Follower {
         private final CallProposal<?, ?> proposal;
-        private FairQueue<Heavy>.@Nullable Ticket ticket;
-        private long parsingNanos;
+        private final Lane lane;
+        private final FairQueue<Heavy>.Ticket ticket;
+        private long earlierNanos;
         private long startNanos;
         private long bytes;
         private boolean decided;
+        private boolean hasLeftLane;
         private boolean longAnswer;
 
-        Heavy(CallProposal<?, ?> proposal) {
+        Heavy(CallProposal<?, ?> proposal, Lane lane, List<Object> share) {
             this.proposal = proposal;
+            this.lane = lane;
+            ticket = lane.queue.add(share, this);
         }
 
         void start() {
-            heavyUnderWay = true;
+            lane.busy = true;
             longAnswer = proposal.call().sizeBytes() > LARGE_REQUEST_BYTES;
             if (longAnswer) {
                 worker.execute(this::parse);
             } else {
-                replica.propose(proposal);
+                propose.accept(proposal);
             }
         }
 
         private void parse() {
             long beforeNanos = clock.monotonicNanos();
             boolean acceptable = proposal.parseOrRefuse();
-            parsingNanos = clock.monotonicNanos() - beforeNanos;
+            earlierNanos = clock.monotonicNanos() - beforeNanos;
             if (acceptable) {
-                replica.propose(proposal);
+                propose.accept(proposal);
             } else {
-                endTurn(0);
+                leaveLane(0);
             }
         }
 
@@ -245,26 +284,35 @@ final class Scheduler {
         }
 
         @Override
-        public void onDecided(int records) {
-            long decidingFrom = startNanos;
-            longAnswer |= clock.monotonicNanos() - decidingFrom >= LONG_TURN_NANOS;
-            if (!decided) {
-                decided = true;
-                long weight = proposal.call().sizeBytes() + (long) records * BYTES_PER_RECORD;
-                bytes = weight;
-                addUnanswered(weight);
-                // The turn goes on, to replay and encode the records, so only the loop's next task can tell its length.
-                stateLoop.execute(() -> endTurn(clock.monotonicNanos() - decidingFrom));
+        public void onDecided(int records, boolean isLastStep) {
+            long nanos = clock.monotonicNanos() - startNanos;
+            longAnswer |= nanos >= LONG_TURN_NANOS;
+            if (!isLastStep) {
+                earlierNanos += nanos;
+                if (lane != inSteps) {
+                    // A large deletion must not keep the lane, and there are only so many topics to delete.
+                    leaveLane(0);
+                }
+                return;
             }
+            decided = true;
+            bytes = proposal.call().sizeBytes() + (long) records * BYTES_PER_RECORD;
+            addUnanswered(bytes);
+            // The turn goes on, to replay and encode the records, so only the loop's next task can tell its length.
+            stateLoop.execute(() -> leaveLane(clock.monotonicNanos() - startNanos));
         }
 
-        private void endTurn(long nanos) {
+        private void leaveLane(long turnNanos) {
             synchronized (Scheduler.this) {
-                Objects.requireNonNull(ticket).finish(parsingNanos + nanos);
-                if (nanos >= LONG_TURN_NANOS) {
-                    giveWayUntilNanos = clock.monotonicNanos() + nanos;
+                if (hasLeftLane) {
+                    return;
                 }
-                heavyUnderWay = false;
+                hasLeftLane = true;
+                ticket.finish(earlierNanos + turnNanos);
+                if (turnNanos >= LONG_TURN_NANOS) {
+                    giveWayUntilNanos = clock.monotonicNanos() + turnNanos;
+                }
+                lane.busy = false;
                 startHeavy();
             }
         }
@@ -277,7 +325,7 @@ final class Scheduler {
                 if (decided) {
                     addUnanswered(-bytes);
                 } else {
-                    endTurn(0);
+                    leaveLane(0);
                 }
             };
             if (longAnswer) {

@@ -6,6 +6,7 @@ import dev.quorate.node.Node;
 import dev.quorate.node.checkup.Ailment;
 import dev.quorate.node.checkup.Vitals;
 import dev.quorate.node.config.EffectiveConfigs;
+import dev.quorate.node.loop.Turns;
 import dev.quorate.node.meter.Latencies;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.settings.Roles;
@@ -29,6 +30,8 @@ final class Gauges {
         var gauges = new Gauges(node);
         gauges.addRaft();
         gauges.addNode();
+        gauges.addLoop("raft", "the Raft loop", node.platform().raftLoop().turns());
+        gauges.addLoop("state", "the state loop", node.platform().stateLoop().turns());
         if (node.settings().roles().isController()) {
             gauges.addController(events);
             gauges.addPartitionRisks(events);
@@ -71,6 +74,20 @@ final class Gauges {
                 "commit-latency-avg",
                 "Milliseconds from decision to commit, since the start",
                 () -> meanMs(node.meters().commits()));
+    }
+
+    private void addLoop(String prefix, String loop, Turns turns) {
+        Group loops = group("quorate", "loops");
+        loops.add(
+                prefix + "-turn-max-ms",
+                "The longest turn of " + loop + " in the last one to two minutes",
+                turns::longestRecentMs);
+        loops.add(
+                prefix + "-turn-max-ever-ms", "The longest turn of " + loop + " since the start", turns::longestEverMs);
+        loops.add(
+                prefix + "-slow-turns",
+                "Turns of " + loop + " that took 100 ms or more, since the start",
+                turns::slowTurns);
     }
 
     private void addNode() {

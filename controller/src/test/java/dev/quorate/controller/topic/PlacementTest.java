@@ -35,6 +35,14 @@ class PlacementTest {
     }
 
     @Test
+    void placingIsRefusedBeforeItsReplicasTimesTheBrokersTakeLong() {
+        ClusterFixture cluster = inThreeRacks(100);
+
+        assertThat(cluster.create(placed("wide", 9000, 100))).isEqualTo(Errors.POLICY_VIOLATION);
+        assertThat(cluster.create(placed("usual", 9000, 3))).isEqualTo(Errors.NONE);
+    }
+
+    @Test
     void aLargeTopicSpreadsEvenlyThoughOneBrokerIsNewAndEmpty() {
         ClusterFixture cluster = new ClusterFixture().withBrokers(0, 1, 2);
         cluster.create(placed("old", 300, 2));

@@ -1,9 +1,10 @@
 package dev.quorate.node.loop;
 
+import dev.quorate.node.settings.SettingsException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -19,13 +20,13 @@ public final class Turns {
     static final long LOG_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private static final long IDLE = -1;
-    private static final Logger LOG = LoggerFactory.getLogger(Turns.class);
 
     /** The longest turns that ended in one minute of the clock, and in the minute before it. */
     private record Window(long number, long longestNanos, long longestBeforeNanos) {}
 
     private final String loopName;
     private final Clock clock;
+    private final Consumer<String> out;
     private final AtomicLong startNanos = new AtomicLong(IDLE);
     private volatile Window window = new Window(0, 0, 0);
     private volatile long longestEverNanos;
@@ -36,6 +37,11 @@ public final class Turns {
     private long unlogged;
 
     public Turns(String loopName, Clock clock) {
+        this(loopName, clock, line -> LoggerFactory.getLogger(Turns.class).info(line));
+    }
+
+    Turns(String loopName, Clock clock, Consumer<String> out) {
+        this.out = out;
         this.loopName = loopName;
         this.clock = clock;
     }
@@ -104,12 +110,9 @@ public final class Turns {
             unlogged++;
             return;
         }
-        LOG.info(
-                "A turn of {} took {} ms, for {}.{}",
-                loopName,
-                TimeUnit.NANOSECONDS.toMillis(nanos),
-                textOf(subject),
-                unlogged == 0 ? "" : " Slow turns since the last such line: " + unlogged + ".");
+        out.accept("A turn of " + loopName + " took " + TimeUnit.NANOSECONDS.toMillis(nanos) + " ms, for "
+                + textOf(subject) + "."
+                + (unlogged == 0 ? "" : " Slow turns since the last such line: " + unlogged + "."));
         nextLogNanos = nowNanos + LOG_INTERVAL_NANOS;
         unlogged = 0;
     }
@@ -118,6 +121,6 @@ public final class Turns {
     private static String textOf(@Nullable Object subject) {
         return subject instanceof Runnable
                 ? "a task of " + subject.getClass().getNestHost().getSimpleName()
-                : String.valueOf(subject);
+                : SettingsException.oneLine(String.valueOf(subject));
     }
 }

@@ -26,6 +26,8 @@ public final class TestCall<Q extends ApiMessage, R extends ApiMessage> implemen
     private Caller caller = caller("alice", SecurityProtocol.SASL_SSL);
     private Authorization authorization = Authorization.NONE;
     private boolean forwarded;
+    private boolean left;
+    private boolean disconnected;
     private final CompletableFuture<R> reply = new CompletableFuture<>();
 
     public TestCall(Api<Q, R> api, Q data) {
@@ -134,6 +136,19 @@ public final class TestCall<Q extends ApiMessage, R extends ApiMessage> implemen
 
     @Override
     public void disconnect(String reason) {
-        throw new UnsupportedOperationException();
+        disconnected = true;
+    }
+
+    public boolean isDisconnected() {
+        return disconnected;
+    }
+
+    public void leave() {
+        left = true;
+    }
+
+    @Override
+    public boolean hasCallerLeft() {
+        return left;
     }
 }

@@ -127,6 +127,33 @@ class LeaderChannelTest {
     }
 
     @Test
+    void clientsTakeTurnsInAFullLaneAndOneThatHasLeftIsSkipped() {
+        follow(FIRST);
+        List<String> ended = new ArrayList<>();
+        for (int i = 0; i < 1000; i++) {
+            forward("flood", false, ended);
+        }
+        forward("gone", true, ended);
+        forward("alice", false, ended);
+
+        time.advance(10);
+        for (int i = 0; i < Lane.FORWARDING.maxConnections() + 2; i++) {
+            network.take(BROKER_HEARTBEAT).answer(reply(Errors.NONE));
+        }
+
+        assertThat(ended).contains("alice Answered", "gone Failed");
+    }
+
+    private void forward(String client, boolean hasLeft, List<String> ended) {
+        channel.send(
+                Lane.FORWARDING,
+                new Sender(List.of(client), () -> hasLeft),
+                heartbeat(),
+                outcome -> ended.add(client + " " + outcome.getClass().getSimpleName()));
+        time.settle();
+    }
+
+    @Test
     void closingFailsEverythingOnce() {
         follow(FIRST);
         send(Lane.LIFECYCLE);
@@ -145,15 +172,16 @@ class LeaderChannelTest {
     }
 
     private void send(Lane lane) {
-        channel.send(
-                lane,
-                new LeaderRequest<>(
-                        BROKER_HEARTBEAT,
-                        version -> new BrokerHeartbeatRequestData(),
-                        BrokerHeartbeatResponseData::errorCode,
-                        TIMEOUT_MS),
-                outcomes::add);
+        channel.send(lane, heartbeat(), outcomes::add);
         time.settle();
+    }
+
+    private static LeaderRequest<BrokerHeartbeatRequestData, BrokerHeartbeatResponseData> heartbeat() {
+        return new LeaderRequest<>(
+                BROKER_HEARTBEAT,
+                version -> new BrokerHeartbeatRequestData(),
+                BrokerHeartbeatResponseData::errorCode,
+                TIMEOUT_MS);
     }
 
     private static BrokerHeartbeatResponseData reply(Errors error) {

@@ -20,11 +20,16 @@ import java.util.Random;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.common.message.AlterPartitionRequestData;
+import org.apache.kafka.common.message.AlterPartitionResponseData;
+import org.apache.kafka.common.message.DeleteTopicsRequestData;
 import org.apache.kafka.common.message.DescribeClusterRequestData;
 import org.apache.kafka.common.message.VoteRequestData;
 import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.protocol.types.RawTaggedField;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -123,6 +128,42 @@ class LimitsTest {
             assertThat(Arrays.stream(taken).sum()).isLessThanOrEqualTo(2 * cap);
         }
         assertThat(completed).isGreaterThan(100);
+    }
+
+    @Test
+    void aBrokersLargeRequestIsReadWhileClientsHoldAllTheMemory() throws Exception {
+        Consumer<Router> routes = router -> {
+            router.serve(Apis.DELETE_TOPICS, Access.ANYONE, held::add);
+            router.serve(Apis.ALTER_PARTITION, Access.ANYONE, call -> call.reply(new AlterPartitionResponseData()));
+        };
+        try (var node = new TestNode(routes, "queued.max.request.bytes=200000", "socket.request.max.bytes=200000")) {
+            var deletion = new DeleteTopicsRequestData();
+            deletion.unknownTaggedFields().add(new RawTaggedField(1, new byte[195_000]));
+            for (int i = 0; i < 2; i++) {
+                connect(node).send(Apis.DELETE_TOPICS, deletion);
+                held.take();
+            }
+            var change = new AlterPartitionRequestData();
+            change.unknownTaggedFields().add(new RawTaggedField(1, new byte[20_000]));
+
+            assertThat(connect(node).call(Apis.ALTER_PARTITION, change).errorCode())
+                    .isZero();
+        }
+    }
+
+    @Test
+    void aCallLearnsThatItsCallerHasLeft() throws Exception {
+        try (var node = new TestNode(this::holdVotes)) {
+            RawClient client = connect(node).send(Apis.VOTE, new VoteRequestData());
+            Call<?, ?> vote = held.take();
+            assertThat(vote.hasCallerLeft()).isFalse();
+
+            client.close();
+            for (long waited = 0; !vote.hasCallerLeft() && waited < TestNode.PATIENCE_MS; waited++) {
+                Thread.sleep(1);
+            }
+            assertThat(vote.hasCallerLeft()).isTrue();
+        }
     }
 
     @Test

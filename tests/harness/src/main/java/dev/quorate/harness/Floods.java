@@ -116,6 +116,10 @@ public enum Floods {
         return Flood.start(node, connections, requests.get());
     }
 
+    public int connections() {
+        return connections;
+    }
+
     public String description() {
         return description;
     }

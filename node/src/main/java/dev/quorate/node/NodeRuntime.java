@@ -13,13 +13,16 @@ import dev.quorate.node.replica.HeapWatch;
 import dev.quorate.node.replica.Replica;
 import dev.quorate.node.replica.StateMachine;
 import dev.quorate.node.security.Protocols;
+import dev.quorate.node.settings.DirectorySettings;
 import dev.quorate.node.settings.Listener;
 import dev.quorate.node.settings.LogSettings;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.ReplicaKey;
+import dev.quorate.storage.Disk;
 import dev.quorate.storage.LogOptions;
 import dev.quorate.storage.MetaProperties;
+import dev.quorate.storage.MetadataLocation;
 import dev.quorate.storage.StorageDirectory;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -96,6 +99,7 @@ public final class NodeRuntime {
                 .withRetention(log.retentionBytes(), log.retentionMs())
                 .withScrubIntervalMs(settings.raw()
                         .longValue("quorate.scrub.interval.ms", LogOptions.DEFAULTS.scrubIntervalMs(), 1));
+        requireLogInPlace(platform.disk(), settings);
         StorageDirectory directory = StorageDirectory.open(
                 platform.disk(), settings.directories().metadataDir(), settings.nodeId(), options, platform.random());
         try {
@@ -104,6 +108,12 @@ public final class NodeRuntime {
             directory.abandon();
             throw e;
         }
+    }
+
+    /** Refuses settings that look for the metadata log in one of the node's directories while it is in another. */
+    public static void requireLogInPlace(Disk disk, NodeSettings settings) {
+        DirectorySettings directories = settings.directories();
+        MetadataLocation.requireOnlyIn(disk, directories.metadataDir(), directories.namedLogDirs(), settings.nodeId());
     }
 
     private static boolean controllerUsesSasl(NodeSettings settings) {

@@ -90,22 +90,12 @@ public final class DirectoryFormatter {
             throw StorageException.refused(
                     layout.root, "already formatted", "use another directory, or empty this one");
         }
-        if (!layout.disk.exists(draft()) && holdsHistory()) {
+        if (!layout.disk.exists(draft()) && layout.holdsLog()) {
             throw StorageException.refused(
                     layout.root,
                     "holds a metadata log but no meta.properties",
                     "restore that file, or move " + Layout.LOG_FOLDER + " away to start afresh");
         }
-    }
-
-    private boolean holdsHistory() {
-        for (String name : layout.disk.list(layout.folder)) {
-            LogPosition snapshot = Layout.snapshotId(name);
-            if (Layout.segmentOffset(name) >= 0 || (snapshot != null && snapshot.endOffset() > 0)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private Path draft() {

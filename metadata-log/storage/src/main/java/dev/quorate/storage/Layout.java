@@ -127,6 +127,19 @@ final class Layout {
         }
     }
 
+    /** Whether there is a segment or a snapshot, beyond what formatting writes. */
+    boolean holdsLog() {
+        if (disk.exists(folder)) {
+            for (String name : disk.list(folder)) {
+                LogPosition snapshot = snapshotId(name);
+                if (segmentOffset(name) >= 0 || (snapshot != null && snapshot.endOffset() > 0)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     Disk.Lock lock() {
         Disk.Lock lock = disk.tryLock(root.resolve(".lock"));
         if (lock == null) {

@@ -95,7 +95,11 @@ final class StateFiles implements RaftStore {
         election = next;
         electionFile = file;
         slots.write(content());
-        whenThereIsRoom(() -> overwriteQuorumState(file));
+        try {
+            overwriteQuorumState(file);
+        } catch (StorageException e) {
+            copyLaterIfFull(e);
+        }
     }
 
     /** In place and without a sync, so that an election waits for neither free space nor a second flush. */
@@ -159,7 +163,8 @@ final class StateFiles implements RaftStore {
 
     private void save() {
         slots.write(content());
-        whenThereIsRoom(this::writeCopies);
+        copiesAreStale = true;
+        retryCopies();
     }
 
     private void writeCopies() {
@@ -176,21 +181,21 @@ final class StateFiles implements RaftStore {
         }
     }
 
-    private void whenThereIsRoom(Runnable copying) {
-        try {
-            copying.run();
-        } catch (StorageException e) {
-            if (e.kind() != StorageException.Kind.FULL) {
-                throw e;
-            }
-            copiesAreStale = true;
+    private void copyLaterIfFull(StorageException e) {
+        if (e.kind() != StorageException.Kind.FULL) {
+            throw e;
         }
+        copiesAreStale = true;
     }
 
     /** Writes the copies that a full disk has held back. */
     void retryCopies() {
         if (copiesAreStale) {
-            whenThereIsRoom(this::writeCopies);
+            try {
+                writeCopies();
+            } catch (StorageException e) {
+                copyLaterIfFull(e);
+            }
         }
     }
 

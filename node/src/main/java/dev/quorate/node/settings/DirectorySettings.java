@@ -11,8 +11,9 @@ import java.util.Optional;
  *
  * @param metadataDir {@code metadata.log.dir}, or else the first log directory
  * @param logDirs {@code log.dirs}, or else {@code log.dir}; just {@code metadataDir} if only that is set
+ * @param namedLogDirs as the settings name them, even for a pure controller, which stores nothing there
  */
-public record DirectorySettings(Path metadataDir, List<Path> logDirs) {
+public record DirectorySettings(Path metadataDir, List<Path> logDirs, List<Path> namedLogDirs) {
     /** Every directory that is formatted and locked, the metadata directory first. */
     public List<Path> all() {
         var all = new ArrayList<>(logDirs);
@@ -38,7 +39,8 @@ public record DirectorySettings(Path metadataDir, List<Path> logDirs) {
         Path metadataDir = named.isPresent() ? path(raw, "metadata.log.dir", named.get()) : logDirs.get(0);
         // A pure controller never opens log directories, even if a file shared with brokers names some.
         boolean metadataOnly = logDirs.isEmpty() || roles == Roles.CONTROLLER;
-        return new DirectorySettings(metadataDir, metadataOnly ? List.of(metadataDir) : List.copyOf(logDirs));
+        return new DirectorySettings(
+                metadataDir, metadataOnly ? List.of(metadataDir) : List.copyOf(logDirs), List.copyOf(logDirs));
     }
 
     private static Path path(RawSettings raw, String key, String text) {

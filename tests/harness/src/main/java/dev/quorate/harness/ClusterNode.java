@@ -166,7 +166,7 @@ public final class ClusterNode {
         List<String> words = new ArrayList<>(List.of(
                 "format", "--cluster-id=" + clusterId, "-c", settingsFile().toString()));
         words.addAll(arguments);
-        if (kind instanceof Kind.Kafka) {
+        if (!kind.equals(Kind.QUORATE)) {
             return kind.run("storage", words.toArray(String[]::new));
         }
         words.add(0, "storage");

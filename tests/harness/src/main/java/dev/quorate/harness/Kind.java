@@ -1,10 +1,11 @@
 package dev.quorate.harness;
 
+import java.nio.file.Path;
 import java.util.List;
 
 /** Whose code a process runs. */
 public sealed interface Kind {
-    Kind QUORATE = new Quorate();
+    Kind QUORATE = new Quorate(Checkout.launcher());
 
     /** The release that Quorate stands in for. The others are resolved only in the long profile. */
     Kind KAFKA = new Kafka("4.4.0");
@@ -22,8 +23,13 @@ public sealed interface Kind {
     /** Runs a tool as a process of its own, to its end. */
     Result run(String tool, String... arguments);
 
-    /** This checkout, through its launcher. */
-    record Quorate() implements Kind {
+    /** A build of Quorate, through its launcher. */
+    record Quorate(Path launcher) implements Kind {
+        @Override
+        public String toString() {
+            return equals(QUORATE) ? "Quorate" : "Quorate at " + launcher;
+        }
+
         @Override
         public Result run(String tool, String... arguments) {
             return Processes.run(command(cheapJvmOptions(), tool, List.of(arguments)));
@@ -36,7 +42,7 @@ public sealed interface Kind {
 
         @Override
         public ProcessBuilder command(List<String> jvmOptions, String tool, List<String> arguments) {
-            ProcessBuilder builder = new ProcessBuilder(Checkout.launcher().toString(), tool);
+            ProcessBuilder builder = new ProcessBuilder(launcher.toString(), tool);
             builder.command().addAll(arguments);
             builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
             builder.environment().put("JAVA_OPTS", String.join(" ", jvmOptions));

@@ -1,5 +1,6 @@
 package dev.quorate.tools.storage;
 
+import dev.quorate.node.NodeRuntime;
 import dev.quorate.node.settings.NodeSettings;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.MetaProperties;
@@ -37,6 +38,11 @@ record Directories(List<Path> found, @Nullable MetaProperties meta, List<String>
             } catch (StorageException e) {
                 problems.add(String.valueOf(e.getMessage()));
             }
+        }
+        try {
+            NodeRuntime.requireLogInPlace(disk, settings);
+        } catch (StorageException e) {
+            problems.add(String.valueOf(e.getMessage()));
         }
         return new Directories(found, first, problems);
     }

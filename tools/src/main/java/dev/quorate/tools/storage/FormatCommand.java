@@ -3,6 +3,7 @@ package dev.quorate.tools.storage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.codec.RecordCodec;
 import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.node.NodeRuntime;
 import dev.quorate.node.feature.Feature;
 import dev.quorate.node.feature.InitialFeatures;
 import dev.quorate.node.settings.NodeSettings;
@@ -98,6 +99,7 @@ final class FormatCommand extends Subcommand {
         Voter self = settings.roles().isController() ? voters.find(settings.nodeId()) : null;
 
         Disk disk = Disk.real();
+        NodeRuntime.requireLogInPlace(disk, settings);
         List<Runnable> steps = new ArrayList<>();
         for (Path directory : unformatted(disk, settings)) {
             boolean holdsLog = directory.equals(settings.directories().metadataDir());

@@ -70,7 +70,7 @@ final class VerifyCommand extends Subcommand {
             terminal.println(
                     result.damage().isEmpty()
                             ? "No damage found."
-                            : "Nothing is lost: other files hold the same state, and the node sets these aside by itself.");
+                            : "Nothing is lost: other files hold the same state, and the node mends these by itself.");
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.quorate.tools.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.codec.RecordCodec;
@@ -22,11 +23,14 @@ import dev.quorate.storage.ReadOnlyDirectory;
 import dev.quorate.storage.StorageDirectory;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.Invocation;
+import dev.quorate.tools.cli.SettingsSources;
+import dev.quorate.tools.server.NodeProcess;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.apache.kafka.common.security.scram.ScramCredential;
@@ -98,6 +102,33 @@ class StorageCommandTest {
             directory.log().appendAsLeader(1, builder.build(0, 0, 0).bytes());
         }
         return data.resolve("__cluster_metadata-0/00000000000000000000.log");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"log.dirs=NEW,OLD", "metadata.log.dir=NEW"})
+    void settingsThatLookForTheLogElsewhereAreRefusedWithBothFolders(String edit) throws IOException {
+        Path real = log().getParent();
+        Path moved = data.resolveSibling("moved");
+        settings(STATIC, edit.replace("NEW", moved.toString()).replace("OLD", data.toString()));
+        for (Invocation run : List.of(format("--ignore-formatted"), storage("check"), storage("info"))) {
+            assertThat(run.exitCode()).isEqualTo(1);
+            assertThat(run.out() + run.err())
+                    .contains(
+                            real.toString(),
+                            moved.resolve("__cluster_metadata-0").toString());
+        }
+        assertThatThrownBy(() -> NodeProcess.start(SettingsSources.load(file, Map.of())))
+                .hasMessageContainingAll(real.toString(), moved.toString());
+        assertThat(moved).doesNotExist();
+    }
+
+    @Test
+    void aLinkToTheMetadataDirectoryIsNoSecondLog() throws IOException {
+        log();
+        settings(STATIC, "metadata.log.dir=" + Files.createSymbolicLink(data.resolveSibling("link"), data));
+        assertThat(storage("info").exitCode()).isZero();
     }
 
     @Test

@@ -29,7 +29,13 @@ class DamagedVoterIT {
 
     @Tag("long")
     @ParameterizedTest
-    @EnumSource(names = {"FLIPPED_BIT_IN_THE_LAST_EPOCH", "LOG_CUT_AT_A_BATCH", "QUORUM_STATE_DELETED"})
+    @EnumSource(
+            names = {
+                "FLIPPED_BIT_IN_THE_LAST_EPOCH",
+                "LOG_CUT_AT_A_BATCH",
+                "LOG_AND_MARK_EMPTIED",
+                "ELECTION_STATE_DELETED"
+            })
     void aStaticQuorumLosesNothing(Harm harm) throws IOException {
         try (Cluster cluster = Cluster.builder().controllers(3, Kind.QUORATE).start()) {
             survives(cluster, harm);

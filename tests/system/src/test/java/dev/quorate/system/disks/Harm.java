@@ -43,10 +43,18 @@ public enum Harm {
             cluster.format(node);
         }
     },
-    QUORUM_STATE_DELETED {
+    LOG_AND_MARK_EMPTIED {
+        @Override
+        void befall(Cluster cluster, ClusterNode node) throws IOException {
+            cut(newest(node, ".log"), 0);
+            cut(node.metadataDirectory().resolve("quorate-durable-mark"), 0);
+        }
+    },
+    ELECTION_STATE_DELETED {
         @Override
         void befall(Cluster cluster, ClusterNode node) throws IOException {
             Files.delete(node.metadataDirectory().resolve("quorum-state"));
+            Files.delete(node.metadataDirectory().resolve("quorate-state"));
         }
     };
 

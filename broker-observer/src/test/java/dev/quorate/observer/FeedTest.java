@@ -211,7 +211,7 @@ class FeedTest {
 
     private static RaftStatus leaderSaid(long highWatermark, long atMs) {
         return new RaftStatus(
-                RaftStatus.State.OBSERVER, null, null, 0, null, 0, 0, highWatermark, atMs, null, null, null);
+                RaftStatus.State.OBSERVER, null, null, 0, null, 0, 0, highWatermark, atMs, null, null, null, null);
     }
 
     private boolean mayDescribeOrders(String principal) {

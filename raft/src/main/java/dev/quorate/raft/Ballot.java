@@ -5,14 +5,31 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
-/** One round of asking every voter, for a pre-vote or for a vote. */
+/**
+ * One round of asking every voter, for a pre-vote or for a vote.
+ *
+ * <p>The vote of a node that may have lost more than the candidate holds says nothing about the candidate's log, and
+ * may be its second in the epoch. Such doubtful votes only make up the number, once the trusted ones share a voter with every
+ * majority. That elects the whole voter of two, but never a lagging one of three. It holds only for static voters: a
+ * dynamic leader can add a voter, commit with its help and then lose its disk, with no survivor knowing of the change.
+ */
 final class Ballot {
     private final Core core;
     private final boolean preVote;
     private final VoterSet voters;
     private final List<Voter> unasked = new ArrayList<>();
     private final List<Integer> granted = new ArrayList<>();
-    private int missing;
+    private final List<Integer> trusted = new ArrayList<>();
+    /**
+     * Trusted when asked after the last doubtful vote. Two voters of four could otherwise each vote for one candidate,
+     * lose their disks, and make up the number for the other.
+     */
+    private final List<Integer> stillTrusted = new ArrayList<>();
+    /** Those that have granted or may yet, and those of them that are not known to be doubtful. */
+    private final List<Integer> possible;
+
+    private final List<Integer> possiblyTrusted;
+    private int doubtfulVotes;
     private boolean rejected;
     private boolean timerIsStale;
 
@@ -28,9 +45,13 @@ final class Ballot {
         this.core = core;
         this.preVote = preVote;
         voters = core.voters();
+        possible = voters.ids();
+        possiblyTrusted = voters.ids();
         for (Voter voter : voters.voters()) {
             if (voter.key().names(core.self)) {
                 granted.add(voter.id());
+                trusted.add(voter.id());
+                stillTrusted.add(voter.id());
             } else {
                 unasked.add(voter);
             }
@@ -38,11 +59,15 @@ final class Ballot {
     }
 
     boolean isWon() {
-        return granted.size() >= voters.majority();
+        return core.lists.isMajority(trusted) || suffice(granted, stillTrusted);
     }
 
     boolean isLost() {
-        return voters.size() - missing < voters.majority();
+        return !suffice(possible, possiblyTrusted);
+    }
+
+    private boolean suffice(List<Integer> all, List<Integer> trustedOnes) {
+        return core.lists.isMajority(all) && core.lists.meetsEveryMajority(trustedOnes);
     }
 
     List<Integer> granted() {
@@ -62,7 +87,9 @@ final class Ballot {
             }
             remaining.remove();
             var request = new RaftRequest.Vote(core.epoch(), core.self, voter.key(), core.ledger.end(), preVote);
-            core.peers.send(voter.id(), endpoint, Lane.ELECTION, request, reply -> count(voter, reply));
+            int doubtfulBefore = doubtfulVotes;
+            core.peers.send(
+                    voter.id(), endpoint, Lane.ELECTION, request, reply -> count(voter, reply, request.logEnd(), doubtfulBefore));
         }
         if (timerIsStale && isLost()) {
             core.timer.roundIsLost();
@@ -73,15 +100,55 @@ final class Ballot {
         return next;
     }
 
-    private void count(Voter voter, Reply reply) {
-        boolean yes = reply.ok() && reply.response() instanceof RaftResponse.Vote vote && vote.granted();
+    private void count(Voter voter, Reply reply, LogPosition logEnd, int doubtfulBefore) {
+        Integer id = voter.id();
+        boolean doubtful = isDoubtful(reply.stamp(), logEnd);
         // Kafka 3.9 knows no pre-vote. It is alive, and only a real vote can tell more.
-        if (yes || (preVote && reply.unsupported())) {
-            granted.add(voter.id());
-        } else {
-            missing++;
+        boolean yes = (reply.ok() && reply.response() instanceof RaftResponse.Vote vote && vote.granted())
+                || (preVote && reply.unsupported());
+        if (!yes || (doubtful && core.ledger.membership().isDynamic())) {
+            possible.remove(id);
+            possiblyTrusted.remove(id);
             rejected |= reply.ok() && !reply.stamp().condition().inRepair();
             timerIsStale = true;
+            return;
+        }
+        addOnce(granted, id);
+        if (doubtful) {
+            possiblyTrusted.remove(id);
+            timerIsStale = true;
+            doubtfulVotes++;
+            askTheTrustedAgain();
+            return;
+        }
+        addOnce(trusted, id);
+        if (doubtfulBefore == doubtfulVotes) {
+            stillTrusted.add(id);
+        } else {
+            unasked.add(voter);
+        }
+    }
+
+    private static boolean isDoubtful(Stamp stamp, LogPosition logEnd) {
+        Standing standing = stamp.standing();
+        if (standing == null || !stamp.condition().inRepair()) {
+            return false;
+        }
+        LogPosition furthest = standing.furthestAcknowledged();
+        return furthest == null || furthest.compareTo(logEnd) > 0;
+    }
+
+    private void askTheTrustedAgain() {
+        for (Voter voter : voters.voters()) {
+            if (!voter.key().names(core.self) && stillTrusted.remove(Integer.valueOf(voter.id()))) {
+                unasked.add(voter);
+            }
+        }
+    }
+
+    private static void addOnce(List<Integer> ids, Integer id) {
+        if (!ids.contains(id)) {
+            ids.add(id);
         }
     }
 }

@@ -26,6 +26,10 @@ final class Core {
     final Ledger ledger;
     final Lineage lineage;
     final Fitness fitness;
+    final VoterMemory memory;
+    final VoterLists lists;
+    final Vouching vouching;
+    final Rivals rivals = new Rivals(this);
     final BootstrapServers bootstrap;
     final FetchSize fetchSize;
     final Patience patience = new Patience(this);
@@ -59,6 +63,9 @@ final class Core {
         fetchSize = new FetchSize(config);
         ledger = new Ledger(log, config.staticVoters(), outbox);
         lineage = new Lineage(store);
+        memory = new VoterMemory(store);
+        lists = new VoterLists(this);
+        vouching = new Vouching(this);
         ElectionState stored = store.election();
         // An epoch is stored before any record of it, so a file that is behind the log is as good as lost.
         if (stored != null && (stored.epoch() == 0 || stored.epoch() < log.lastEpoch())) {
@@ -72,6 +79,10 @@ final class Core {
     void start(long nowMs) {
         now = nowMs;
         fitness.start();
+        takeUpStoredRole();
+    }
+
+    void takeUpStoredRole() {
         timer.awaitElection();
         if (!election.hasLeader()) {
             timer.standSoon();
@@ -131,20 +142,32 @@ final class Core {
 
     /** An observer states no history, since it may be moved to another: see {@link Fetcher}. */
     Stamp stamp() {
-        if (!config.mayVote()) {
-            return new Stamp(null, fitness.condition(), null);
-        }
-        Standing standing = new Standing(
+        return config.mayVote()
+                ? new Stamp(bindingHistoryId(), fitness.condition(), standing())
+                : new Stamp(null, fitness.condition(), null);
+    }
+
+    Stamp stampTellingOfLoss() {
+        return new Stamp(bindingHistoryId(), fitness.condition(), standing().tellingOfLoss());
+    }
+
+    private Standing standing() {
+        return new Standing(
                 self.id(),
                 incarnation,
                 epoch(),
                 lineage.settledId() != null,
-                false,
-                false,
-                List.of(),
-                KnownVoters.NONE,
-                List.of());
-        return new Stamp(bindingHistoryId(), fitness.condition(), standing);
+                fitness.furthestAcknowledged(),
+                /* addresseeLostRecords= */ false,
+                lists.stated(),
+                memory.known(),
+                vouching.vouchedFor());
+    }
+
+    @Nullable
+    Impediment impediment() {
+        Impediment found = rivals.exist() ? rivals.impediment() : fitness.impediment();
+        return found == null && config.mayVote() ? lists.impediment() : found;
     }
 
     @Nullable
@@ -157,7 +180,7 @@ final class Core {
      * that the others can elect.
      */
     boolean mayStand() {
-        if (retiring || !fitness.mayVote() || epoch() == Integer.MAX_VALUE) {
+        if (retiring || rivals.exist() || !fitness.mayVote() || epoch() == Integer.MAX_VALUE) {
             return false;
         }
         return isVoter()
@@ -205,21 +228,24 @@ final class Core {
     }
 
     void voteFor(int epoch, ReplicaKey candidate) {
-        fitness.onVote();
         becomeUnattached(new ElectionState(epoch, ReplicaKey.NO_ID, candidate));
     }
 
     void becomeCandidate() {
-        fitness.onVote();
-        promise(new ElectionState(epoch() + 1, ReplicaKey.NO_ID, self));
+        Invariant.check(fitness.mayVote(), "a node that may have lost data does not stand");
+        int next = epoch() == 0 ? History.firstEpochFrom(vouching.foundersSum()) : epoch() + 1;
+        promise(new ElectionState(next, ReplicaKey.NO_ID, self));
         timer.beginBindingRound();
         become(new Candidate(this));
     }
 
     void becomeLeader(List<Integer> grantingVoters) {
+        Invariant.check(self.equals(election.votedFor()) && !election.hasLeader(), "only a candidate becomes leader");
+        Invariant.check(ledger.log.lastEpoch() < epoch(), "a new leader's epoch has no record yet");
+        Invariant.check(lists.isMajority(grantingVoters), "a leader has the votes of a majority");
         promise(new ElectionState(epoch(), self.id(), election.votedFor()));
         if (ledger.isEmpty()) {
-            lineage.found(random);
+            lineage.found(epoch(), random);
         }
         timer.leaderIsWorking();
         Leader leader = new Leader(this, grantingVoters);
@@ -284,6 +310,9 @@ final class Core {
         Invariant.check(next.epoch() >= epoch(), "the epoch never goes back");
         ReplicaKey vote = election.votedFor();
         Invariant.check(next.epoch() > epoch() || vote == null || vote.equals(next.votedFor()), "one vote in an epoch");
+        Invariant.check(
+                next.epoch() > epoch() || !election.hasLeader() || next.leaderId() == election.leaderId(),
+                "an epoch has one leader");
         election = next;
         if (fitness.keepsElectionState()) {
             saveElection();

@@ -92,12 +92,13 @@ final class Discovery {
     }
 
     private String describe(@Nullable Reply reply) {
-        if (reply != null && reply.failure() == null) {
-            return core.peers.isOwn(reply.stamp()) ? "is this node" : "answers but does not lead";
-        } else if (reply != null && reply.failure() == Failure.WRONG_NODE) {
-            return "leads to the wrong node";
+        if (reply == null) {
+            return "has not answered";
         }
-        return reply != null && reply.failure() == Failure.REFUSED ? "refuses connections" : "gives no usable answer";
+        if (reply.failure() != null) {
+            return reply.describeSilence();
+        }
+        return core.peers.isOwn(reply.stamp()) ? "is this node" : "answers but does not lead";
     }
 
     /**

@@ -10,7 +10,7 @@ final class Elections {
         this.core = core;
     }
 
-    RaftResponse onVote(RaftRequest.Vote request) {
+    RaftResponse onVote(RaftRequest.Vote request, Stamp stamp) {
         LogPosition theirs = request.logEnd();
         int newestPossible = request.preVote() ? request.epoch() : request.epoch() - 1;
         if (request.candidate().id() < 0
@@ -29,7 +29,8 @@ final class Elections {
             return refuse(request, RaftError.INVALID_VOTER_KEY);
         }
         int comparison = theirs.compareTo(core.ledger.end());
-        boolean granted = request.preVote() ? preVote(request, comparison) : vote(request, comparison);
+        boolean supports = core.fitness.supports(theirs, stamp.standing());
+        boolean granted = request.preVote() ? preVote(request, supports, comparison) : vote(request, supports);
         if (comparison < 0 && (core.role() instanceof Unattached || hasLostLeader())) {
             // The asker cannot win with this node against it, and somebody must stand.
             if (request.preVote() || core.election().votedFor() == null) {
@@ -43,7 +44,7 @@ final class Elections {
      * One vote in an epoch gives one leader in it. Voting only for a log at least as up to date gives that leader every
      * committed record, since its majority shares a voter with the one that committed.
      */
-    private boolean vote(RaftRequest.Vote request, int comparison) {
+    private boolean vote(RaftRequest.Vote request, boolean supports) {
         ElectionState promised = core.election();
         boolean sameEpoch = request.epoch() == promised.epoch();
         ReplicaKey earlierVote = promised.votedFor();
@@ -51,9 +52,9 @@ final class Elections {
             return !promised.hasLeader()
                     && earlierVote != null
                     && earlierVote.names(request.candidate())
-                    && core.fitness.mayVote();
+                    && supports;
         }
-        if (comparison >= 0 && core.fitness.mayVote()) {
+        if (supports) {
             core.voteFor(request.epoch(), request.candidate());
             return true;
         }
@@ -61,7 +62,7 @@ final class Elections {
         return false;
     }
 
-    private boolean preVote(RaftRequest.Vote request, int comparison) {
+    private boolean preVote(RaftRequest.Vote request, boolean supports, int comparison) {
         core.observe(Leadership.none(request.epoch()));
         Role role = core.role();
         Fetcher fetcher = role.fetcher();
@@ -69,7 +70,7 @@ final class Elections {
             fetcher.onEpochEnded(1);
         }
         boolean hasLeader = role instanceof Leader || (role instanceof Follower && !hasLostLeader());
-        if (hasLeader || comparison < 0 || !core.fitness.mayVote()) {
+        if (hasLeader || !supports) {
             return false;
         }
         // Two that ask each other would both stand and split the vote, so the one with the weaker claim holds back.

@@ -30,6 +30,7 @@ final class FetchService {
         final Responder responder;
         long deadline;
         boolean unreadable;
+        boolean isBroker;
 
         Parked(RaftRequest.Fetch request, @Nullable Progress progress, Responder responder, long deadline) {
             this.request = request;
@@ -60,7 +61,14 @@ final class FetchService {
     }
 
     void onFetch(RaftRequest.Fetch request, Stamp stamp, Responder responder) {
-        Progress progress = roster.onContact(request.replica(), stamp);
+        Progress progress = contactFrom(request.replica(), stamp);
+        if (progress != null && progress.hasLostRecords(request.position().endOffset(), stamp)) {
+            // It would otherwise vote as if it had never held them, and could elect a leader that lacks a commit.
+            progress.inRepair = true;
+            responder.respond(
+                    RaftResponse.refusing(request, RaftError.OTHER, leader.leadership()), core.stampTellingOfLoss());
+            return;
+        }
         Fetched correction = correctionFor(request.position());
         if (correction != null) {
             responder.respond(response(correction), core.stamp());
@@ -71,6 +79,7 @@ final class FetchService {
         if (progress != null) {
             // Only now, past the check for divergence, is the offset an acknowledgement of this log.
             progress.onMatch(offset, log.endOffset(), core.now);
+            progress.standing = stamp.standing();
         }
         if (progress != null && progress.voter != null) {
             // Its next fetch is what keeps this leader in office.
@@ -80,9 +89,24 @@ final class FetchService {
             leader.advanceHighWatermark();
         } else {
             Parked parked = new Parked(request, progress, responder, core.now + waitMs);
+            parked.isBroker = stamp.standing() == null;
             boolean due = offset < core.ledger.committedOffset() || hasCommitNews(parked);
             (due ? dueObservers : observers).add(parked);
         }
+    }
+
+    private @Nullable Progress contactFrom(ReplicaKey replica, Stamp stamp) {
+        Standing standing = stamp.standing();
+        // A leader that needed a doubtful vote commits nothing until that voter has repaired itself, which it does
+        // anonymously. Resigning meanwhile would start the repair again, perhaps for ever.
+        Progress repairing = replica.id() < 0 && standing != null && leader.highWatermark() < 0
+                ? roster.findVoter(standing.nodeId())
+                : null;
+        if (repairing != null) {
+            repairing.lastFetchMs = core.now;
+            repairing.inRepair = true;
+        }
+        return roster.onContact(replica, stamp);
     }
 
     /** Null if the fetcher's log is a prefix of this one, which can serve the rest. */
@@ -102,7 +126,7 @@ final class FetchService {
     }
 
     RaftResponse onFetchSnapshot(RaftRequest.FetchSnapshot request, Stamp stamp) {
-        roster.onContact(request.replica(), stamp);
+        contactFrom(request.replica(), stamp);
         if (request.position() < 0) {
             return RaftResponse.refusing(request, RaftError.POSITION_OUT_OF_RANGE, leader.leadership());
         }
@@ -200,6 +224,10 @@ final class FetchService {
         LogPosition position = parked.request.position();
         // Retention may have passed the offset while the fetch was parked.
         Fetched correction = position.endOffset() < log.startOffset() ? correctionFor(position) : null;
+        if (core.ledger.committedOffset() == 0 && parked.isBroker) {
+            // If this founding fails, another will begin in a later epoch, and take the records for a foreign log.
+            correction = Fetched.NOTHING;
+        }
         parked.responder.respond(
                 correction == null
                         ? recordsFrom(position.endOffset(), bounded(parked.request.maxBytes()))

@@ -7,7 +7,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Whether this node's disk can be trusted to hold what the node once promised. Raft assumes that it can; a node that
- * is unsure takes no part in elections until it has made good whatever it may have lost.
+ * is unsure does not stand, and its vote is not trusted beyond what it knows, until it has made good whatever it may
+ * have lost.
  *
  * <table>
  *   <caption>What is found at start</caption>
@@ -18,7 +19,8 @@ import org.slf4j.LoggerFactory;
  *   <tr><td>any<td>no<td>(other cases)<td>amnesic: may also have forgotten an epoch or a vote
  * </table>
  *
- * A blank or amnesic node stores no election state, so a crash leaves it as it was.
+ * A blank or amnesic node stores no election state, so a crash leaves it as it was. A blank node becomes sound by
+ * {@link Founding} or {@link Vouching}, and amnesic if it sees a history first.
  */
 final class Fitness {
     private static final Logger LOG = LoggerFactory.getLogger(Fitness.class);
@@ -37,8 +39,10 @@ final class Fitness {
     private final boolean remembersElection;
     private State state = State.SOUND;
     private @Nullable String reason;
-    private @Nullable Survey foundingSurvey;
-    private boolean mayFound;
+    /** It started blank, and has promised nothing since. */
+    private boolean untried;
+
+    private @Nullable Founding founding;
     private @Nullable Repair repair;
     private long complainAt = Core.NEVER;
 
@@ -58,14 +62,61 @@ final class Fitness {
         } else if (marker != null) {
             enterRepair(remembersElection ? State.REPAIRING : State.AMNESIC, marker);
         } else if (!remembersElection && core.ledger.isEmpty()) {
-            state = State.BLANK;
+            startBlank();
         } else if (!remembersElection) {
-            forget("its quorum-state file is missing, unreadable or older than its log");
+            forget("its epoch and vote are missing, unreadable or older than its log");
+        } else {
+            core.lists.agreeToOwnIfNone();
         }
     }
 
+    private void startBlank() {
+        state = State.BLANK;
+        untried = true;
+        if (core.isVoter()) {
+            founding = new Founding(core, store);
+        }
+            if (core.voters().isEmpty()) {
+                LOG.info(
+                        "Node {} knows no voters, so it waits to find a leader through the bootstrap servers. If there"
+                                + " is no quorum yet, set controller.quorum.voters, or format with --standalone or"
+                                + " --initial-controllers.",
+                        core.self.id());
+            }
+    }
+
+    /** Whether it is sound: it may stand, and vote by its log as it is. */
     boolean mayVote() {
-        return core.config.mayVote() && (state == State.SOUND || (state == State.BLANK && mayFound));
+        return core.config.mayVote() && state == State.SOUND;
+    }
+
+    /**
+     * The furthest that this node can have acknowledged, or null if it cannot know. A candidate whose log reaches that
+     * far holds every record that committed with this node's help, whether or not this node still does.
+     */
+    @Nullable
+    LogPosition furthestAcknowledged() {
+        LogPosition end = core.ledger.end();
+        if (state == State.SOUND) {
+            return end;
+        }
+        LogPosition ceiling = state == State.REPAIRING ? store.repairCeiling() : null;
+        return ceiling == null || ceiling.compareTo(end) > 0 ? ceiling : end;
+    }
+
+    boolean supports(LogPosition candidatesEnd, @Nullable Standing candidate) {
+        if (!core.config.mayVote() || state == State.BLANK || !core.lists.bindsCandidate(candidate)) {
+            return false;
+        }
+        LogPosition furthest = furthestAcknowledged();
+        if (furthest != null && candidatesEnd.compareTo(furthest) >= 0) {
+            return true;
+        }
+        // Only a candidate that states a standing reads this node's, and knows to discount the vote: see Ballot.
+        return state != State.SOUND
+                && candidate != null
+                && !core.ledger.membership().isDynamic()
+                && !core.ledger.contradictsCommits(candidatesEnd);
     }
 
     boolean keepsElectionState() {
@@ -85,26 +136,52 @@ final class Fitness {
         return BLANK_BESIDE_HISTORY.equals(reason) && !core.isVoter() ? null : reason;
     }
 
-    /** Any message may show a blank node that this is not the quorum's first start. */
+    @Nullable
+    Impediment impediment() {
+        return founding == null ? null : founding.impediment();
+    }
+
+    /** Any controller's message may show a blank node whether this is the quorum's first start, or its own. */
     void onMessage(Stamp stamp, Leadership heard) {
-        if (state == State.BLANK
-                && (heard.hasLeader()
-                        || stamp.condition() == Condition.SOUND
-                        || stamp.condition().inRepair())) {
+        Standing peer = stamp.standing();
+        if (untried && peer != null && core.vouching.isClearedBy(peer, stamp.condition())) {
+            core.lists.adopt(peer);
+            becomeSound();
+        } else if (heard.hasLeader()
+                || stamp.condition() == Condition.SOUND
+                || stamp.condition().inRepair()) {
             onHistorySeen();
+        }
+    }
+
+    void onRequest(RaftRequest request, Stamp stamp) {
+        if (founding != null) {
+            founding.onPeerHeard();
+            if (request instanceof RaftRequest.Vote vote
+                    && vote.logEnd().endOffset() == 0
+                    && stamp.condition() == Condition.UNSTATED) {
+                founding.onEmptyStockCandidate(vote.candidate().id());
+            }
+        }
+        // A broker's old copy is no reason to repair, for there may be no controller left to repair from.
+        if (stamp.standing() != null) {
+            onMessage(stamp, Leadership.UNKNOWN);
         }
     }
 
     void onHistorySeen() {
         if (state == State.BLANK) {
+            stopFounding();
             forget(BLANK_BESIDE_HISTORY);
         }
     }
 
-    /** A founding vote is stored, after which an empty log is simply what this node has. */
-    void onVote() {
-        Invariant.check(mayVote(), "a node in repair does not vote");
-        state = State.SOUND;
+    /** An old copy of the directory has been put back, and its epoch and vote are as stale as its log. */
+    void onLeaderSawLoss() {
+        if (state == State.SOUND) {
+            forget("its log is shorter than what it has acknowledged to the leader");
+            store.forgetElection();
+        }
     }
 
     long poll() {
@@ -114,24 +191,42 @@ final class Fitness {
         return state == State.BLANK ? pollFounding() : pollRepair();
     }
 
-    /** A blank node helps to found a quorum only once it has tried every peer, and none has shown any history. */
     private long pollFounding() {
-        if (mayFound) {
+        Founding current = founding;
+        if (current == null) {
             return Core.NEVER;
         }
-        if (foundingSurvey == null) {
-            foundingSurvey = new Survey(core, Discovery.otherNodes(core));
-            if (core.voters().isEmpty()) {
-                LOG.info(
-                        "Node {} knows no voters, so it waits to find a leader through the bootstrap servers. If there"
-                                + " is no quorum yet, set controller.quorum.voters, or format with --standalone or"
-                                + " --initial-controllers.",
-                        core.self.id());
+        long next = current.poll();
+        if (current.isOver()) {
+            core.vouching.onFounded(current.blankPeers(), current.absentVoters());
+            becomeSound();
+            if (core.epoch() > 0) {
+                // A peer is standing already, and may hold a vote from a disk that this node has since lost.
+                core.voteFor(core.epoch(), core.self);
             }
         }
-        long next = foundingSurvey.poll();
-        mayFound = foundingSurvey.isComplete();
         return next;
+    }
+
+    private void stopFounding() {
+        if (founding != null) {
+            founding.close();
+            founding = null;
+        }
+    }
+
+    private void becomeSound() {
+        stopFounding();
+        core.lists.agreeToOwnIfNone();
+        if (state != State.BLANK) {
+            // Beside a log, a crash would otherwise leave it looking as though it had lost its vote.
+            core.saveElection();
+            store.endRepair();
+        }
+        state = State.SOUND;
+        untried = false;
+        reason = null;
+        repair = null;
     }
 
     private long pollRepair() {
@@ -153,19 +248,11 @@ final class Fitness {
         if (repairReason() != null) {
             LOG.info("Node {} has caught up, and its repair is over", core.self.id());
         }
-        if (state == State.AMNESIC) {
-            state = State.REPAIRING;
-            if (done.mayHaveVotedInNextEpoch()) {
-                core.becomeUnattached(ElectionState.unattached(core.epoch() + 2));
-            } else {
-                // The stored state names this epoch's leader, which rules out a vote in it.
-                core.saveElection();
-            }
+        // Otherwise the stored state names this epoch's leader, which rules out a vote in it.
+        if (state == State.AMNESIC && done.mayHaveVotedInNextEpoch()) {
+            core.becomeUnattached(ElectionState.unattached(core.epoch() + 2));
         }
-        store.endRepair();
-        state = State.SOUND;
-        reason = null;
-        repair = null;
+        becomeSound();
     }
 
     private long complainIfStuck() {

@@ -31,6 +31,10 @@ final class KraftUpgrade {
             return refuse(
                     "The highest kraft.version that the leader supports is " + VersionRange.SUPPORTED.max() + ".");
         }
+        if (core.lists.isChanging()) {
+            // The new voter set would drop the earlier list at a stroke.
+            return refuse("The voters do not all have the same controller.quorum.voters. Finish that change first.");
+        }
         List<Voter> voters = new ArrayList<>();
         for (int id : core.voters().ids()) {
             Voter voter = reported.get(id);

@@ -15,6 +15,7 @@ final class Leader implements Role {
     final HistoryNaming naming;
 
     private final Core core;
+    private final VoterListChange listChange;
     private final Leadership leadership;
     private final DiskWatch diskWatch = new DiskWatch();
     private final long epochStartOffset;
@@ -40,6 +41,7 @@ final class Leader implements Role {
         changes = new VoterChanges(core, this);
         handOver = new HandOver(core, this, roster);
         naming = new HistoryNaming(core);
+        listChange = new VoterListChange(core, this);
     }
 
     private static List<ControlRecord> openingRecords(Core core, List<Integer> grantingVoters) {
@@ -103,6 +105,7 @@ final class Leader implements Role {
                 core.lineage.adopt(core.lineage.id(), /* hasCommitted= */ true);
                 naming.nameIfAllHaveSpoken();
             }
+            Invariant.check(replicated >= core.ledger.committedOffset(), "a leader's log holds every earlier commit");
             highWatermark = replicated;
             core.ledger.commitUpTo(replicated);
             fetches.wakeObservers();
@@ -115,6 +118,7 @@ final class Leader implements Role {
         if (highWatermark >= 0) {
             core.patience.onLeaderWorks();
         }
+        listChange.poll();
         long next = changes.poll();
         next = Math.min(next, fetches.poll());
         next = Math.min(next, reads.poll());

@@ -39,9 +39,9 @@ final class Lineage {
         return history != null && history.settled() ? history.id() : null;
     }
 
-    void found(RandomGenerator random) {
+    void found(int epoch, RandomGenerator random) {
         if (settledId() == null) {
-            save(new History(new UUID(random.nextLong(), random.nextLong()), false));
+            save(History.founded(epoch, random.nextLong()));
         }
     }
 

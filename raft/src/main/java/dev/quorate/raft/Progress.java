@@ -20,6 +20,10 @@ final class Progress {
     long sentHighWatermark = -1;
     boolean inRepair;
 
+    /** As of its last fetch that matched the log. */
+    @Nullable
+    Standing standing;
+
     /** The newest of the {@link Announcer}'s rounds that it accepted, and the newest that it did not. */
     long acceptedRound;
 
@@ -44,6 +48,20 @@ final class Progress {
         endOffset = offset;
         leaderEndAtLastFetch = leaderEnd;
         lastMatchMs = now;
+    }
+
+    /**
+     * Whether a new process shows less than an earlier one acknowledged, and sees nothing wrong. Within one process a
+     * lower offset is only a late fetch.
+     */
+    boolean hasLostRecords(long offset, Stamp stamp) {
+        Standing now = stamp.standing();
+        return voter != null
+                && offset < endOffset
+                && standing != null
+                && now != null
+                && now.incarnation() != standing.incarnation()
+                && !inRepair;
     }
 
     boolean fetchedSince(long ms) {

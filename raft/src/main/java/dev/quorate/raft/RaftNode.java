@@ -17,6 +17,8 @@ public final class RaftNode implements Raft {
     private final Elections elections;
     private final Discovery discovery;
     private final Transfer transfer;
+    private final PeerNews news;
+    private final ForeignLogs foreignLogs;
     private @Nullable Runnable whenShutDown;
     private long shutDownBy;
 
@@ -38,6 +40,8 @@ public final class RaftNode implements Raft {
         elections = new Elections(core);
         discovery = new Discovery(core);
         transfer = new Transfer(core);
+        news = new PeerNews(core);
+        foreignLogs = new ForeignLogs(core);
         core.start(nowMs);
     }
 
@@ -47,11 +51,12 @@ public final class RaftNode implements Raft {
         RaftResponse response;
         if (core.isHalted()) {
             response = RaftResponse.refusing(request, RaftError.NOT_LEADER_OR_FOLLOWER, Leadership.UNKNOWN);
-        } else if (Lineage.differ(core.bindingHistoryId(), stamp.historyId())) {
-            core.lineage.reportForeign(stamp.historyId());
+        } else if (!news.admits(request, stamp)
+                || (request instanceof RaftRequest.Fetch fetch && foreignLogs.refuses(fetch, stamp))) {
             response = RaftResponse.refusing(request, RaftError.INCONSISTENT_CLUSTER_ID, Leadership.UNKNOWN);
+        } else if (core.rivals.exist()) {
+            response = RaftResponse.refusing(request, RaftError.NOT_LEADER_OR_FOLLOWER, Leadership.UNKNOWN);
         } else {
-            core.fitness.onMessage(stamp, Leadership.UNKNOWN);
             response = answer(request, stamp, responder);
         }
         if (response != null) {
@@ -62,7 +67,7 @@ public final class RaftNode implements Raft {
     /** Null if the responder has been kept for later. */
     private @Nullable RaftResponse answer(RaftRequest request, Stamp stamp, Responder responder) {
         if (request instanceof RaftRequest.Vote vote) {
-            return elections.onVote(vote);
+            return elections.onVote(vote, stamp);
         } else if (request instanceof RaftRequest.BeginEpoch begin) {
             return elections.onBeginEpoch(begin);
         } else if (request instanceof RaftRequest.EndEpoch end) {
@@ -126,25 +131,12 @@ public final class RaftNode implements Raft {
         if (core.isHalted()) {
             return;
         }
-        if (isForeign(response, stamp)) {
+        if (!news.admits(response, stamp)) {
             core.peers.shun(outbound);
             waiter.accept(Reply.failed(outbound.request(), Outbound.Failure.UNREACHABLE));
             return;
         }
-        core.fitness.onMessage(stamp, response.leadership());
-        core.observe(response.leadership());
         waiter.accept(core.peers.credit(outbound, response, stamp));
-    }
-
-    /** Checked before any epoch changes. Only an observer listens to another history, and only to a later one. */
-    private boolean isForeign(RaftResponse response, Stamp stamp) {
-        int earliestEpoch = core.ledger.log.lastEpoch() + (Lineage.wasNamedLater(stamp.historyId()) ? 0 : 1);
-        if (Lineage.differ(core.bindingHistoryId(), stamp.historyId())
-                && (core.config.mayVote() || response.leadership().epoch() < earliestEpoch)) {
-            core.lineage.reportForeign(stamp.historyId());
-            return true;
-        }
-        return response.error() == RaftError.INCONSISTENT_CLUSTER_ID;
     }
 
     @Override
@@ -291,7 +283,8 @@ public final class RaftNode implements Raft {
                 core.leaderContactMs,
                 ledger.membership(),
                 core.lineage.id(),
-                core.fitness.repairReason());
+                core.fitness.repairReason(),
+                core.impediment());
     }
 
     @Override

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param leaderHighWatermark the last one that a leader stated, which may be beyond the local log; -1 if none
  * @param leaderContactMs the monotonic time at which a leader last answered, now on a leader, and -1 if never
  * @param repair why the node is in repair, or null if it is not
+ * @param impediment what else holds it back, if anything
  */
 public record RaftStatus(
         State state,
@@ -23,7 +24,8 @@ public record RaftStatus(
         long leaderContactMs,
         Membership membership,
         @Nullable UUID historyId,
-        @Nullable String repair) {
+        @Nullable String repair,
+        @Nullable Impediment impediment) {
 
     /** The role, by the names of Kafka's {@code current-state} metric. */
     public enum State {

@@ -1,5 +1,6 @@
 package dev.quorate.raft;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,20 @@ public interface RaftStore {
 
     @Nullable
     History history();
+
+    /** {@link KnownVoters#NONE} if nothing readable is stored. */
+    KnownVoters knownVoters();
+
+    void saveKnownVoters(KnownVoters known);
+
+    /** Makes {@link #election} null, until one is saved again. */
+    void forgetElection();
+
+    /** Shows the operator whom this blank node is waiting for, each in a phrase. An empty list ends the wait. */
+    void awaitFounding(List<String> unanswered);
+
+    /** Whether the operator has told this very process to wait no longer. */
+    boolean foundingConsented();
 
     /** Null forgets the history id. */
     void saveHistory(@Nullable History history);

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Epochs.</b> A node that has lost its election state then asks the other voters for their epochs. Once enough
  * have answered to share a member with every majority, no later epoch than the highest has had a leader. But a candidate
  * of the next epoch may hold this node's forgotten vote, and still be collecting others. It cannot be further ahead,
- * since a majority had reached the epoch before its own. So either every other voter is known to have answered or
- * died before the count, or the node skips that epoch, at the price of one election.
+ * since a majority had reached the epoch before its own. So either every other voter has answered,
+ * or the node skips that epoch, at the price of one election.
  */
 final class Repair {
     private final Core core;
@@ -95,26 +95,20 @@ final class Repair {
     }
 
     private long surveyEpochs() {
-        VoterSet voters = core.voters();
         if (survey == null || surveyedMembership != core.ledger.memberships.latestOffset()) {
             if (retryAt > core.now) {
                 return retryAt;
             }
-            List<Endpoint> others = new ArrayList<>();
-            for (Voter voter : voters.without(core.self.id()).voters()) {
-                others.add(core.endpointOf(voter));
-            }
-            survey = new Survey(core, others);
+            survey = new Survey(core);
             surveyedMembership = core.ledger.memberships.latestOffset();
         }
         long next = survey.poll();
-        boolean enough = survey.witnesses() > voters.size() - voters.majority();
-        noHiddenCandidate |= survey.allAreWitnesses();
+        boolean enough = core.lists.meetsEveryMajority(survey.witnesses());
+        noHiddenCandidate |= survey.allHaveAnswered();
         done = enough && (!mayHaveVotedInNextEpoch() || (survey.isComplete() && surveys > 0));
         if (done || !survey.isComplete()) {
             return next;
         }
-        noHiddenCandidate |= survey.allAnsweredOrDead();
         survey = null;
         retryAt = core.now + core.peers.backoffMs(++surveys);
         return retryAt;

@@ -16,6 +16,14 @@ record Reply(RaftResponse response, Stamp stamp, Outbound.@Nullable Failure fail
         return response.error() == RaftError.NONE;
     }
 
+    /** For a message that names the peer's address first. */
+    String describeSilence() {
+        if (failure == Outbound.Failure.WRONG_NODE) {
+            return "leads to the wrong node";
+        }
+        return failure == Outbound.Failure.REFUSED ? "refuses connections" : "gives no usable answer";
+    }
+
     boolean unsupported() {
         return failure == Outbound.Failure.UNSUPPORTED_VERSION || response.error() == RaftError.UNSUPPORTED_VERSION;
     }

@@ -116,7 +116,24 @@ final class Roster {
             scratch[i] = value.applyAsLong(voters.get(i));
         }
         Arrays.sort(scratch);
-        return scratch[(scratch.length - 1) / 2];
+        long reached = scratch[(scratch.length - 1) / 2];
+        if (core.lists.isChanging()) {
+            for (List<Integer> list : core.lists.agreed()) {
+                reached = Math.min(reached, majorityValueAmong(list, value));
+            }
+        }
+        return reached;
+    }
+
+    /** A voter that this node's settings leave out has reached nothing. */
+    private long majorityValueAmong(List<Integer> ids, ToLongFunction<Progress> value) {
+        long[] values = new long[ids.size()];
+        for (int i = 0; i < values.length; i++) {
+            Progress progress = findVoter(ids.get(i));
+            values[i] = progress == null ? -1 : value.applyAsLong(progress);
+        }
+        Arrays.sort(values);
+        return values[(values.length - 1) / 2];
     }
 
     /** Recent enough to count as alive. A stock follower is silent for half a second at a time. */

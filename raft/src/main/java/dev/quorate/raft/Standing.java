@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param incarnation random, and new at every start of the process
  * @param historySettled whether a record has committed under the stamp's history id
- * @param doubtful whether its votes must not be trusted, since it does not know what it has lost
+ * @param furthestAcknowledged its vote proves nothing of a candidate whose log ends before this; null if it cannot know
  * @param addresseeLostRecords on a leader's response: the asker holds less than it has acknowledged
  * @param configuredVoters its static voter list, or while its log is empty the voters that it was formatted with
  * @param vouchedFor incarnations of which it knows that they have never promised anything
@@ -21,19 +21,18 @@ public record Standing(
         long incarnation,
         int epoch,
         boolean historySettled,
-        boolean doubtful,
+        @Nullable LogPosition furthestAcknowledged,
         boolean addresseeLostRecords,
         List<Integer> configuredVoters,
         KnownVoters known,
         List<Long> vouchedFor) {
     private static final int SETTLED = 1;
-    private static final int DOUBTFUL = 2;
-    private static final int LOST_RECORDS = 4;
-    private static final int FIXED_BYTES = 1 + 2 * Integer.BYTES + Long.BYTES + 4 * Character.BYTES;
+    private static final int LOST_RECORDS = 2;
+    private static final int FIXED_BYTES = 1 + 3 * Integer.BYTES + 2 * Long.BYTES + 4 * Character.BYTES;
 
     Standing tellingOfLoss() {
         return new Standing(
-                nodeId, incarnation, epoch, historySettled, doubtful, true, configuredVoters, known, vouchedFor);
+                nodeId, incarnation, epoch, historySettled, furthestAcknowledged, true, configuredVoters, known, vouchedFor);
     }
 
     public byte[] toBytes() {
@@ -44,9 +43,11 @@ public record Standing(
             size += Character.BYTES + Integer.BYTES * list.size();
         }
         int flags =
-                (historySettled ? SETTLED : 0) | (doubtful ? DOUBTFUL : 0) | (addresseeLostRecords ? LOST_RECORDS : 0);
+                (historySettled ? SETTLED : 0) | (addresseeLostRecords ? LOST_RECORDS : 0);
         ByteBuffer bytes = ByteBuffer.allocate(size);
         bytes.put((byte) flags).putInt(nodeId).putLong(incarnation).putInt(epoch);
+        bytes.putLong(furthestAcknowledged == null ? -1 : furthestAcknowledged.endOffset());
+        bytes.putInt(furthestAcknowledged == null ? -1 : furthestAcknowledged.epoch());
         putIds(bytes, configuredVoters);
         putIds(bytes, known.neverMet());
         bytes.putChar((char) known.agreedLists().size());
@@ -71,6 +72,7 @@ public record Standing(
             int nodeId = bytes.getInt();
             long incarnation = bytes.getLong();
             int epoch = bytes.getInt();
+            LogPosition furthest = new LogPosition(bytes.getLong(), bytes.getInt());
             List<Integer> configured = getIds(bytes);
             List<Integer> neverMet = getIds(bytes);
             List<List<Integer>> agreed = new ArrayList<>();
@@ -86,7 +88,7 @@ public record Standing(
                     incarnation,
                     epoch,
                     (flags & SETTLED) != 0,
-                    (flags & DOUBTFUL) != 0,
+                    furthest.endOffset() < 0 ? null : furthest,
                     (flags & LOST_RECORDS) != 0,
                     configured,
                     new KnownVoters(agreed, neverMet),

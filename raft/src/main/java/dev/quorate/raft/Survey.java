@@ -3,65 +3,64 @@ package dev.quorate.raft;
 import dev.quorate.raft.Outbound.Lane;
 import dev.quorate.raft.Stamp.Condition;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 
-/** Probes each of some peers once. Their epochs and histories are taken in as any response's are; this only counts. */
+/** Probes each other voter once. Their epochs and histories are taken in as any response's are; this only counts. */
 final class Survey {
     private final Core core;
-    private final List<Endpoint> unasked;
+    private final List<Voter> unasked;
     private final int size;
+    private final Set<Integer> witnesses = new HashSet<>();
     private int finished;
-    private int answeredOrDead;
-    private int witnesses;
+    private int answered;
 
-    Survey(Core core, List<Endpoint> peers) {
+    Survey(Core core) {
         this.core = core;
-        unasked = new ArrayList<>(peers);
-        size = peers.size();
+        unasked = new ArrayList<>(core.voters().without(core.self.id()).voters());
+        size = unasked.size();
     }
 
     boolean isComplete() {
         return finished == size;
     }
 
-    /** The peers that stated an epoch and have never forgotten one. */
-    int witnesses() {
+    /** The voters that stated an epoch and have never forgotten one. */
+    Set<Integer> witnesses() {
         return witnesses;
     }
 
-    boolean allAreWitnesses() {
-        return witnesses == size;
-    }
-
-    boolean allAnsweredOrDead() {
-        return answeredOrDead == size;
+    /** A refused connection is no answer: a firewall refuses on behalf of a live node too. */
+    boolean allHaveAnswered() {
+        return answered == size;
     }
 
     long poll() {
         long next = Core.NEVER;
-        for (Iterator<Endpoint> remaining = unasked.iterator(); remaining.hasNext(); ) {
-            Endpoint endpoint = remaining.next();
+        for (Iterator<Voter> remaining = unasked.iterator(); remaining.hasNext(); ) {
+            Voter voter = remaining.next();
+            Endpoint endpoint = core.endpointOf(voter);
             long freeAt = core.peers.freeAt(endpoint, Lane.ELECTION);
             if (freeAt > core.now) {
                 next = Math.min(next, freeAt);
                 continue;
             }
             remaining.remove();
-            core.peers.send(ReplicaKey.NO_ID, endpoint, Lane.ELECTION, Peers.PROBE, this::count);
+            core.peers.send(voter.id(), endpoint, Lane.ELECTION, Peers.PROBE, reply -> count(voter, reply));
         }
         return next;
     }
 
-    private void count(Reply reply) {
+    private void count(Voter voter, Reply reply) {
         finished++;
-        boolean statedEpoch = reply.response().leadership().epoch() >= 0;
-        if (statedEpoch || reply.failure() == Outbound.Failure.REFUSED) {
-            answeredOrDead++;
-        }
-        Condition condition = reply.stamp().condition();
-        if (statedEpoch && condition != Condition.AMNESIC && condition != Condition.EMPTY) {
-            witnesses++;
+        if (reply.response().leadership().epoch() >= 0) {
+            answered++;
+            Condition condition = reply.stamp().condition();
+            if (condition != Condition.AMNESIC && condition != Condition.EMPTY) {
+                witnesses.add(voter.id());
+            }
         }
     }
 }

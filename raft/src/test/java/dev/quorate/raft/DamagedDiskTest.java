@@ -80,10 +80,21 @@ class DamagedDiskTest {
     }
 
     @Test
-    void wipedVoterRejoinsWithoutAnElectionWhileAnotherIsDead() {
+    void wipedVoterRejoinsWithoutAnElectionWhenAllOthersAnswer() {
         var quorum = Quorum.of(1, 2, 3, 4, 5).ledBy(1);
         var before = quorum.leadership();
-        assertThat(quorum.kill(4).wipe(5).start(5).settle().leadership()).isEqualTo(before);
+
+        assertThat(quorum.wipe(5).start(5).settle().leadership()).isEqualTo(before);
+    }
+
+    @Test
+    void aRefusedConnectionIsNoProofThatACandidateIsDead() {
+        var quorum = Quorum.of(1, 2, 3, 4, 5).ledBy(1);
+        int epoch = quorum.leadership().epoch();
+
+        quorum.kill(4).wipe(5).start(5).runFor(seconds(2));
+
+        assertThat(quorum.settle().leadership().epoch()).isGreaterThan(epoch + 2);
     }
 
     @Test
@@ -148,21 +159,6 @@ class DamagedDiskTest {
     }
 
     @Test
-    void survivorIsUnharmedByAHistoryFoundedInItsAbsence() {
-        var quorum = Quorum.of(1, 2, 3).ledBy(1).write("old").wipe(2).wipe(3).kill(1);
-        var survivorsElection = quorum.node(1).store.election();
-        quorum.referee.suspended = true;
-        quorum.start(2, 3).settle().transferTo(3);
-        quorum.settle().transferTo(2);
-        var newLeadership = quorum.settle().write("new").leadership();
-
-        quorum.start(1).runFor(seconds(30));
-        assertThat(quorum.node(1).values()).containsExactly("old");
-        assertThat(quorum.node(1).store.election()).isEqualTo(survivorsElection);
-        assertThat(quorum.leadership()).isEqualTo(newLeadership);
-    }
-
-    @Test
     void survivorWithoutAHistoryIdStopsRatherThanTruncateACommit() {
         var quorum = Quorum.of(1, 2, 3)
                 .ledBy(1)
@@ -173,8 +169,10 @@ class DamagedDiskTest {
                 .kill(1);
         quorum.node(1).store.saveHistory(null);
         quorum.referee.suspended = true;
-        quorum.start(2, 3).settle().transferTo(3);
-        quorum.settle().transferTo(2);
+        quorum.node(2).store.consented = true;
+        quorum.start(2, 3).settle().kill(2, 3);
+        List.of(2, 3).forEach(id -> quorum.node(id).store.election = ElectionState.unattached(60_000));
+        quorum.start(2, 3).settle();
         quorum.start(1).runFor(seconds(5));
         assertThat(quorum.node(1).fatal).contains("was committed", "storage recover");
         assertThat(quorum.node(1).values()).containsExactly("a", "b");
@@ -202,19 +200,6 @@ class DamagedDiskTest {
     }
 
     @Test
-    void observerCrossesToALaterHistoryOnlyByASnapshot() {
-        var quorum = Quorum.of(1).ledBy(1);
-        var observer = quorum.add(101, Participation.OBSERVER);
-        quorum.write("old").settle().kill(101).referee.suspended = true;
-        quorum.wipe(1).start(1).settle().propose(1, "new");
-        quorum.settle().kill(1).start(1, 101).runFor(seconds(5));
-        assertThat(observer.values()).containsExactly("old");
-        quorum.compact(1).settle();
-        assertThat(observer.values()).containsExactly("new");
-        assertThat(observer.status().historyId()).isEqualTo(historyOf(quorum));
-    }
-
-    @Test
     void nodeFormattedStandaloneBesideALiveQuorumJoinsItInsteadOfLeading() {
         var quorum = Quorum.dynamic(1, 2, 3).ledBy(1).write("a");
         var newKey = new ReplicaKey(3, new UUID(2, 3));
@@ -227,7 +212,7 @@ class DamagedDiskTest {
     @Test
     void stampSurvivesItsEncoding() {
         var known = new KnownVoters(List.of(List.of(1, 2, 3), List.of(1, 2)), List.of(3));
-        var standing = new Standing(2, -7, 12, true, false, true, List.of(1, 2), known, List.of(5L, -6L));
+        var standing = new Standing(2, -7, 12, true, new LogPosition(9, 8), true, List.of(1, 2), known, List.of(5L, -6L));
         var stamp = new Stamp(new UUID(-1, 2), Stamp.Condition.AMNESIC, standing);
 
         assertThat(Stamp.fromBytes(stamp.toBytes(), standing.toBytes())).isEqualTo(stamp);

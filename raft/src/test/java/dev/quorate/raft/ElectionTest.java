@@ -14,14 +14,15 @@ class ElectionTest {
     void loneVoterLeadsAtOnce() {
         var quorum = Quorum.of(1).start(1);
         assertThat(quorum.node(1).leads()).isTrue();
-        assertThat(quorum.write("a").runFor(seconds(30)).leadership().epoch()).isEqualTo(1);
+        assertThat(quorum.write("a").runFor(seconds(30)).referee.elections()).isEqualTo(1);
     }
 
     @Test
     void nodesThatStartTogetherElectInTheFirstEpoch() {
         var quorum = Quorum.of(1, 2, 3).start(1, 2, 3);
         assertThat(quorum.runUntil(() -> quorum.referee.committedOffset() > 0)).isLessThan(50);
-        assertThat(quorum.settle().leadership().epoch()).isEqualTo(1);
+        assertThat(quorum.settle().leadership().epoch())
+.isEqualTo(History.firstEpochOf(quorum.leader().status().historyId()));
     }
 
     @Test
@@ -172,10 +173,11 @@ class ElectionTest {
     @Test
     void voteSurvivesARestart() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).kill(1, 2);
-        assertThat(grants(quorum, 1, 7, false)).isTrue();
+        int epoch = quorum.node(3).log.lastEpoch() + 5;
+        assertThat(grants(quorum, 1, epoch, false)).isTrue();
         quorum.kill(3).start(3);
-        assertThat(grants(quorum, 2, 7, false)).isFalse();
-        assertThat(grants(quorum, 1, 7, false)).isTrue();
+        assertThat(grants(quorum, 2, epoch, false)).isFalse();
+        assertThat(grants(quorum, 1, epoch, false)).isTrue();
     }
 
     @Test
@@ -190,7 +192,7 @@ class ElectionTest {
     void voteMeantForAnotherDirectoryIsRefused() {
         var quorum = Quorum.dynamic(1, 2, 3).ledBy(1);
         var request = new RaftRequest.Vote(
-                9, quorum.node(2).key, new ReplicaKey(3, new UUID(7, 7)), new LogPosition(99, 8), false);
+                quorum.leadership().epoch() + 1, quorum.node(2).key, new ReplicaKey(3, new UUID(7, 7)), new LogPosition(99, 8), false);
         assertThat(quorum.ask(3, request).error()).isEqualTo(RaftError.INVALID_VOTER_KEY);
     }
 

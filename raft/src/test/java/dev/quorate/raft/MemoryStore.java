@@ -1,5 +1,6 @@
 package dev.quorate.raft;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 final class MemoryStore implements RaftStore {
@@ -11,6 +12,34 @@ final class MemoryStore implements RaftStore {
 
     private @Nullable String repairReason;
     private @Nullable History history;
+    private KnownVoters known = KnownVoters.NONE;
+    List<String> awaited = List.of();
+    boolean consented;
+
+    @Override
+    public KnownVoters knownVoters() {
+        return known;
+    }
+
+    @Override
+    public void saveKnownVoters(KnownVoters next) {
+        known = next;
+    }
+
+    @Override
+    public void forgetElection() {
+        election = null;
+    }
+
+    @Override
+    public void awaitFounding(List<String> unanswered) {
+        awaited = unanswered;
+    }
+
+    @Override
+    public boolean foundingConsented() {
+        return consented;
+    }
 
     @Override
     public @Nullable ElectionState election() {

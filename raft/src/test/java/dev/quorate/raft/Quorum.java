@@ -52,7 +52,7 @@ final class Quorum {
         initialVoters = kind == Kind.STATIC ? VoterSet.EMPTY : new VoterSet(voters);
         bootstrapServers = kind == Kind.STATIC
                 ? List.of()
-                : IntStream.rangeClosed(1, 6).mapToObj(TestNode::endpointOf).toList();
+                : IntStream.of(ids).mapToObj(TestNode::endpointOf).toList();
         for (int id : ids) {
             nodes.put(id, new TestNode(this, id, initialVoters));
         }
@@ -99,6 +99,19 @@ final class Quorum {
         return node;
     }
 
+    /** Gives these nodes another static voter list and starts them, formatting those that are new. */
+    Quorum restartWith(List<Integer> voters, int... ids) {
+        for (int id : ids) {
+            TestNode node = nodes.computeIfAbsent(id, unused -> new TestNode(this, id, VoterSet.EMPTY));
+            node.crash();
+            node.staticVoters = new VoterSet(voters.stream()
+                    .map(voter -> Voter.fixed(voter, TestNode.endpointOf(voter)))
+                    .toList());
+            node.start();
+        }
+        return this;
+    }
+
     Quorum start(int... ids) {
         IntStream.of(ids).forEach(id -> node(id).start());
         return this;
@@ -127,6 +140,15 @@ final class Quorum {
         TestNode node = kill(id).node(id);
         node.store.beginRepair("a batch is damaged");
         node.log.cutAt(offset);
+        return this;
+    }
+
+    /** The same, but recovery can still see beyond the rot how far the log reached. */
+    Quorum flipBit(int id, long offset) {
+        TestNode node = kill(id).node(id);
+        LogPosition end = new LogPosition(node.log.endOffset(), node.log.lastEpoch());
+        damage(id, offset);
+        node.store.repairCeiling = end;
         return this;
     }
 

@@ -20,10 +20,11 @@ final class RandomFaults {
 
     private final RandomGenerator random;
     private final List<TestNode> nodes;
-    /** Two voters cannot spare a disk, so a run has either small voter sets or disk faults. */
+    /** Two dynamic voters cannot spare a disk, so a run has either small voter sets or disk faults. */
     private final int fewestVoters;
 
     private final int spareDisks;
+    private final boolean staysStatic;
     private int writes;
     private boolean changing;
 
@@ -33,8 +34,9 @@ final class RandomFaults {
         Quorum.Kind kind = random.nextBoolean() ? Quorum.Kind.STATIC : Quorum.Kind.DYNAMIC;
         quorum = new Quorum(
                 random.nextLong(), kind, IntStream.rangeClosed(1, size).toArray());
+        staysStatic = kind == Quorum.Kind.STATIC && (size == 2 || size == 5);
         fewestVoters = size >= 3 ? 3 : 1;
-        spareDisks = size < 3 ? 0 : size == 5 && kind == Quorum.Kind.STATIC ? 2 : 1;
+        spareDisks = size < 3 && !staysStatic ? 0 : size == 5 && kind == Quorum.Kind.STATIC ? 2 : 1;
         quorum.nodes().forEach(TestNode::start);
         for (int id = size + 1; id <= 5 && kind == Quorum.Kind.DYNAMIC; id++) {
             quorum.add(id, Participation.CONTROLLER);
@@ -113,9 +115,10 @@ final class RandomFaults {
             return;
         }
         diskFaults++;
-        switch (random.nextInt(3)) {
+        switch (random.nextInt(4)) {
             case 0 -> quorum.damage(node.id, random.nextLong(node.log.endOffset() + 1));
             case 1 -> quorum.loseElectionState(node.id);
+            case 2 -> quorum.flipBit(node.id, random.nextLong(node.log.endOffset() + 1));
             default -> quorum.wipe(node.id, node.key, VoterSet.EMPTY);
         }
         if (random.nextBoolean()) {
@@ -131,7 +134,7 @@ final class RandomFaults {
         }
         Membership membership = leader.status().membership();
         if (!membership.isDynamic()) {
-            if (spareDisks < 2) {
+            if (!staysStatic) {
                 leader.input(now -> leader.raft().upgradeKraftVersion(1, verdict -> {}, now));
             }
         } else if (!membership.voters().contains(subject.key)) {

@@ -20,7 +20,8 @@ class ReadConfirmationTest {
 
     @Test
     void loneVoterConfirmsAtOnce() {
-        assertThat(Quorum.of(1).ledBy(1).confirm(1, 1)).isTrue();
+        var quorum = Quorum.of(1).ledBy(1);
+        assertThat(quorum.confirm(1, quorum.leadership().epoch())).isTrue();
     }
 
     @Test

@@ -19,6 +19,7 @@ final class TestNode implements Outbox {
     Endpoint endpoint;
     Participation participation = Participation.CONTROLLER;
     VersionRange versions = VersionRange.SUPPORTED;
+    VoterSet staticVoters;
     MemoryLog log;
     MemoryStore store = new MemoryStore();
     int syncMs = 1;
@@ -45,6 +46,7 @@ final class TestNode implements Outbox {
         this.quorum = quorum;
         this.id = id;
         key = firstKeyOf(id);
+        staticVoters = quorum.staticVoters;
         endpoint = endpointOf(id);
         log = new MemoryLog(quorum.entries, initialVoters);
     }
@@ -97,7 +99,7 @@ final class TestNode implements Outbox {
                 participation,
                 LISTENER,
                 participation == Participation.OBSERVER ? List.of() : List.of(endpoint),
-                quorum.staticVoters,
+                staticVoters,
                 quorum.bootstrapServers,
                 quorum.timeouts,
                 3 * Entry.SIZE);

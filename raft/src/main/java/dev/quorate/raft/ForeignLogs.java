@@ -1,0 +1,95 @@
+package dev.quorate.raft;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds brokers whose copy of the log this history never wrote.
+ *
+ * <p>Raft would tell such a broker to truncate or to load a snapshot. It would then drop the only metadata that knows
+ * its topics, and set their partitions aside. It is refused instead, and learns neither the leader nor the epoch, so
+ * that it can go back to the right controllers as it is.
+ */
+final class ForeignLogs {
+    private static final Logger LOG = LoggerFactory.getLogger(ForeignLogs.class);
+    private static final int REPORT_INTERVAL_MS = 60_000;
+    private static final int MOST_REPORTS_IN_INTERVAL = 1000;
+    /** No node that has a working leader has missed this many elections. */
+    private static final int EPOCHS_NEVER_MISSED = 1000;
+
+    private final Core core;
+    private final Set<Integer> reported = new HashSet<>();
+    private long forgetReportsAt;
+
+    ForeignLogs(Core core) {
+        this.core = core;
+    }
+
+    /** Controllers are left to Raft: they hold uncommitted records as a matter of course, and guard the rest. */
+    boolean refuses(RaftRequest.Fetch fetch, Stamp stamp) {
+        LogPosition position = fetch.position();
+        // No replica has records of epoch 0: that is how a reader of history asks for all that is kept.
+        if (stamp.standing() != null
+                || position.endOffset() <= 0
+                || position.epoch() <= 0
+                || core.voters().contains(fetch.replica())) {
+            return false;
+        }
+        String evidence = evidenceAgainst(fetch);
+        if (evidence != null) {
+            report(fetch, evidence);
+        }
+        return evidence != null;
+    }
+
+    private @Nullable String evidenceAgainst(RaftRequest.Fetch fetch) {
+        LogPosition position = fetch.position();
+        int firstEpoch = History.firstEpochOf(core.lineage.settledId());
+        if (position.epoch() < firstEpoch) {
+            return "this quorum was founded in epoch " + firstEpoch;
+        }
+        if (!core.leadership().hasLeader()) {
+            return null;
+        }
+        if (position.epoch() - core.epoch() > EPOCHS_NEVER_MISSED) {
+            return "this quorum is only in epoch " + core.epoch();
+        }
+        return core.role() instanceof Leader && position.epoch() <= core.epoch() ? evidenceInLog(fetch) : null;
+    }
+
+    private @Nullable String evidenceInLog(RaftRequest.Fetch fetch) {
+        LogPosition position = fetch.position();
+        LogPosition epochEnd = core.ledger.log.endOfEpoch(position.epoch());
+        if (epochEnd == null || position.endOffset() <= epochEnd.endOffset()) {
+            return null;
+        }
+        if (position.epoch() == core.epoch()) {
+            return "this leader has written only up to offset " + epochEnd.endOffset();
+        }
+        // A broker may hold the uncommitted end of an earlier epoch, and must drop that. It must not drop a commit.
+        return fetch.highWatermark() != Long.MAX_VALUE && fetch.highWatermark() > epochEnd.endOffset()
+                ? "it has seen a commit at offset " + fetch.highWatermark() + ", which this quorum has lost"
+                : null;
+    }
+
+    private void report(RaftRequest.Fetch fetch, String evidence) {
+        if (core.now >= forgetReportsAt) {
+            forgetReportsAt = core.now + REPORT_INTERVAL_MS;
+            reported.clear();
+        }
+        if (reported.size() < MOST_REPORTS_IN_INTERVAL && reported.add(fetch.replica().id())) {
+            LOG.error(
+                    "Node {} is refused, and its data stays as it is: its metadata log ends at offset {} of epoch {},"
+                            + " but {}. It holds another history of this cluster. Bring back the controllers that wrote"
+                            + " it, or stop these and run 'quorate storage recover' with that node's copy. If its"
+                            + " topics are not wanted, empty and format its directories.",
+                    fetch.replica().id(),
+                    fetch.position().endOffset(),
+                    fetch.position().epoch(),
+                    evidence);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+package dev.quorate.raft;
+
+import dev.quorate.raft.Outbound.Lane;
+import dev.quorate.raft.Stamp.Condition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A blank voter's wait until it may found a history.
+ *
+ * <p>An empty directory looks the same at a first start and after a lost disk. If silence counted as "no history", two
+ * new disks would found a second log beside the real one whenever its holder is slow to start. So every other voter and
+ * bootstrap server must answer that it has none, or the operator must consent while this process waits.
+ */
+final class Founding {
+    private static final Logger LOG = LoggerFactory.getLogger(Founding.class);
+    /** Nodes that are started together seldom need longer, and get by without a word in the log or a file. */
+    private static final int QUIET_MS = 2000;
+
+    private static final int REMINDER_INTERVAL_MS = 60_000;
+    private static final int CONSENT_POLL_MS = 250;
+
+    private static final class Peer {
+        String finding = "has not answered";
+        boolean hasNoHistory;
+        int failures;
+        long retryAt;
+
+        @Nullable
+        Standing standing;
+    }
+
+    private final Core core;
+    private final RaftStore store;
+    private final Map<Endpoint, Peer> peers = new HashMap<>();
+    private final long quietUntil;
+    private List<String> awaited = List.of();
+    private List<String> published = List.of();
+    private long remindAt;
+    private boolean over;
+
+    Founding(Core core, RaftStore store) {
+        this.core = core;
+        this.store = store;
+        quietUntil = core.now + QUIET_MS;
+    }
+
+    boolean isOver() {
+        return over;
+    }
+
+    long poll() {
+        long next = Core.NEVER;
+        List<String> missing = new ArrayList<>();
+        for (Endpoint endpoint : Discovery.otherNodes(core)) {
+            Peer peer = peerAt(endpoint);
+            if (!peer.hasNoHistory) {
+                missing.add(endpoint.address() + " " + peer.finding);
+                next = Math.min(next, ask(endpoint, peer));
+            }
+        }
+        awaited = missing;
+        over = missing.isEmpty();
+        if (!over && core.now >= quietUntil) {
+            turnToOperator();
+        }
+        return over ? core.now : Math.min(next, Math.max(quietUntil, core.now + CONSENT_POLL_MS));
+    }
+
+    /** A peer that sends is up, and need not wait out a pause. */
+    void onPeerHeard() {
+        for (Peer peer : peers.values()) {
+            if (peer.standing == null) {
+                peer.retryAt = Math.min(peer.retryAt, core.now + core.timeouts.retryBackoffMs());
+            }
+        }
+    }
+
+    /** Stock Kafka tells how long its log is only when it asks for a vote. */
+    void onEmptyStockCandidate(int id) {
+        Voter voter = core.voters().find(id);
+        if (voter != null) {
+            peerAt(core.endpointOf(voter)).hasNoHistory = true;
+        }
+    }
+
+    /** The Quorate controllers that have answered that they have no history. */
+    List<Standing> blankPeers() {
+        List<Standing> blank = new ArrayList<>();
+        for (Peer peer : peers.values()) {
+            if (peer.hasNoHistory && peer.standing != null) {
+                blank.add(peer.standing);
+            }
+        }
+        return blank;
+    }
+
+    List<Integer> absentVoters() {
+        List<Integer> absent = new ArrayList<>();
+        for (Voter voter : core.voters().without(core.self.id()).voters()) {
+            if (!peerAt(core.endpointOf(voter)).hasNoHistory) {
+                absent.add(voter.id());
+            }
+        }
+        return absent;
+    }
+
+    @Nullable
+    Impediment impediment() {
+        return awaited.isEmpty() ? null : new Impediment(Impediment.Kind.AWAITING_PEERS, explanation());
+    }
+
+    void close() {
+        publish(List.of());
+    }
+
+    private long ask(Endpoint endpoint, Peer peer) {
+        long dueAt = Math.max(peer.retryAt, core.peers.freeAt(endpoint, Lane.ELECTION));
+        if (dueAt > core.now) {
+            return dueAt;
+        }
+        core.peers.send(ReplicaKey.NO_ID, endpoint, Lane.ELECTION, Peers.PROBE, reply -> {
+            String objection = objectionIn(reply);
+            peer.standing = reply.stamp().standing();
+            if (objection == null) {
+                peer.hasNoHistory = true;
+            } else {
+                peer.finding = objection;
+                peer.retryAt = core.now + core.peers.backoffMs(++peer.failures);
+            }
+        });
+        return Core.NEVER;
+    }
+
+    /** Null if the peer has no history, and would found the same quorum as this node. */
+    private @Nullable String objectionIn(Reply reply) {
+        int epoch = reply.response().leadership().epoch();
+        if (epoch < 0) {
+            return reply.describeSilence();
+        }
+        Condition condition = reply.stamp().condition();
+        if (condition == Condition.UNSTATED ? epoch > 0 : condition != Condition.EMPTY) {
+            return "may have a log";
+        }
+        Standing standing = reply.stamp().standing();
+        if (standing == null) {
+            return null;
+        }
+        // Two nodes that were both formatted with --standalone would each find the other empty, and both found.
+        List<Integer> theirs = standing.configuredVoters();
+        return theirs.isEmpty() || theirs.equals(core.lists.stated())
+                ? null
+                : "would found a quorum of the voters " + theirs + " instead (set up the nodes to agree)";
+    }
+
+    private void turnToOperator() {
+        publish(awaited);
+        if (store.foundingConsented()) {
+            LOG.warn(
+                    "Node {} founds a new quorum on the operator's word, though {}",
+                    core.self.id(),
+                    String.join(", ", awaited));
+            over = true;
+        } else if (core.now >= remindAt) {
+            remindAt = core.now + REMINDER_INTERVAL_MS;
+            LOG.warn("Node {} is waiting. {}", core.self.id(), explanation());
+        }
+    }
+
+    private void publish(List<String> findings) {
+        if (!findings.equals(published)) {
+            published = findings;
+            store.awaitFounding(findings);
+        }
+    }
+
+    private String explanation() {
+        return "Its log is empty, and it founds a quorum of the voters " + core.lists.stated() + " only when every"
+                + " other voter and bootstrap server has answered that it has no log either: "
+                + String.join(", ", awaited) + ". Start those nodes. If this cluster is new and they cannot start"
+                + " yet, run 'quorate storage found -c FILE' on this node, once.";
+    }
+
+    private Peer peerAt(Endpoint endpoint) {
+        return peers.computeIfAbsent(endpoint, unused -> new Peer());
+    }
+}

@@ -1,0 +1,57 @@
+package dev.quorate.raft;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Moves a static quorum to the list in its leader's settings. Followers store whatever lists their leader shows.
+ *
+ * <ol>
+ *   <li>Once every voter of the new list runs with it, the leader adds it to the agreed lists.
+ *   <li>Once all of them have stored that, and they are a majority of each earlier list, it drops the earlier lists.
+ * </ol>
+ *
+ * In one step, a crash could leave some voters that have dropped the old list beside a majority of the old list that
+ * has never heard of the new one, and that the operator then edits back.
+ */
+final class VoterListChange {
+    private static final Logger LOG = LoggerFactory.getLogger(VoterListChange.class);
+
+    private final Core core;
+    private final Leader leader;
+
+    VoterListChange(Core core, Leader leader) {
+        this.core = core;
+        this.leader = leader;
+    }
+
+    /** Only fetches bring it nearer, and each causes a poll. */
+    void poll() {
+        // A commit in this epoch has put all earlier ones on a majority of the new list.
+        if (!core.lists.isChanging() || leader.highWatermark() < 0) {
+            return;
+        }
+        List<Integer> wanted = core.lists.stated();
+        List<List<Integer>> joint = new ArrayList<>(core.lists.agreed());
+        joint.remove(wanted);
+        joint.add(wanted);
+        boolean allHaveStored = joint.equals(core.lists.agreed());
+        for (Progress progress : leader.roster.voters()) {
+            Standing standing = progress.standing;
+            // Stock Kafka states no list, and would hold up the change for ever.
+            if (progress.endOffset < 0
+                    || (standing != null && !standing.configuredVoters().equals(wanted))) {
+                return;
+            }
+            allHaveStored &= standing == null || standing.known().agreedLists().equals(joint);
+        }
+        if (allHaveStored && core.lists.isMajority(wanted)) {
+            core.memory.saveAgreedLists(List.of(wanted));
+            LOG.info("Every voter runs with the voter list {}, which alone is in force from here on", wanted);
+        } else {
+            core.memory.saveAgreedLists(joint);
+        }
+    }
+}

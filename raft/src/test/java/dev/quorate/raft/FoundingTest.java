@@ -1,0 +1,142 @@
+package dev.quorate.raft;
+
+import static dev.quorate.raft.Quorum.seconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.quorate.raft.Outbound.Failure;
+import dev.quorate.raft.RaftConfig.Participation;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class FoundingTest {
+    /** Formats the node as {@code --standalone} does: the only voter, in a new directory. */
+    private static Quorum formatStandalone(Quorum quorum, int id) {
+        var key = new ReplicaKey(id, new UUID(2, id));
+        var alone = new Voter(key, List.of(TestNode.endpointOf(id)), VersionRange.SUPPORTED);
+        return quorum.wipe(id, key, new VoterSet(List.of(alone)));
+    }
+
+    /** Founds a static quorum on node 1's consent, with only these nodes up. */
+    private static Quorum foundWith(Quorum quorum, int... ids) {
+        quorum.start(ids).node(1).store.consented = true;
+        return quorum.settle().write("a").settle();
+    }
+
+    @Test
+    void aMajorityOfBlankVotersWaitsForTheLastAndSaysSo() {
+        var quorum = Quorum.of(1, 2, 3).start(1, 2).runFor(seconds(30));
+
+        assertThat(quorum.referee.elections()).isZero();
+        assertThat(quorum.node(1).status().impediment().kind()).isEqualTo(Impediment.Kind.AWAITING_PEERS);
+        assertThat(quorum.node(1).store.awaited).containsExactly("node:9003 refuses connections");
+
+        assertThat(quorum.start(3).runUntil(() -> quorum.findLeader() != null)).isLessThan(100);
+        assertThat(quorum.settle().nodes()).allSatisfy(node -> {
+            assertThat(node.status().impediment()).isNull();
+            assertThat(node.store.awaited).isEmpty();
+        });
+    }
+
+    @Test
+    void noFounderGoesThroughARepair() {
+        for (int seed = 0; seed < 50; seed++) {
+            var quorum = new Quorum(seed, Quorum.Kind.STATIC, 1, 2, 3, 4, 5);
+            quorum.wires.maxDelayMs = 5;
+            quorum.start(1, 2, 3, 4, 5).runUntil(() -> {
+                assertThat(quorum.nodes()).allMatch(node -> node.store.repairReason() == null);
+                return quorum.nodes().stream().allMatch(TestNode::isSound);
+            });
+        }
+    }
+
+    @Test
+    void twoNewDisksFoundNothingWhileTheSurvivorIsDown() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1).write("a").wipe(2).wipe(3).kill(1);
+        int elections = quorum.referee.elections();
+
+        quorum.start(2, 3).runFor(seconds(30)).start(1).runFor(seconds(30));
+
+        assertThat(quorum.referee.elections()).isEqualTo(elections);
+        assertThat(quorum.node(1).values()).containsExactly("a");
+    }
+
+    @Test
+    void nodeFormattedStandaloneAgainWaitsForItsBootstrapServersAndJoinsThem() {
+        var quorum = Quorum.dynamic(1, 2, 3).ledBy(1).write("a").settle().kill(2, 3);
+        int elections = quorum.referee.elections();
+
+        formatStandalone(quorum, 1).start(1).runFor(seconds(30));
+        assertThat(quorum.referee.elections()).isEqualTo(elections);
+
+        assertThat(quorum.start(2, 3).settle().node(1).values()).containsExactly("a");
+    }
+
+    @Test
+    void nodesThatWereAllFormattedStandaloneFoundNothing() {
+        var quorum = Quorum.dynamic(1, 2);
+        formatStandalone(formatStandalone(quorum, 1), 2).start(1, 2).runFor(seconds(30));
+
+        assertThat(quorum.referee.elections()).isZero();
+        assertThat(quorum.node(1).status().impediment().explanation()).contains("a quorum of the voters [2]");
+    }
+
+    @Test
+    void voterThatFirstStartsAfterAnotherHasDiedHelpsToFound() {
+        var quorum = Quorum.of(1, 2, 3).start(1, 2).runFor(seconds(1)).kill(2);
+
+        assertThat(quorum.start(3).write("a").settle().node(3).values()).containsExactly("a");
+    }
+
+    @Test
+    void founderVouchesOnlyForTheProcessThatItFirstHeard() {
+        var quorum = Quorum.of(1, 2, 3);
+        // Node 1 hears both others, and is then cut off from the quorum that they found.
+        quorum.wires.drop = (from, outbound) -> from == 1 && outbound.request() instanceof RaftRequest.Vote;
+        quorum.start(1, 2, 3).runFor(8).isolate(1).runUntil(() -> quorum.findLeader() != null);
+        quorum.write("a").kill(2).wipe(3).heal().start(3).runFor(seconds(30));
+
+        assertThat(quorum.findLeader()).isNull();
+        assertThat(quorum.start(2).settle().node(1).values()).containsExactly("a");
+    }
+
+    @Test
+    void consentOnOneNodeFoundsAQuorumWithThoseThatAnswered() {
+        var quorum = foundWith(Quorum.of(1, 2, 3), 1, 2);
+
+        assertThat(quorum.start(3).settle().node(3).values()).containsExactly("a");
+    }
+
+    @Test
+    void voterAbsentAtTheFoundingJoinsASurvivorThatHasNeverMetIt() {
+        for (int dead : new int[] {1, 2}) {
+            var quorum = foundWith(Quorum.of(1, 2, 3), 1, 2).kill(1, 2).start(3 - dead);
+
+            assertThat(quorum.start(3).write("b").settle().node(3).values()).containsExactly("a", "b");
+        }
+        var ofFive = foundWith(Quorum.of(1, 2, 3, 4, 5), 1, 2, 3).kill(2);
+        assertThat(ofFive.start(4).write("b").settle().node(4).values()).containsExactly("a", "b");
+    }
+
+    @Test
+    void voterAbsentAtTheFoundingIsVouchedForOnlyOnce() {
+        var quorum = foundWith(Quorum.of(1, 2, 3), 1, 2).ledBy(1).runFor(seconds(1));
+
+        quorum.kill(2).write("b").kill(1).wipe(3).start(2, 3).runFor(seconds(30));
+
+        assertThat(quorum.findLeader()).isNull();
+        assertThat(quorum.start(1).settle().node(2).values()).containsExactly("a", "b");
+    }
+
+    @Test
+    void brokersOldCopyDoesNotKeepBlankVotersFromFounding() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1);
+        var broker = quorum.add(101, Participation.OBSERVER);
+        quorum.write("old").settle().wipe(1).wipe(2).wipe(3).referee.suspended = true;
+
+        quorum.start(1).runFor(seconds(5)).start(2, 3).leader();
+
+        assertThat(quorum.runFor(seconds(10)).findLeader()).isNotNull();
+        assertThat(broker.values()).containsExactly("old");
+    }
+}

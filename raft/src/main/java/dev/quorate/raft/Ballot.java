@@ -89,7 +89,11 @@ final class Ballot {
             var request = new RaftRequest.Vote(core.epoch(), core.self, voter.key(), core.ledger.end(), preVote);
             int doubtfulBefore = doubtfulVotes;
             core.peers.send(
-                    voter.id(), endpoint, Lane.ELECTION, request, reply -> count(voter, reply, request.logEnd(), doubtfulBefore));
+                    voter.id(),
+                    endpoint,
+                    Lane.ELECTION,
+                    request,
+                    reply -> count(voter, reply, request.logEnd(), doubtfulBefore));
         }
         if (timerIsStale && isLost()) {
             core.timer.roundIsLost();

@@ -1,6 +1,5 @@
 package dev.quorate.raft;
 
-import dev.quorate.raft.Outbound.Failure;
 import dev.quorate.raft.Outbound.Lane;
 import java.util.ArrayList;
 import java.util.HashMap;

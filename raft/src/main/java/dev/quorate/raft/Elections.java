@@ -49,10 +49,7 @@ final class Elections {
         boolean sameEpoch = request.epoch() == promised.epoch();
         ReplicaKey earlierVote = promised.votedFor();
         if (sameEpoch && (promised.hasLeader() || earlierVote != null)) {
-            return !promised.hasLeader()
-                    && earlierVote != null
-                    && earlierVote.names(request.candidate())
-                    && supports;
+            return !promised.hasLeader() && earlierVote != null && earlierVote.names(request.candidate()) && supports;
         }
         if (supports) {
             core.voteFor(request.epoch(), request.candidate());

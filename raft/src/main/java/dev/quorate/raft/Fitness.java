@@ -76,13 +76,13 @@ final class Fitness {
         if (core.isVoter()) {
             founding = new Founding(core, store);
         }
-            if (core.voters().isEmpty()) {
-                LOG.info(
-                        "Node {} knows no voters, so it waits to find a leader through the bootstrap servers. If there"
-                                + " is no quorum yet, set controller.quorum.voters, or format with --standalone or"
-                                + " --initial-controllers.",
-                        core.self.id());
-            }
+        if (core.voters().isEmpty()) {
+            LOG.info(
+                    "Node {} knows no voters, so it waits to find a leader through the bootstrap servers. If there"
+                            + " is no quorum yet, set controller.quorum.voters, or format with --standalone or"
+                            + " --initial-controllers.",
+                    core.self.id());
+        }
     }
 
     /** Whether it is sound: it may stand, and vote by its log as it is. */

@@ -80,7 +80,8 @@ final class ForeignLogs {
             forgetReportsAt = core.now + REPORT_INTERVAL_MS;
             reported.clear();
         }
-        if (reported.size() < MOST_REPORTS_IN_INTERVAL && reported.add(fetch.replica().id())) {
+        if (reported.size() < MOST_REPORTS_IN_INTERVAL
+                && reported.add(fetch.replica().id())) {
             LOG.error(
                     "Node {} is refused, and its data stays as it is: its metadata log ends at offset {} of epoch {},"
                             + " but {}. It holds another history of this cluster. Bring back the controllers that wrote"

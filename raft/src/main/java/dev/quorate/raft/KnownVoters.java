@@ -1,5 +1,7 @@
 package dev.quorate.raft;
 
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -10,4 +12,43 @@ import java.util.List;
  */
 public record KnownVoters(List<List<Integer>> agreedLists, List<Integer> neverMet) {
     public static final KnownVoters NONE = new KnownVoters(List.of(), List.of());
+
+    /** The same bytes are stored and sent. */
+    public byte[] toBytes() {
+        int size = 2 * Character.BYTES + Integer.BYTES * neverMet.size();
+        for (List<Integer> list : agreedLists) {
+            size += Character.BYTES + Integer.BYTES * list.size();
+        }
+        ByteBuffer bytes = ByteBuffer.allocate(size);
+        putIds(bytes, neverMet);
+        bytes.putChar((char) agreedLists.size());
+        for (List<Integer> list : agreedLists) {
+            putIds(bytes, list);
+        }
+        return bytes.array();
+    }
+
+    public static KnownVoters read(ByteBuffer bytes) {
+        List<Integer> neverMet = getIds(bytes);
+        List<List<Integer>> agreed = new ArrayList<>();
+        for (int left = bytes.getChar(); left > 0; left--) {
+            agreed.add(getIds(bytes));
+        }
+        return new KnownVoters(agreed, neverMet);
+    }
+
+    static void putIds(ByteBuffer bytes, List<Integer> ids) {
+        bytes.putChar((char) ids.size());
+        for (int id : ids) {
+            bytes.putInt(id);
+        }
+    }
+
+    static List<Integer> getIds(ByteBuffer bytes) {
+        List<Integer> ids = new ArrayList<>();
+        for (int left = bytes.getChar(); left > 0; left--) {
+            ids.add(bytes.getInt());
+        }
+        return ids;
+    }
 }

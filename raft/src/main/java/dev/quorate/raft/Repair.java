@@ -1,7 +1,6 @@
 package dev.quorate.raft;
 
 import dev.quorate.raft.Outbound.Lane;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -68,7 +68,8 @@ final class Rivals {
             return finding + "A recovery or restore has replaced its history. To let it join the recovered quorum, stop"
                     + " it, and empty and format its directory.";
         }
-        return finding + "Decide which history to keep. Stop the nodes of the other, empty and format their directories,"
+        return finding
+                + "Decide which history to keep. Stop the nodes of the other, empty and format their directories,"
                 + " and start them again; if they are to stay down, restart this node. If that leaves no majority, run"
                 + " 'quorate storage recover' on a node that you keep.";
     }

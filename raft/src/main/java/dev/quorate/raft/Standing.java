@@ -28,32 +28,34 @@ public record Standing(
         List<Long> vouchedFor) {
     private static final int SETTLED = 1;
     private static final int LOST_RECORDS = 2;
-    private static final int FIXED_BYTES = 1 + 3 * Integer.BYTES + 2 * Long.BYTES + 4 * Character.BYTES;
+    private static final int FIXED_BYTES = 1 + 3 * Integer.BYTES + 2 * Long.BYTES + 2 * Character.BYTES;
 
     Standing tellingOfLoss() {
         return new Standing(
-                nodeId, incarnation, epoch, historySettled, furthestAcknowledged, true, configuredVoters, known, vouchedFor);
+                nodeId,
+                incarnation,
+                epoch,
+                historySettled,
+                furthestAcknowledged,
+                true,
+                configuredVoters,
+                known,
+                vouchedFor);
     }
 
     public byte[] toBytes() {
+        byte[] knownBytes = known.toBytes();
         int size = FIXED_BYTES
-                + Integer.BYTES * (configuredVoters.size() + known.neverMet().size())
+                + Integer.BYTES * configuredVoters.size()
+                + knownBytes.length
                 + Long.BYTES * vouchedFor.size();
-        for (List<Integer> list : known.agreedLists()) {
-            size += Character.BYTES + Integer.BYTES * list.size();
-        }
-        int flags =
-                (historySettled ? SETTLED : 0) | (addresseeLostRecords ? LOST_RECORDS : 0);
+        int flags = (historySettled ? SETTLED : 0) | (addresseeLostRecords ? LOST_RECORDS : 0);
         ByteBuffer bytes = ByteBuffer.allocate(size);
         bytes.put((byte) flags).putInt(nodeId).putLong(incarnation).putInt(epoch);
         bytes.putLong(furthestAcknowledged == null ? -1 : furthestAcknowledged.endOffset());
         bytes.putInt(furthestAcknowledged == null ? -1 : furthestAcknowledged.epoch());
-        putIds(bytes, configuredVoters);
-        putIds(bytes, known.neverMet());
-        bytes.putChar((char) known.agreedLists().size());
-        for (List<Integer> list : known.agreedLists()) {
-            putIds(bytes, list);
-        }
+        KnownVoters.putIds(bytes, configuredVoters);
+        bytes.put(knownBytes);
         bytes.putChar((char) vouchedFor.size());
         for (long vouched : vouchedFor) {
             bytes.putLong(vouched);
@@ -73,12 +75,8 @@ public record Standing(
             long incarnation = bytes.getLong();
             int epoch = bytes.getInt();
             LogPosition furthest = new LogPosition(bytes.getLong(), bytes.getInt());
-            List<Integer> configured = getIds(bytes);
-            List<Integer> neverMet = getIds(bytes);
-            List<List<Integer>> agreed = new ArrayList<>();
-            for (int left = bytes.getChar(); left > 0; left--) {
-                agreed.add(getIds(bytes));
-            }
+            List<Integer> configured = KnownVoters.getIds(bytes);
+            KnownVoters known = KnownVoters.read(bytes);
             List<Long> vouchedFor = new ArrayList<>();
             for (int left = bytes.getChar(); left > 0; left--) {
                 vouchedFor.add(bytes.getLong());
@@ -91,25 +89,10 @@ public record Standing(
                     furthest.endOffset() < 0 ? null : furthest,
                     (flags & LOST_RECORDS) != 0,
                     configured,
-                    new KnownVoters(agreed, neverMet),
+                    known,
                     vouchedFor);
         } catch (BufferUnderflowException e) {
             return null;
         }
-    }
-
-    private static void putIds(ByteBuffer bytes, List<Integer> ids) {
-        bytes.putChar((char) ids.size());
-        for (int id : ids) {
-            bytes.putInt(id);
-        }
-    }
-
-    private static List<Integer> getIds(ByteBuffer bytes) {
-        List<Integer> ids = new ArrayList<>();
-        for (int left = bytes.getChar(); left > 0; left--) {
-            ids.add(bytes.getInt());
-        }
-        return ids;
     }
 }

@@ -86,7 +86,9 @@ final class VoterLists {
      */
     boolean bindsCandidate(@Nullable Standing candidate) {
         List<List<Integer>> agreed = agreed();
-        if (agreed.isEmpty() || candidate == null || candidate.configuredVoters().isEmpty()) {
+        if (agreed.isEmpty()
+                || candidate == null
+                || candidate.configuredVoters().isEmpty()) {
             return true;
         }
         List<Integer> newest = agreed.get(agreed.size() - 1);

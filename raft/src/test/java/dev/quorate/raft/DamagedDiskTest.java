@@ -212,7 +212,8 @@ class DamagedDiskTest {
     @Test
     void stampSurvivesItsEncoding() {
         var known = new KnownVoters(List.of(List.of(1, 2, 3), List.of(1, 2)), List.of(3));
-        var standing = new Standing(2, -7, 12, true, new LogPosition(9, 8), true, List.of(1, 2), known, List.of(5L, -6L));
+        var standing =
+                new Standing(2, -7, 12, true, new LogPosition(9, 8), true, List.of(1, 2), known, List.of(5L, -6L));
         var stamp = new Stamp(new UUID(-1, 2), Stamp.Condition.AMNESIC, standing);
 
         assertThat(Stamp.fromBytes(stamp.toBytes(), standing.toBytes())).isEqualTo(stamp);

@@ -22,7 +22,7 @@ class ElectionTest {
         var quorum = Quorum.of(1, 2, 3).start(1, 2, 3);
         assertThat(quorum.runUntil(() -> quorum.referee.committedOffset() > 0)).isLessThan(50);
         assertThat(quorum.settle().leadership().epoch())
-.isEqualTo(History.firstEpochOf(quorum.leader().status().historyId()));
+                .isEqualTo(History.firstEpochOf(quorum.leader().status().historyId()));
     }
 
     @Test
@@ -192,7 +192,11 @@ class ElectionTest {
     void voteMeantForAnotherDirectoryIsRefused() {
         var quorum = Quorum.dynamic(1, 2, 3).ledBy(1);
         var request = new RaftRequest.Vote(
-                quorum.leadership().epoch() + 1, quorum.node(2).key, new ReplicaKey(3, new UUID(7, 7)), new LogPosition(99, 8), false);
+                quorum.leadership().epoch() + 1,
+                quorum.node(2).key,
+                new ReplicaKey(3, new UUID(7, 7)),
+                new LogPosition(99, 8),
+                false);
         assertThat(quorum.ask(3, request).error()).isEqualTo(RaftError.INVALID_VOTER_KEY);
     }
 

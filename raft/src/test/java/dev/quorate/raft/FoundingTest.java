@@ -3,7 +3,6 @@ package dev.quorate.raft;
 import static dev.quorate.raft.Quorum.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quorate.raft.Outbound.Failure;
 import dev.quorate.raft.RaftConfig.Participation;
 import java.util.List;
 import java.util.UUID;

@@ -43,8 +43,7 @@ class RivalHistoriesTest {
         quorum.start(1).runFor(seconds(30));
 
         assertThat(quorum.findLeader()).isNull();
-        assertThat(quorum.nodes())
-                .allMatch(node -> node.status().impediment().kind() == Impediment.Kind.RIVAL_HISTORY);
+        assertThat(quorum.nodes()).allMatch(node -> node.status().impediment().kind() == Impediment.Kind.RIVAL_HISTORY);
         assertThat(quorum.node(1).values()).containsExactly("old");
         assertThat(quorum.node(1).store.election()).isEqualTo(survivorsElection);
         assertThat(quorum.node(2).values()).containsExactly("new");

@@ -12,7 +12,8 @@ class SurvivorsTest {
         for (int lost : new int[] {1, 2}) {
             var quorum = Quorum.of(1, 2).ledBy(1).write("a").kill(1, 2).wipe(lost);
 
-            assertThat(quorum.start(1, 2).write("b").settle().node(lost).values()).containsExactly("a", "b");
+            assertThat(quorum.start(1, 2).write("b").settle().node(lost).values())
+                    .containsExactly("a", "b");
         }
     }
 
@@ -40,7 +41,8 @@ class SurvivorsTest {
 
     @Test
     void twoWholeVotersOfFourAndANewDiskElect() {
-        var quorum = Quorum.of(1, 2, 3, 4).ledBy(4).kill(1).write("a").kill(2, 4).wipe(3);
+        var quorum =
+                Quorum.of(1, 2, 3, 4).ledBy(4).kill(1).write("a").kill(2, 4).wipe(3);
 
         assertThat(quorum.start(1, 2, 3).settle().node(1).values()).containsExactly("a");
     }
@@ -49,7 +51,8 @@ class SurvivorsTest {
     void oneWholeVoterOfFourAndTwoNewDisksDoNot() {
         var quorum = Quorum.of(1, 2, 3, 4).ledBy(4).kill(1).write("a").kill(4);
 
-        assertThat(quorum.wipe(2).wipe(3).start(1, 2, 3).runFor(seconds(30)).findLeader()).isNull();
+        assertThat(quorum.wipe(2).wipe(3).start(1, 2, 3).runFor(seconds(30)).findLeader())
+                .isNull();
     }
 
     @Test
@@ -86,7 +89,8 @@ class SurvivorsTest {
         quorum.kill(3).write("b").kill(2).node(2).log.cutAt(endOfOldCopy);
 
         quorum.start(2).runUntil(() -> quorum.node(2).status().repair() != null);
-        assertThat(quorum.kill(1, 2).start(2, 3).runFor(seconds(30)).findLeader()).isNull();
+        assertThat(quorum.kill(1, 2).start(2, 3).runFor(seconds(30)).findLeader())
+                .isNull();
 
         assertThat(quorum.start(1).settle().node(3).values()).containsExactly("a", "b");
     }

@@ -51,7 +51,8 @@ class VoterListsTest {
         var quorum = roll(Quorum.of(1, 2, 3).ledBy(1), FIVE, 4, 5, 1, 2, 3);
 
         assertInForce(quorum, FIVE);
-        assertThat(quorum.kill(1, 2).runFor(seconds(5)).write("by 3, 4 and 5").findLeader()).isNotNull();
+        assertThat(quorum.kill(1, 2).runFor(seconds(5)).write("by 3, 4 and 5").findLeader())
+                .isNotNull();
     }
 
     @Test
@@ -64,7 +65,8 @@ class VoterListsTest {
         var quorum = Quorum.of(1).ledBy(1).write("a").restartWith(THREE, 1, 2, 3);
 
         assertInForce(quorum.settle(), THREE);
-        assertThat(quorum.kill(1).runFor(seconds(5)).write("b").leader().values()).containsExactly("a", "b");
+        assertThat(quorum.kill(1).runFor(seconds(5)).write("b").leader().values())
+                .containsExactly("a", "b");
     }
 
     @Test

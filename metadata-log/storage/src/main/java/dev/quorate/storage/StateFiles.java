@@ -2,12 +2,14 @@ package dev.quorate.storage;
 
 import dev.quorate.raft.ElectionState;
 import dev.quorate.raft.History;
+import dev.quorate.raft.KnownVoters;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.Membership;
 import dev.quorate.raft.RaftStore;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,16 +23,25 @@ final class StateFiles implements RaftStore {
 
     private final Layout layout;
     private final StateSlots slots;
+    private final FoundingFiles founding;
     private byte @Nullable [] electionFile;
     private @Nullable ElectionState election;
     private @Nullable RepairMarker repair;
     private @Nullable History history;
+    private KnownVoters knownVoters;
     private boolean quorumStateUnsynced;
     private boolean copiesAreStale;
 
     private StateFiles(
-            Layout layout, byte @Nullable [] electionFile, @Nullable History history, @Nullable RepairMarker repair) {
+            Layout layout,
+            byte @Nullable [] electionFile,
+            @Nullable History history,
+            @Nullable RepairMarker repair,
+            KnownVoters knownVoters) {
         this.layout = layout;
+        this.knownVoters = knownVoters;
+        founding = new FoundingFiles(layout);
+        founding.clear();
         this.electionFile = electionFile;
         this.election = electionFile == null ? null : QuorumStateFile.parse(electionFile);
         this.history = history;
@@ -41,7 +52,16 @@ final class StateFiles implements RaftStore {
     /** Makes the slots and every copy say this. */
     static StateFiles create(
             Layout layout, byte @Nullable [] electionFile, @Nullable History history, @Nullable RepairMarker repair) {
-        StateFiles files = new StateFiles(layout, electionFile, history, repair);
+        return create(layout, electionFile, history, repair, KnownVoters.NONE);
+    }
+
+    private static StateFiles create(
+            Layout layout,
+            byte @Nullable [] electionFile,
+            @Nullable History history,
+            @Nullable RepairMarker repair,
+            KnownVoters knownVoters) {
+        StateFiles files = new StateFiles(layout, electionFile, history, repair, knownVoters);
         files.writeCopies();
         // A killed process may not have synced it.
         files.quorumStateUnsynced = electionFile != null;
@@ -73,14 +93,15 @@ final class StateFiles implements RaftStore {
                 LOG.warn("{}; writing it again from {}", damage.describe(), layout.stateSlots());
             }
         }
-        return create(layout, electionLoss == null ? stored.electionFile() : null, history, repair);
+        return create(layout, electionLoss == null ? stored.electionFile() : null, history, repair, stored.knownVoters);
     }
 
     private StateSlots.Content content() {
         return new StateSlots.Content(
                 electionFile,
                 history == null ? null : HistoryFile.format(history),
-                repair == null ? null : repair.format());
+                repair == null ? null : repair.format(),
+                knownVoters.toBytes());
     }
 
     @Override
@@ -100,6 +121,43 @@ final class StateFiles implements RaftStore {
         } catch (StorageException e) {
             copyLaterIfFull(e);
         }
+    }
+
+    @Override
+    public void forgetElection() {
+        remove(layout.quorumState());
+        election = null;
+        electionFile = null;
+        save();
+    }
+
+    @Override
+    public KnownVoters knownVoters() {
+        return knownVoters;
+    }
+
+    @Override
+    public void saveKnownVoters(KnownVoters next) {
+        knownVoters = next;
+        slots.write(content());
+    }
+
+    @Override
+    public void awaitFounding(List<String> unanswered) {
+        if (unanswered.isEmpty()) {
+            founding.clear();
+        } else {
+            try {
+                founding.announce(unanswered);
+            } catch (StorageException e) {
+                copyLaterIfFull(e);
+            }
+        }
+    }
+
+    @Override
+    public boolean foundingConsented() {
+        return founding.hasConsent();
     }
 
     /** In place and without a sync, so that an election waits for neither free space nor a second flush. */

@@ -23,10 +23,18 @@ final class StateSlots {
         final byte @Nullable [] history;
         final byte @Nullable [] repair;
 
-        Content(byte @Nullable [] election, byte @Nullable [] history, byte @Nullable [] repair) {
+        /** Has no file of its own: a node that loses it has lost its vote too, and learns both again in a repair. */
+        final byte @Nullable [] knownVoters;
+
+        Content(
+                byte @Nullable [] election,
+                byte @Nullable [] history,
+                byte @Nullable [] repair,
+                byte @Nullable [] knownVoters) {
             this.election = election;
             this.history = history;
             this.repair = repair;
+            this.knownVoters = knownVoters;
         }
     }
 
@@ -57,7 +65,7 @@ final class StateSlots {
 
     private static ByteBuffer encode(long sequence, Content content) {
         ByteBuffer slot = ByteBuffer.allocate(SLOT_BYTES).putInt(0).putLong(sequence);
-        for (byte[] part : Arrays.asList(content.election, content.history, content.repair)) {
+        for (byte[] part : Arrays.asList(content.election, content.history, content.repair, content.knownVoters)) {
             if (part == null) {
                 slot.putInt(ABSENT);
             } else {
@@ -82,7 +90,7 @@ final class StateSlots {
             int length = slot.getInt();
             long sequence = slot.getLong();
             if (length >= HEADER_BYTES && sequence > newestSequence && Checksums.follows(file, at, length)) {
-                newest = new Content(part(slot), part(slot), part(slot));
+                newest = new Content(part(slot), part(slot), part(slot), part(slot));
                 newestSequence = sequence;
             }
         }

@@ -2,6 +2,8 @@ package dev.quorate.storage;
 
 import dev.quorate.raft.ElectionState;
 import dev.quorate.raft.History;
+import dev.quorate.raft.KnownVoters;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +22,7 @@ final class StoredState {
     final List<Damage> unreadable = new ArrayList<>();
 
     final boolean hasSlots;
+    final KnownVoters knownVoters;
     private final Layout layout;
     private final @Nullable Damage electionLoss;
     private final byte @Nullable [] election;
@@ -31,7 +34,9 @@ final class StoredState {
         traces = new Traces(layout);
         StateSlots.Content parsed = StateSlots.parse(layout.readSmall(layout.stateSlots()));
         hasSlots = parsed != null;
-        StateSlots.Content slots = parsed == null ? new StateSlots.Content(null, null, null) : parsed;
+        StateSlots.Content slots = parsed == null ? new StateSlots.Content(null, null, null, null) : parsed;
+        knownVoters =
+                slots.knownVoters == null ? KnownVoters.NONE : KnownVoters.read(ByteBuffer.wrap(slots.knownVoters));
 
         byte[] quorumState = layout.readSmall(layout.quorumState());
         if (quorumState != null && QuorumStateFile.parse(quorumState) == null) {

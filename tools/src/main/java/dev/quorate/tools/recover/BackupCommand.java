@@ -1,6 +1,7 @@
 package dev.quorate.tools.recover;
 
 import dev.quorate.node.replica.Committed;
+import dev.quorate.raft.LogPosition;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.ReadOnlyDirectory;
 import dev.quorate.tools.cli.CommandException;
@@ -46,7 +47,7 @@ public final class BackupCommand extends Subcommand {
             description = "Where to write the backup.")
     private Path output = Path.of("");
 
-    @Option(names = "--overwrite", description = "Replace the file if it exists, once the new one is whole.")
+    @Option(names = "--overwrite", description = "Replace an earlier backup of that name, once the new one is whole.")
     private boolean overwrite;
 
     @Option(
@@ -61,9 +62,7 @@ public final class BackupCommand extends Subcommand {
         if (cluster.isGiven() == (directory != null)) {
             throw usageError("Give one source: --bootstrap-controller, --bootstrap-server or --directory.");
         }
-        if (Files.exists(output) && !(overwrite && Files.isRegularFile(output))) {
-            throw new CommandException(output + " exists. Choose another name, or add --overwrite to replace a file.");
-        }
+        BackupTarget.requireHarmless(output, overwrite, directory);
         Backup backup = directory == null ? readQuorum(terminal) : readDirectory(directory, terminal);
         String damage = backup.damage();
         if (!backup.state().image().features().hasMetadataVersion()) {
@@ -85,8 +84,13 @@ public final class BackupCommand extends Subcommand {
 
     private Backup readDirectory(Path path, Terminal terminal) {
         try (var source = ReadOnlyDirectory.open(Disk.real(), path)) {
-
             Committed state = new DirectorySource(source).stateAt(moment, terminal);
+            if (moment.equals(Moment.END)) {
+                // An open transaction changes nothing yet, but a recovery must know how far this node's log goes.
+                LogPosition end = source.end();
+                state = new Committed(
+                        state.image(), end.endOffset(), end.epoch(), state.timestampMs(), state.kraftVersion());
+            }
             return new Backup(
                     source.meta().clusterId(),
                     source.meta().nodeId(),

@@ -30,6 +30,11 @@ sealed interface Copy extends AutoCloseable permits DirectoryCopy, FileCopy {
     /** The end of what can be read. */
     LogPosition end();
 
+    /** How far the node's log is known to have gone, which is beyond {@link #end} if damage has cost it records. */
+    default LogPosition ceiling() {
+        return end();
+    }
+
     /** The newest Raft epoch that the node knew of. */
     int highestEpoch();
 

@@ -39,9 +39,15 @@ record DirectoryCopy(ReadOnlyDirectory directory) implements Copy {
     }
 
     @Override
+    public LogPosition ceiling() {
+        LogPosition ceiling = directory.ceiling();
+        return ceiling == null || ceiling.compareTo(end()) < 0 ? end() : ceiling;
+    }
+
+    @Override
     public int highestEpoch() {
         ElectionState election = directory.election();
-        return Math.max(end().epoch(), election == null ? 0 : election.epoch());
+        return Math.max(ceiling().epoch(), election == null ? 0 : election.epoch());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.quorate.tools.recover;
 
+import dev.quorate.image.BadRecordException;
 import dev.quorate.storage.Disk;
 import dev.quorate.tools.cli.CommandException;
 import java.io.BufferedInputStream;
@@ -9,6 +10,7 @@ import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UTFDataFormatException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -78,10 +80,22 @@ enum Envelope {
             channel.position(firstLine().length);
             return content.readFrom(
                     new DataInputStream(new BufferedInputStream(Channels.newInputStream(channel), BUFFER_BYTES)));
+        } catch (BadRecordException | IllegalArgumentException | UTFDataFormatException e) {
+            throw new CommandException(
+                    file + " has a right checksum, but holds what no cluster can have written. " + e.getMessage()
+                            + " Use another " + noun + ".",
+                    e);
         } catch (EOFException e) {
             throw damaged(file);
         } catch (IOException e) {
             throw new CommandException("Cannot read " + file + " (" + e + "). Check the path and its owner.", e);
+        }
+    }
+
+    /** Goes by the first line alone, of any version. */
+    boolean isKindOf(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(prefix().length()), StandardCharsets.US_ASCII).equals(prefix());
         }
     }
 

@@ -9,8 +9,25 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A backup, as a copy to recover from. */
-record FileCopy(Path path, Backup backup) implements Copy {
+/** A backup, as a copy to recover from. It is no record, because comparing two would compare all their metadata. */
+final class FileCopy implements Copy {
+    private final Path path;
+    private final Backup backup;
+
+    FileCopy(Path path, Backup backup) {
+        this.path = path;
+        this.backup = backup;
+    }
+
+    Backup backup() {
+        return backup;
+    }
+
+    @Override
+    public Path path() {
+        return path;
+    }
+
     @Override
     public String clusterId() {
         return backup.clusterId();

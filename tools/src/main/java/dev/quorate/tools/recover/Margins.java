@@ -3,58 +3,83 @@ package dev.quorate.tools.recover;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Replay;
 import dev.quorate.image.Topic;
+import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.ProducerIdsRecord;
 import dev.quorate.image.record.RegisterControllerRecord;
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.recovery.Ancestry;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;
+import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 
 /**
- * How far a new quorum starts ahead of the newest copy. The lost quorum may have gone on past that copy, and whatever
- * it handed out then must look old to the brokers and never be handed out again.
+ * How far a new quorum starts ahead of the copies. The lost quorum may have gone on past them, and whatever it handed
+ * out then must look old to the brokers and never be handed out again.
+ *
+ * <p>An earlier recovery may have left no trace in the copies, and would have added the same margins to them. So every
+ * counter also follows the clock, which runs faster than a cluster counts: a later recovery starts beyond all that an
+ * earlier one can have reached.
  */
 record Margins(long offsets, int raftEpochs, int leaderEpochs, int partitionEpochs, long producerIds) {
     static final int MAX_FACTOR = 1_000;
+    /** Leaves room for every margin and for any log, and is far beyond what a cluster can have counted. */
+    static final long MAX_COUNT = Long.MAX_VALUE / 4;
+
+    private static final long ORIGIN_MS = Instant.parse("2025-01-01T00:00:00Z").toEpochMilli();
+    /** At this pace an epoch's 31 bits last until 2059. */
+    private static final long MS_PER_EPOCH = 500;
+    /** At this pace an offset stays exact in JSON and in Prometheus, which have 53 bits. */
+    private static final long COUNTS_PER_MS = 1_000;
+
+    private static final long USUAL_COUNTS = Ancestry.LOWEST_START;
 
     static Margins times(int factor) {
         return new Margins(
-                1_000_000_000L * factor, 100_000 * factor, 10_000 * factor, 100_000 * factor, 1_000_000_000L * factor);
+                USUAL_COUNTS * factor, 100_000 * factor, 10_000 * factor, 100_000 * factor, USUAL_COUNTS * factor);
     }
 
-    /**
-     * The state to seed: the chosen one, with every counter ahead of both it and the newest.
-     *
-     * @param furthest the highest offset and the highest epoch of any copy
-     */
-    Committed advance(Committed chosen, MetadataImage newest, LogPosition furthest, long nowMs, Terminal terminal) {
+    /** Whether recoveries at these two times would draw the same epochs from the same copies. */
+    static boolean isSameEpoch(long oneMs, long otherMs) {
+        return Math.floorDiv(oneMs, MS_PER_EPOCH) == Math.floorDiv(otherMs, MS_PER_EPOCH);
+    }
+
+    /** @param furthest the highest offset and the highest epoch of any copy */
+    LogPosition start(LogPosition furthest, long nowMs) {
+        return new LogPosition(
+                Math.max(Ancestry.LOWEST_START, countAhead(furthest.endOffset(), offsets, nowMs)),
+                epochAhead(furthest.epoch(), raftEpochs, nowMs));
+    }
+
+    /** The image to seed: the chosen one, with every counter ahead of both it and the others. */
+    MetadataImage advance(MetadataImage chosen, List<MetadataImage> others, long nowMs, Terminal terminal) {
         var replay = new Replay(MetadataImage.EMPTY);
-        StateCodec.forEachRecord(chosen.image(), terminal, "Moving epochs forward", record -> {
+        StateCodec.forEachRecord(chosen, terminal, "Moving epochs forward", record -> {
             // A lost controller's registration would block feature upgrades. Those that live register again.
-            if (!(record instanceof RegisterControllerRecord)) {
-                replay.apply(record instanceof PartitionRecord partition ? advance(partition, newest) : record);
+            boolean isOfTheOldQuorum = record instanceof RegisterControllerRecord
+                    || (record instanceof ConfigRecord config && Ancestry.isStoredIn(config));
+            if (!isOfTheOldQuorum) {
+                replay.apply(record instanceof PartitionRecord partition ? advance(partition, others, nowMs) : record);
             }
         });
-        long nextProducerId = Math.max(chosen.image().nextProducerId(), newest.nextProducerId());
-        replay.apply(new ProducerIdsRecord(-1, -1, nextProducerId + producerIds));
-        return new Committed(
-                replay.visible(),
-                furthest.endOffset() + offsets,
-                ahead(furthest.epoch(), raftEpochs),
-                nowMs,
-                chosen.kraftVersion());
+        long nextProducerId =
+                others.stream().mapToLong(MetadataImage::nextProducerId).reduce(chosen.nextProducerId(), Math::max);
+        replay.apply(new ProducerIdsRecord(-1, -1, countAhead(nextProducerId, producerIds, nowMs)));
+        return replay.visible();
     }
 
-    private PartitionRecord advance(PartitionRecord partition, MetadataImage newest) {
+    private PartitionRecord advance(PartitionRecord partition, List<MetadataImage> others, long nowMs) {
         int id = partition.partitionId();
-        Topic later = newest.topics().byId(partition.topicId());
         int leaderEpoch = partition.leaderEpoch();
         int partitionEpoch = partition.partitionEpoch();
-        if (later != null && later.hasPartition(id)) {
-            leaderEpoch = Math.max(leaderEpoch, later.leaderEpoch(id));
-            partitionEpoch = Math.max(partitionEpoch, later.partitionEpoch(id));
+        for (MetadataImage other : others) {
+            Topic topic = other.topics().byId(partition.topicId());
+            if (topic != null && topic.hasPartition(id)) {
+                leaderEpoch = Math.max(leaderEpoch, topic.leaderEpoch(id));
+                partitionEpoch = Math.max(partitionEpoch, topic.partitionEpoch(id));
+            }
         }
         return new PartitionRecord(
                 partition.topicId(),
@@ -65,8 +90,8 @@ record Margins(long offsets, int raftEpochs, int leaderEpochs, int partitionEpoc
                 partition.addingReplicas(),
                 partition.leader(),
                 partition.leaderRecoveryState(),
-                ahead(leaderEpoch, leaderEpochs),
-                ahead(partitionEpoch, partitionEpochs),
+                epochAhead(leaderEpoch, leaderEpochs, nowMs),
+                epochAhead(partitionEpoch, partitionEpochs, nowMs),
                 partition.directories(),
                 partition.eligibleLeaderReplicas(),
                 partition.lastKnownElr());
@@ -78,23 +103,40 @@ record Margins(long offsets, int raftEpochs, int leaderEpochs, int partitionEpoc
                 && later.epoch() - earlier.epoch() > raftEpochs / 2;
     }
 
-    /** Leaves at least the margin again for the new quorum to use. */
-    private static int ahead(int epoch, int margin) {
-        if (epoch + 2L * margin > Integer.MAX_VALUE) {
-            throw new CommandException("Epoch " + epoch + " is too near its limit to move forward by " + margin
-                    + ". Lower --margin-factor, or leave out the copy that has it.");
+    private static long countAhead(long count, long margin, long nowMs) {
+        if (count > MAX_COUNT) {
+            throw new CommandException("A copy has counted offsets or producer ids up to " + count
+                    + ", which no cluster reaches. Leave that copy out.");
         }
-        return epoch + margin;
+        long clock = (nowMs - ORIGIN_MS) * COUNTS_PER_MS;
+        // What the clock has overtaken stays behind it. A margin would only borrow numbers from a later recovery.
+        return count < clock && margin == USUAL_COUNTS ? clock : stepped(clock, count, margin);
+    }
+
+    /** Leaves at least the margin again for the new quorum to use. */
+    private static int epochAhead(int epoch, int margin, long nowMs) {
+        long ahead = stepped(Math.floorDiv(nowMs - ORIGIN_MS, MS_PER_EPOCH), epoch, margin);
+        if (ahead + margin > Integer.MAX_VALUE) {
+            throw new CommandException("Epoch " + epoch + " would move forward to " + ahead + ", too near its limit."
+                    + " Check this machine's clock, lower --margin-factor, or leave out the copy that has it.");
+        }
+        return (int) ahead;
+    }
+
+    /** The clock's reading, raised by whole margins until it is one margin above the counter. */
+    private static long stepped(long clock, long counter, long margin) {
+        long least = counter + margin;
+        return clock >= least ? clock : least + Math.floorMod(clock - least, margin);
     }
 
     String describe() {
         return String.format(
                 Locale.ROOT,
-                "offsets +%,d, Raft epoch +%,d, leader epochs +%,d, partition epochs +%,d, producer ids +%,d",
+                "offsets and producer ids move up to the clock, or by %,d if they are past it; the Raft epoch moves by"
+                        + " at least %,d, leader epochs by %,d and partition epochs by %,d",
                 offsets,
                 raftEpochs,
                 leaderEpochs,
-                partitionEpochs,
-                producerIds);
+                partitionEpochs);
     }
 }

@@ -1,117 +1,184 @@
 package dev.quorate.tools.recover;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import dev.quorate.image.MetadataImage;
+import dev.quorate.image.Topic;
+import dev.quorate.image.record.RegisterBrokerRecord;
+import dev.quorate.node.recovery.Ancestry;
+import dev.quorate.node.recovery.Span;
 import dev.quorate.node.replica.Committed;
-import dev.quorate.tools.cli.JsonLists;
-import dev.quorate.tools.source.Moment;
-import java.io.IOException;
-import java.time.Instant;
+import dev.quorate.raft.LogPosition;
+import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.Terminal;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
-/**
- * What a recovery or a restore will start from, and what that may cost.
- *
- * @param base the copy whose state is taken
- * @param state that copy's state, before the margins
- * @param unseenBrokers those that were live in the newest state and whose copy was not shown
- */
-record Plan(
-        Evidence evidence,
-        Copy base,
-        Committed state,
-        Risk risk,
-        List<Integer> unseenBrokers,
-        List<Stray> strays,
-        Margins margins) {
-    /** How sure it is that the state is the last one on which brokers acted. */
+/** What a recovery or a restore will start from, and what that may cost. Making it changes nothing. */
+final class Plan {
+    /** How sure it is that the newest copy holds the last state on which brokers acted. */
     enum Risk {
         /** The survivors include a voter of every majority. */
         NONE,
-        /** A change is lost only if none of the brokers shown had received it. */
+        /** A change is lost only if no live broker had received it. */
         UNSEEN_CHANGES,
         /** Brokers may have acted on a newer state, so an in-sync list may name a replica that lags. */
         STALE_STATE
     }
 
-    List<String> lines() {
-        List<String> lines = new ArrayList<>(List.of("Copies of cluster " + base.clusterId() + ":"));
-        evidence.survivors().forEach(copy -> lines.add(describe(copy, copy instanceof FileCopy ? "backup" : "voter")));
-        evidence.brokers().forEach(copy -> lines.add(describe(copy, "broker")));
-        lines.add("State: " + base.path() + " at " + Moment.place(state) + ", " + Words.size(state.image()) + ".");
-        lines.add("May be lost: " + describeRisk());
-        if (risk != Risk.NONE && !unseenBrokers.isEmpty()) {
-            lines.add("No sound copy was shown for the live brokers " + unseenBrokers + ". Theirs may be newer.");
+    private final Goal goal;
+    private final List<Branch> branches;
+    private final Succession succession;
+    private final Copy base;
+    private final Committed baseState;
+    private final MetadataImage image;
+    private final List<Loss> losses = new ArrayList<>();
+    private final NavigableSet<Integer> mustRestart = new TreeSet<>();
+
+    /** @param preferred a copy of the history to continue if there are several, or null */
+    Plan(Evidence evidence, Goal goal, @Nullable Path preferred, Terminal terminal) {
+        this.goal = goal;
+        branches = Branch.among(evidence.all(), terminal);
+        requireMetadata(evidence);
+        Copy backup = goal.backup();
+        List<Branch> candidates = new ArrayList<>(branches);
+        if (backup != null && branches.size() > 1) {
+            // It was named for its old state, and is no contender for the newest.
+            candidates.removeIf(branch -> branch.copies().equals(List.of(backup)));
         }
-        lines.add("Margins: " + margins.describe() + ".");
-        if (evidence.brokers().isEmpty()) {
-            lines.add("Partitions that brokers will set aside: unknown without --broker-copy.");
-        } else {
-            lines.add("Partitions that the brokers shown will set aside:" + (strays.isEmpty() ? " none." : ""));
-            strays.forEach(stray -> lines.add("  " + stray.describe()));
+        succession = Succession.among(evidence, candidates, preferred);
+        Branch chosen = succession.chosen();
+        base = Objects.requireNonNullElse(backup, chosen.newest());
+        baseState = backup == null ? chosen.state() : backup.state(terminal);
+        if (!baseState.image().features().hasMetadataVersion()) {
+            throw new CommandException(base.path() + " holds no metadata. Name another backup.");
         }
-        return lines;
+        image = goal.blend().apply(baseState.image(), chosen.image());
+        weigh(chosen);
     }
 
-    private String describe(Copy copy, String kind) {
-        Copy newest = evidence.newest();
-        long gap = newest.end().endOffset() - copy.end().endOffset();
-        String standing = copy.end().endOffset() == 0
-                ? "no metadata"
-                : "offset " + (copy.end().endOffset() - 1) + ", epoch "
-                        + copy.end().epoch() + ", "
-                        + (copy.end().equals(newest.end())
-                                ? "the newest"
-                                : gap > 0 ? Words.count(gap, "record") + " behind" : "superseded by a later epoch");
-        return "  " + kind + (copy.nodeId() < 0 ? "" : " " + copy.nodeId()) + ", " + copy.path() + ": " + standing
-                + (copy instanceof FileCopy file
-                        ? ", taken at " + Instant.ofEpochMilli(file.backup().takenAtMs())
-                        : "") + (copy.damage() == null ? "" : "; DAMAGED: " + copy.damage());
+    private void requireMetadata(Evidence evidence) {
+        if (branches.isEmpty()) {
+            throw new CommandException("No copy holds any metadata"
+                    + evidence.all().stream()
+                            .map(Copy::damage)
+                            .filter(Objects::nonNull)
+                            .findFirst()
+                            .map(damage -> " before its damage (" + damage + ")")
+                            .orElse("")
+                    + ". Show another survivor, a backup or a broker's copy.");
+        }
     }
 
-    private String describeRisk() {
-        return switch (risk) {
-            case NONE -> "nothing. Every majority of the old voters includes one of these survivors.";
-            case UNSEEN_CHANGES -> "changes after that offset, which none of the brokers shown had received.";
-            case STALE_STATE ->
-                "every change after that offset, and MESSAGES: if leaders or in-sync replicas have changed since, a"
-                        + " replica that lags can be elected, and the others then drop what it lacks.";
-        };
+    private void weigh(Branch chosen) {
+        if (goal.backup() != null) {
+            losses.addAll(Loss.between(chosen.image(), image));
+            mustRestart.addAll(displacedFrom(chosen.image()));
+        }
+        Ancestry earlier = chosen.ancestry();
+        if (earlier != null) {
+            earlier.mustRestart().stream()
+                    .filter(id -> earlier.awaitsRestartOf(id, chosen.image()))
+                    .forEach(mustRestart::add);
+        }
+        for (Branch rival : succession.followedRivals()) {
+            NavigableSet<Integer> followers = succession.followersOf(rival);
+            losses.addAll(Loss.ofRival(rival.image(), followers));
+            mustRestart.addAll(followers);
+        }
+        losses.sort(Comparator.comparing(Loss::topic).thenComparing(Loss::cause));
     }
 
-    void writeFields(JsonGenerator json) throws IOException {
-        json.writeArrayFieldStart("copies");
-        for (Copy copy : evidence.all()) {
-            json.writeStartObject();
-            json.writeStringField("path", copy.path().toString());
-            json.writeNumberField("nodeId", copy.nodeId());
-            json.writeNumberField("offset", copy.end().endOffset() - 1);
-            json.writeNumberField("epoch", copy.end().epoch());
-            json.writeStringField("damage", copy.damage());
-            json.writeEndObject();
+    /** The brokers that lose a replica or their registration. Kafka's never register again while they run. */
+    private Set<Integer> displacedFrom(MetadataImage newest) {
+        Set<Integer> displaced = new TreeSet<>();
+        for (RegisterBrokerRecord broker : newest.brokers().all()) {
+            RegisterBrokerRecord kept = image.brokers().get(broker.brokerId());
+            if (kept == null || kept.brokerEpoch() != broker.brokerEpoch()) {
+                displaced.add(broker.brokerId());
+            }
         }
-        json.writeEndArray();
-        json.writeStringField("stateFrom", base.path().toString());
-        json.writeNumberField("stateOffset", state.endOffset() - 1);
-        json.writeNumberField("stateTimestampMs", state.timestampMs());
-        json.writeStringField("risk", risk.name());
-        JsonLists.writeNumbers(json, "unseenBrokers", unseenBrokers);
-        json.writeObjectFieldStart("margins");
-        json.writeNumberField("offsets", margins.offsets());
-        json.writeNumberField("raftEpochs", margins.raftEpochs());
-        json.writeNumberField("leaderEpochs", margins.leaderEpochs());
-        json.writeNumberField("partitionEpochs", margins.partitionEpochs());
-        json.writeNumberField("producerIds", margins.producerIds());
-        json.writeEndObject();
-        json.writeArrayFieldStart("setAside");
-        for (Stray stray : strays) {
-            json.writeStartObject();
-            json.writeStringField("topic", stray.topic());
-            json.writeStringField("reason", stray.reason().name());
-            JsonLists.writeNumbers(json, "partitions", stray.partitions());
-            JsonLists.writeNumbers(json, "brokers", stray.brokers());
-            json.writeEndObject();
+        for (Topic topic : newest.topics().all()) {
+            Topic kept = image.topics().byId(topic.id());
+            topic.forEachPartition(partition -> {
+                int index = partition.partitionId();
+                for (int replica : partition.replicas()) {
+                    if (kept == null || !kept.hasPartition(index) || !kept.hasReplica(index, replica)) {
+                        displaced.add(replica);
+                    }
+                }
+            });
         }
-        json.writeEndArray();
+        return displaced;
+    }
+
+    /** The state to seed, with the ancestry by which the new quorum holds back every broker that the plan missed. */
+    Committed found(Margins margins, long nowMs, Terminal terminal) {
+        Branch chosen = succession.chosen();
+        LogPosition start = margins.start(succession.evidence().furthest(), nowMs);
+        Set<Span> kept = new LinkedHashSet<>(spansOf(chosen, succession.isComplete()));
+        succession.followedRivals().forEach(rival -> kept.addAll(spansOf(rival, false)));
+        var ancestry = new Ancestry(start, List.copyOf(kept), mustRestart, succession.sawEveryBroker());
+        MetadataImage advanced =
+                margins.advance(image, branches.stream().map(Branch::image).toList(), nowMs, terminal);
+        return new Committed(
+                advanced.apply(ancestry.records()),
+                start.endOffset(),
+                start.epoch(),
+                nowMs,
+                // A broker that has seen a dynamic quorum cannot go back to a static one.
+                Math.max(baseState.kraftVersion(), chosen.state().kraftVersion()));
+    }
+
+    private static List<Span> spansOf(Branch branch, boolean isComplete) {
+        Ancestry earlier = branch.ancestry();
+        List<Span> spans = new ArrayList<>(earlier == null ? List.of() : earlier.kept());
+        spans.add(branch.span(isComplete));
+        return spans;
+    }
+
+    boolean mayLoseMessages() {
+        return succession.risk() == Risk.STALE_STATE || !losses.isEmpty();
+    }
+
+    Goal goal() {
+        return goal;
+    }
+
+    List<Branch> branches() {
+        return branches;
+    }
+
+    Succession succession() {
+        return succession;
+    }
+
+    /** The backup that the goal names, or else the newest copy. */
+    Copy base() {
+        return base;
+    }
+
+    Committed baseState() {
+        return baseState;
+    }
+
+    /** The new state, before the margins. */
+    MetadataImage image() {
+        return image;
+    }
+
+    /** In order of topic name. */
+    List<Loss> losses() {
+        return losses;
+    }
+
+    NavigableSet<Integer> mustRestart() {
+        return mustRestart;
     }
 }

@@ -38,10 +38,10 @@ public final class RecoverCommand extends Subcommand {
         try (SeedTarget target = seeding.openTarget();
                 var evidence = new Evidence()) {
             if (target.isFormatted()) {
-                evidence.addSurvivor(target.root(), terminal);
+                evidence.addSurvivor(Copy.open(target.root(), terminal));
             }
-            survivors.forEach(path -> evidence.addSurvivor(path, terminal));
-            return recovery.recover(evidence, Evidence::newest, target, seeding, terminal);
+            survivors.forEach(path -> evidence.addSurvivor(Copy.open(path, terminal)));
+            return recovery.carryOut(recovery.plan(evidence, Goal.NEWEST, target, terminal), target, seeding, terminal);
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.quorate.tools.cli.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -35,9 +36,19 @@ public final class RestoreCommand extends Subcommand {
 
     @Option(
             names = "--roll-back",
-            description =
-                    "Take the backup's state even if other copies are newer. Needs " + RecoveryOptions.ACCEPT + ".")
+            description = "Take the backup's state even if other copies are newer, except for retention, in-sync"
+                    + " lists, placements, brokers and features. The plan names each topic that may lose messages.")
     private boolean rollBack;
+
+    @Option(names = "--exact", description = "With --roll-back: make no exceptions.")
+    private boolean exact;
+
+    @Option(
+            names = "--topic",
+            paramLabel = "NAME",
+            description = "Take only this topic from the backup, so that brokers can serve its *-stray folders again."
+                    + " May be repeated.")
+    private List<String> topics = new ArrayList<>();
 
     @Option(
             names = "--seed",
@@ -47,13 +58,19 @@ public final class RestoreCommand extends Subcommand {
 
     @Override
     protected int run(Terminal terminal) throws IOException {
+        if (exact && !rollBack) {
+            throw usageError("--exact goes with --roll-back.");
+        }
+        if (rollBack && !topics.isEmpty()) {
+            throw usageError("Give either --roll-back, for all the metadata, or --topic.");
+        }
         if (backup != null && seed == null) {
             return restore(backup, terminal);
         }
         if (seed == null || backup != null) {
             throw usageError("Give either a backup file or --seed.");
         }
-        if (rollBack || recovery.isGiven() || seeding.choosesVoters()) {
+        if (rollBack || !topics.isEmpty() || recovery.isGiven() || seeding.choosesVoters()) {
             throw usageError("A seed is taken as it is. Give --seed only with -c, --yes, --dry-run and --json.");
         }
         return takeSeed(seed, terminal);
@@ -62,24 +79,26 @@ public final class RestoreCommand extends Subcommand {
     private int restore(Path file, Terminal terminal) throws IOException {
         try (SeedTarget target = seeding.openTarget();
                 var evidence = new Evidence()) {
-            evidence.addSurvivor(file, terminal);
-            Copy restored = evidence.newest();
+            Copy restored = Copy.open(file, terminal);
+            evidence.addSurvivor(restored);
             if (target.holdsMetadata()) {
-                evidence.addSurvivor(target.root(), terminal);
+                evidence.addSurvivor(Copy.open(target.root(), terminal));
             }
-            return recovery.recover(
-                    evidence, all -> rollBack ? restored : newest(all, target), target, seeding, terminal);
+            Plan plan = recovery.plan(evidence, goal(restored), target, terminal);
+            // What the directory holds may be the empty history of blank nodes, which must never win unnoticed.
+            if (evidence.survivors().indexOf(plan.base()) > 0) {
+                throw new CommandException(target.root() + " holds a log that is further on than the backup. To keep"
+                        + " it, run 'quorate storage recover' instead. If it is of no use, empty the directory first.");
+            }
+            return recovery.carryOut(plan, target, seeding, terminal);
         }
     }
 
-    /** What the directory holds may be the empty history of blank nodes, which must never win unnoticed. */
-    private static Copy newest(Evidence evidence, SeedTarget target) {
-        Copy newest = evidence.newest();
-        if (evidence.survivors().indexOf(newest) > 0) {
-            throw new CommandException(target.root() + " holds a log that is further on than the backup. To keep it,"
-                    + " run 'quorate storage recover' instead. If it is of no use, empty the directory first.");
+    private Goal goal(Copy restored) {
+        if (rollBack) {
+            return exact ? Goal.rollBackExactly(restored) : Goal.rollBack(restored);
         }
-        return newest;
+        return topics.isEmpty() ? Goal.NEWEST : Goal.topics(restored, topics);
     }
 
     private int takeSeed(Path file, Terminal terminal) throws IOException {

@@ -141,7 +141,9 @@ final class Seeding {
                 seed.voters().size() > 1
                         ? "Once every voter is seeded, delete the seed file and start them."
                         : "Start it. Other controllers join on empty directories, with 'metadata-quorum add-controller'.");
-        terminal.println("Keep the old voters stopped, and restart the brokers one at a time.");
+        terminal.println(
+                "Keep the old voters stopped, and restart the brokers one at a time. If the controllers log that"
+                        + " a broker is held back, do as they say. 'quorate storage compare' then checks every broker.");
     }
 
     private void writeFields(JsonGenerator out, SeedTarget target, Seed seed, @Nullable Path kept) throws IOException {

@@ -1,12 +1,15 @@
 package dev.quorate.tools.recover;
 
+import dev.quorate.image.BadRecordException;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.Replay;
 import dev.quorate.image.codec.RecordCodec;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionRecord;
+import dev.quorate.node.recovery.Ancestry;
 import dev.quorate.node.replica.Committed;
+import dev.quorate.raft.VersionRange;
 import dev.quorate.tools.cli.Terminal;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -45,6 +48,9 @@ final class StateCodec {
         int epoch = in.readInt();
         long timestampMs = in.readLong();
         int kraftVersion = in.readShort();
+        requireWithin("end offset", endOffset, 1, Margins.MAX_COUNT);
+        requireWithin("epoch", epoch, 0, Integer.MAX_VALUE);
+        requireWithin("kraft.version", kraftVersion, 0, VersionRange.SUPPORTED.max());
         var replay = new Replay(MetadataImage.EMPTY);
         try (var progress = terminal.progress("Reading the file", in.readInt())) {
             for (int length = in.readInt(); length > END; length = in.readInt()) {
@@ -55,7 +61,16 @@ final class StateCodec {
                 }
             }
         }
-        return new Committed(replay.visible(), endOffset, epoch, timestampMs, kraftVersion);
+        MetadataImage image = replay.visible();
+        requireWithin("next producer id", image.nextProducerId(), 0, Margins.MAX_COUNT);
+        requireWithin("last recovery's offset", Ancestry.startOf(image).endOffset(), 0, endOffset);
+        return new Committed(image, endOffset, epoch, timestampMs, kraftVersion);
+    }
+
+    private static void requireWithin(String name, long value, long least, long most) {
+        if (value < least || value > most) {
+            throw new BadRecordException("Its " + name + " is " + value + ", outside " + least + " to " + most + ".");
+        }
     }
 
     /** Progress counts partitions, which are nearly all of a large image. */

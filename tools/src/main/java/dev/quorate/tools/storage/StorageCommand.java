@@ -1,6 +1,7 @@
 package dev.quorate.tools.storage;
 
 import dev.quorate.tools.cli.Subcommand;
+import dev.quorate.tools.recover.CompareCommand;
 import dev.quorate.tools.recover.RecoverCommand;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -21,6 +22,7 @@ public final class StorageCommand extends Subcommand {
                 VerifyCommand.class,
                 CheckCommand.class,
                 RecoverCommand.class,
+                CompareCommand.class,
                 VersionMappingCommand.class,
                 FeatureDependenciesCommand.class);
     }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
+import dev.quorate.image.record.ProducerIdsRecord;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.storage.StorageDirectory;
 import dev.quorate.tools.Invocation;
@@ -22,6 +23,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,11 +51,11 @@ class BackupTest {
     @Test
     void holdsTheStateBeforeAnOpenTransactionForItsOwnerAlone() throws IOException {
         assertThat(succeeds("backup", "-d", node, "-o", file, "--json").out())
-                .contains("\"offset\":10", "\"topics\":2", "\"damage\":null");
+                .contains("\"offset\":12", "\"topics\":2", "\"damage\":null");
 
         MetadataImage expected = MetadataImage.EMPTY.apply(
                 Site.HISTORY.subList(0, 4).stream().flatMap(List::stream).toList());
-        assertThat(stateOf(file)).isEqualTo(new Committed(expected, 11, 5, Site.START_MS + 240_000, 0));
+        assertThat(stateOf(file)).isEqualTo(new Committed(expected, 13, 5, Site.START_MS + 240_000, 0));
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                 .isEqualTo("rw-------");
     }
@@ -83,6 +85,53 @@ class BackupTest {
         Files.writeString(file, "precious");
         assertThat(refusal("backup", "-d", node, "-o", file)).contains("--overwrite");
         assertThat(file).hasContent("precious");
+    }
+
+    @Test
+    void neverWritesOverItsSourceOrAnotherNodesFiles() throws IOException {
+        byte[] log = Files.readAllBytes(site.segment(1));
+        Path link = Files.createSymbolicLink(site.file("link"), site.segment(1).getParent());
+        Path nextSegment = site.segment(1).resolveSibling("00000000000000000013.log");
+        site.node(2, 1);
+
+        for (Path output :
+                List.of(site.segment(1), link.resolve(site.segment(1).getFileName()), nextSegment, site.segment(2))) {
+            assertThat(refusal("backup", "-d", node, "-o", output, "--overwrite"))
+                    .contains("among the files of a metadata log");
+        }
+        for (Path output : List.of(node.resolve("meta.properties"), node.resolve(".lock"), site.settings(1))) {
+            assertThat(refusal("backup", "-d", node, "-o", output, "--overwrite"))
+                    .contains("is not a backup");
+        }
+        assertThat(site.segment(1)).hasBinaryContent(log);
+        assertThat(nextSegment).doesNotExist();
+        succeeds("backup", "-d", node, "-o", Files.createFile(file), "--overwrite");
+    }
+
+    @Test
+    void anAbsurdNumberUnderARightChecksumIsNamed() throws IOException {
+        MetadataImage image = stateOf(node).image();
+        Map<String, Committed> absurd = Map.of(
+                "end offset is " + Long.MAX_VALUE,
+                new Committed(image, Long.MAX_VALUE, 5, 0, 0),
+                "end offset is -7",
+                new Committed(image, -7, 5, 0, 0),
+                "epoch is -1",
+                new Committed(image, 9, -1, 0, 0),
+                "kraft.version is 9",
+                new Committed(image, 9, 5, 0, 9),
+                "too near its limit",
+                new Committed(image, 9, Integer.MAX_VALUE, 0, 0),
+                "next producer id is",
+                new Committed(image.apply(new ProducerIdsRecord(1, 1, Long.MAX_VALUE)), 9, 5, 0, 0));
+        Path settings = site.withStaticVoters(2).settings(2);
+        absurd.forEach((complaint, state) -> {
+            BackupFile.write(file, new Backup(Site.CLUSTER, -1, 0, null, state), Site.silent());
+            assertThat(refusal("restore", file, "-c", settings, "--accept-message-loss", "--yes"))
+                    .contains(complaint)
+                    .doesNotContain("Exception");
+        });
+        assertThat(site.directory(2)).doesNotExist();
     }
 
     @Test

@@ -8,13 +8,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
+import dev.quorate.node.recovery.Ancestry;
+import dev.quorate.node.recovery.Span;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.raft.History;
+import dev.quorate.raft.LogPosition;
 import dev.quorate.storage.StorageDirectory;
 import dev.quorate.tools.Invocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -69,11 +73,13 @@ class RecoverTest {
         Committed state = stateOf(site.directory(1));
         Topic orders = state.image().topics().byName("orders");
         assertThat(orders.partition(0).isr()).containsExactly(102);
-        assertThat(orders.leaderEpoch(0)).isEqualTo(10_001);
-        assertThat(orders.partitionEpoch(0)).isEqualTo(100_001);
-        assertThat(state.image().nextProducerId()).isEqualTo(1_000_003_000);
-        assertThat(state.endOffset()).isEqualTo(1_000_000_011);
-        assertThat(state.epoch()).isEqualTo(100_007);
+        assertThat(orders.leaderEpoch(0)).isGreaterThan(10_000);
+        assertThat(orders.partitionEpoch(0)).isGreaterThan(100_000);
+        assertThat(state.image().nextProducerId()).isGreaterThanOrEqualTo(1_000_003_000);
+        assertThat(state.endOffset()).isGreaterThanOrEqualTo(1_000_000_011);
+        assertThat(state.epoch()).isGreaterThanOrEqualTo(100_007);
+        assertThat(Ancestry.of(state.image()).kept())
+                .containsExactly(new Span(LogPosition.ZERO, new LogPosition(11, 5)));
         assertThat(historyOf(1).settled()).isTrue();
         assertThat(stateOf(oldMetadata()).endOffset()).isEqualTo(7);
     }
@@ -82,12 +88,21 @@ class RecoverTest {
     void changesNothingWithoutConfirmation() throws IOException {
         site.node(1, 2);
         Path broker = site.node(101, 3);
+        Path other = site.node(102, 2);
         byte[] log = Files.readAllBytes(site.segment(1));
 
-        assertThat(refusal(recover("-b", broker))).contains("Add --yes");
-        assertThat(succeeds(recover("-b", broker, "--dry-run", "--json")).out())
-                .contains("\"risk\":\"UNSEEN_CHANGES\"", "\"unseenBrokers\":[102]", "\"dryRun\":true");
+        assertThat(refusal(recover("-b", broker, "-b", other))).contains("Add --yes");
+        assertThat(succeeds(recover("-b", broker, "-b", other, "--dry-run", "--json"))
+                        .out())
+                .contains("\"risk\":\"UNSEEN_CHANGES\"", "\"unseenBrokers\":[]", "\"dryRun\":true");
         assertThat(site.segment(1)).hasBinaryContent(log);
+    }
+
+    @Test
+    void refusesWhileALiveBrokersCopyIsMissing() throws IOException {
+        assertThat(refusal(recover("-b", site.node(101, 2), "--yes")))
+                .contains("live brokers [102]", "each of the brokers [102]", "Nothing was changed");
+        assertThat(site.directory(1)).doesNotExist();
     }
 
     @Test
@@ -124,7 +139,7 @@ class RecoverTest {
     }
 
     @Test
-    void aRollBackPreviewsWhatBrokersSetAsideAndStaysAheadOfThem() throws IOException {
+    void aRollBackNamesWhatItCostsAndStaysAheadOfTheBrokers() throws IOException {
         Path backup = backupOf(site.node(2, 2));
         Path broker = site.node(101, 4);
         site.hold(101, "orders-0", Site.ORDERS);
@@ -132,21 +147,41 @@ class RecoverTest {
         site.hold(101, "late-0", Site.LATE);
         Path dataOnly = site.formatted(103, Site.CLUSTER);
         site.hold(103, "orders-0", Site.ORDERS);
-        Path settings = site.settings(1);
+        List<Object> rollBack = List.of(
+                "restore", backup, "-c", site.settings(1), "-b", broker, "-b", site.node(102, 4), "--roll-back");
 
-        assertThat(refusal("restore", backup, "-c", settings, "-b", broker, "-b", dataOnly, "--roll-back", "--yes"))
+        assertThat(refusal(rollBack, "-b", dataOnly, "--yes"))
                 .contains(
+                        "Topics that may lose MESSAGES:\n  late: 1 partition; the new state lacks the topic",
+                        "holds back the brokers [101, 102] until they have restarted",
                         "late: 1 partition on brokers [101]; the new state lacks the topic",
                         "orders: 1 partition on brokers [101]; the new state has fewer partitions",
                         "orders: 1 partition on brokers [103]; the new state puts them on other brokers",
-                        ACCEPT);
+                        ACCEPT)
+                .doesNotContain("orders: 1 partition;");
+        assertThat(succeeds(rollBack, "--exact", "--dry-run", "--json").out())
+                .contains("{\"topic\":\"orders\",\"cause\":\"STALE_REPLICA\",\"partitions\":[0]}");
         assertThat(site.directory(1)).doesNotExist();
 
-        succeeds("restore", backup, "-c", settings, "-b", broker, "--roll-back", ACCEPT, "--yes");
+        succeeds(rollBack, ACCEPT, "--yes");
         MetadataImage image = stateOf(site.directory(1)).image();
         assertThat(image.topics().byName("late")).isNull();
-        assertThat(image.topics().byName("orders").leaderEpoch(0)).isEqualTo(10_001);
-        assertThat(image.nextProducerId()).isEqualTo(1_000_003_000);
+        assertThat(image.topics().byName("orders").partition(0).isr()).containsExactly(102);
+        assertThat(image.topics().byName("orders").leaderEpoch(0)).isGreaterThan(10_000);
+    }
+
+    @Test
+    void oneTopicComesBackFromABackupWithItsId() throws IOException {
+        site.withDynamicVoters(1).node(1, 4);
+        Path before = backupOf(site.directory(1));
+        Path settings = site.settings(1);
+        succeeds("restore", backupOf(site.node(2, 2)), "-c", settings, "--roll-back", ACCEPT, "--yes");
+
+        assertThat(refusal("restore", before, "-c", settings, "--topic", "typo", "--yes"))
+                .contains("has no topic typo");
+        succeeds("restore", before, "-c", settings, "--topic", "late", "--yes");
+        assertThat(stateOf(site.directory(1)).image().topics().byName("late").id())
+                .isEqualTo(Site.LATE);
     }
 
     @Test
@@ -162,7 +197,30 @@ class RecoverTest {
     void aSecondRecoveryDoesNotTakeTheFirstOnesMarginsForNewerState() throws IOException {
         site.node(1, 2);
         succeeds(recover(ACCEPT, "--yes"));
-        assertThat(refusal(recover("-b", site.node(101, 4), "--yes"))).contains("dates from before the recovery");
+        Committed first = stateOf(site.directory(1));
+
+        assertThat(succeeds(recover("-b", site.node(101, 4), "-b", site.node(102, 3), "--yes"))
+                        .err())
+                .contains("State: " + site.directory(101), "Dropped: the history of " + site.directory(1));
+        Committed second = stateOf(site.directory(1));
+        assertThat(second.image().topics().byName("late")).isNotNull();
+        assertThat(second.epoch()).isGreaterThanOrEqualTo(first.epoch() + 100_000);
+    }
+
+    @Test
+    void twoRestoresOfOneBackupShareNoCounter() throws IOException {
+        Path backup = backupOf(site.node(101, 4));
+        List<Committed> states = new ArrayList<>();
+        for (int id = 1; id <= 2; id++) {
+            succeeds("restore", backup, "-c", site.withStaticVoters(id).settings(id), ACCEPT, "--yes");
+            states.add(stateOf(site.directory(id)));
+        }
+        assertThat(states.get(1).endOffset()).isGreaterThan(states.get(0).endOffset());
+        assertThat(states.get(1).epoch()).isGreaterThan(states.get(0).epoch());
+        assertThat(states.get(1).image().nextProducerId())
+                .isGreaterThan(states.get(0).image().nextProducerId());
+        assertThat(states.get(1).image().topics().byName("orders").leaderEpoch(0))
+                .isGreaterThan(states.get(0).image().topics().byName("orders").leaderEpoch(0));
     }
 
     @Test
@@ -216,7 +274,7 @@ class RecoverTest {
         site.cutLog(1);
         site.open(1).close();
 
-        assertThat(refusal(recover("--yes"))).contains("DAMAGED", ACCEPT);
+        assertThat(refusal(recover("--yes"))).contains("DAMAGED", "Lost to damage", "from offset 11 on", ACCEPT);
         succeeds(recover(ACCEPT, "--yes"));
         assertThat(stateOf(site.directory(1)).image().topics().count()).isEqualTo(1);
         assertThat(historyOf(1).settled()).isTrue();

@@ -173,7 +173,10 @@ final class Site {
     }
 
     static Invocation quorate(Object... words) {
-        return Invocation.of(Stream.of(words).map(Object::toString).toArray(String[]::new));
+        return Invocation.of(Stream.of(words)
+                .flatMap(word -> word instanceof List<?> several ? several.stream() : Stream.of(word))
+                .map(Object::toString)
+                .toArray(String[]::new));
     }
 
     static Invocation succeeds(Object... words) {

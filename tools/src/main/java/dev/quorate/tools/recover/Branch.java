@@ -1,0 +1,133 @@
+package dev.quorate.tools.recover;
+
+import dev.quorate.image.MetadataImage;
+import dev.quorate.node.recovery.Ancestry;
+import dev.quorate.node.recovery.Span;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.raft.LogPosition;
+import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.Terminal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The copies of one history. Every recovery begins another, which is ahead of the older ones by its margins alone,
+ * however stale the state that it was made from. So "newest" has a meaning only within a branch.
+ */
+final class Branch {
+    private static final Margins USUAL = Margins.times(1);
+
+    private final List<Copy> copies = new ArrayList<>();
+    private final Committed state;
+    private final @Nullable Ancestry ancestry;
+
+    private Branch(Committed state) {
+        this.state = state;
+        ancestry = Ancestry.of(state.image());
+    }
+
+    /** Sorts the copies that hold any metadata. Only the newest state of each branch stays in memory. */
+    static List<Branch> among(List<Copy> copies, Terminal terminal) {
+        List<Branch> branches = new ArrayList<>();
+        for (Copy copy : copies.stream()
+                .sorted(Comparator.comparing(Copy::end).reversed())
+                .toList()) {
+            Committed state = copy.state(terminal);
+            if (state.image().features().hasMetadataVersion()) {
+                Branch home = branches.stream()
+                        .filter(branch -> branch.continues(copy, state.image()))
+                        .findFirst()
+                        .orElse(null);
+                if (home == null) {
+                    home = new Branch(state);
+                    branches.add(home);
+                }
+                home.add(copy);
+            }
+        }
+        return branches;
+    }
+
+    private boolean continues(Copy older, MetadataImage image) {
+        // Blank controllers that founded the cluster anew know none of its brokers, whatever their epoch.
+        boolean foundedAnew = image().brokers().all().isEmpty()
+                && !image.brokers().all().isEmpty()
+                && newest().end().epoch() > older.end().epoch();
+        // A recovery by the first release left no ancestry, only its margins.
+        return Ancestry.startOf(image).equals(start())
+                && !USUAL.lieBetween(older.end(), newest().end())
+                && !foundedAnew;
+    }
+
+    private void add(Copy copy) {
+        UUID history = copy.historyId();
+        for (Copy other : copies) {
+            if (history != null && other.historyId() != null && !history.equals(other.historyId())) {
+                throw new CommandException(copy.path() + " and " + other.path() + " hold different histories: one"
+                        + " comes from a quorum that was founded anew, so their offsets cannot be compared. Show only"
+                        + " the copies of the history that you want to keep.");
+            }
+        }
+        copies.add(copy);
+    }
+
+    /** By Raft's own rule, under which it holds every committed record that any of the others holds. */
+    Copy newest() {
+        return copies.get(0);
+    }
+
+    List<Copy> copies() {
+        return copies;
+    }
+
+    Committed state() {
+        return state;
+    }
+
+    MetadataImage image() {
+        return state.image();
+    }
+
+    @Nullable
+    Ancestry ancestry() {
+        return ancestry;
+    }
+
+    LogPosition start() {
+        return ancestry == null ? LogPosition.ZERO : ancestry.start();
+    }
+
+    /** Whether the copy is of this history, or of the part of an earlier one that this one has taken over. */
+    boolean covers(Copy copy) {
+        return copies.contains(copy) || (ancestry != null && ancestry.keeps(copy.end()));
+    }
+
+    /**
+     * The positions at which a node holds nothing that the newest copy lacks.
+     *
+     * @param isComplete whether the copies hold every committed record. What lies beyond has then had no effect
+     */
+    Span span(boolean isComplete) {
+        LogPosition end = newest().end();
+        long lastOffset =
+                copies.stream().mapToLong(copy -> copy.end().endOffset()).max().orElseThrow();
+        int lastEpoch = copies.stream().mapToInt(Copy::highestEpoch).max().orElseThrow();
+        return new Span(
+                ancestry == null ? earliestOfThisHistory() : ancestry.start(),
+                isComplete
+                        ? new LogPosition(lastOffset + USUAL.offsets() / 2, lastEpoch)
+                        : new LogPosition(lastOffset, end.epoch()));
+    }
+
+    /** With no ancestry to say where it began, no recovery can lie within half a margin of its copies. */
+    private LogPosition earliestOfThisHistory() {
+        LogPosition oldest = copies.get(copies.size() - 1).end();
+        long offset =
+                copies.stream().mapToLong(copy -> copy.end().endOffset()).min().orElseThrow();
+        return new LogPosition(
+                Math.max(0, offset - USUAL.offsets() / 2), Math.max(0, oldest.epoch() - USUAL.raftEpochs() / 2));
+    }
+}

@@ -1,0 +1,172 @@
+package dev.quorate.tools.recover;
+
+import dev.quorate.image.Change;
+import dev.quorate.image.ImageChanges;
+import dev.quorate.image.MetadataImage;
+import dev.quorate.image.record.RegisterBrokerRecord;
+import dev.quorate.node.recovery.Ancestry;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.raft.LogPosition;
+import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.recover.Finding.Verdict;
+import dev.quorate.tools.source.MetadataSource;
+import dev.quorate.tools.source.Moment;
+import dev.quorate.tools.source.Timeline;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Compares brokers' copies with the controllers' state at each copy's own offset, so that lag is no difference. */
+final class CopyComparison {
+    private static final int MAX_TOPICS_NAMED = 20;
+
+    private final MetadataSource controllers;
+    private final Terminal terminal;
+    private final Committed latest;
+    private final @Nullable Ancestry ancestry;
+    private @Nullable Timeline timeline;
+
+    CopyComparison(MetadataSource controllers, Terminal terminal) {
+        this.controllers = controllers;
+        this.terminal = terminal;
+        latest = controllers.stateAt(Moment.END, terminal);
+        ancestry = Ancestry.of(latest.image());
+    }
+
+    /** One finding for each copy, and one for each registered broker that has none, in order of id. */
+    List<Finding> of(List<Copy> copies) {
+        List<Finding> findings = new ArrayList<>();
+        // In order of offset, one pass over the controllers' log serves them all.
+        copies.stream()
+                .sorted(Comparator.comparingLong(copy -> copy.end().endOffset()))
+                .forEach(copy -> findings.add(judge(copy)));
+        for (RegisterBrokerRecord broker : latest.image().brokers().all()) {
+            if (copies.stream().noneMatch(copy -> copy.nodeId() == broker.brokerId())) {
+                findings.add(new Finding(
+                        broker.brokerId(), Verdict.NOT_COMPARED, "No copy was shown. Add it with --broker-copy."));
+            }
+        }
+        findings.sort(Comparator.comparingInt(Finding::brokerId));
+        return findings;
+    }
+
+    private Finding judge(Copy copy) {
+        int id = copy.nodeId();
+        if (!copy.clusterId().equals(controllers.clusterId())) {
+            throw new CommandException(copy.path() + " belongs to cluster " + copy.clusterId() + ", but the controllers"
+                    + " to " + controllers.clusterId() + ". Check the address.");
+        }
+        if (copy.damage() != null) {
+            return new Finding(id, Verdict.NOT_COMPARED, "Its copy is damaged: " + copy.damage());
+        }
+        Committed held = copy.state(terminal);
+        if (!held.image().features().hasMetadataVersion()) {
+            return new Finding(
+                    id, Verdict.NOT_COMPARED, copy.path() + " holds no metadata. Name its metadata.log.dir.");
+        }
+        if (ancestry != null && isBefore(copy.end(), ancestry.start())) {
+            return beforeRecovery(id, copy.end(), ancestry);
+        }
+        if (held.endOffset() > latest.endOffset()) {
+            return new Finding(
+                    id,
+                    Ancestry.startOf(held.image()).equals(Ancestry.startOf(latest.image()))
+                                    && held.epoch() == latest.epoch()
+                            ? Verdict.NOT_COMPARED
+                            : Verdict.DIFFERENT,
+                    "Its copy ends at offset " + (held.endOffset() - 1) + ", beyond what the controllers have"
+                            + " committed. Try again. If it stays so, the copy is of another history: run 'quorate"
+                            + " storage recover' with every broker's copy.");
+        }
+        return compare(id, held);
+    }
+
+    private static boolean isBefore(LogPosition position, LogPosition start) {
+        return position.endOffset() < start.endOffset() || position.epoch() < start.epoch();
+    }
+
+    private Finding beforeRecovery(int id, LogPosition end, Ancestry known) {
+        if (!known.keeps(end)) {
+            return new Finding(
+                    id,
+                    Verdict.HELD_BACK,
+                    "Its copy is ahead of what the recovery kept, so it is held back. Stop the controllers, and run"
+                            + " 'quorate storage recover' with every broker's copy.");
+        }
+        return known.awaitsRestartOf(id, latest.image())
+                ? new Finding(id, Verdict.HELD_BACK, "It is held back until it has restarted.")
+                : new Finding(
+                        id,
+                        Verdict.NOT_COMPARED,
+                        "Its copy is from before the recovery. Start the broker if it is down, and take a new copy.");
+    }
+
+    private Finding compare(int id, Committed held) {
+        Moment moment = Moment.ofOffset(held.endOffset() - 1);
+        if (timeline == null) {
+            timeline = controllers.rewind(moment);
+        }
+        if (!moment.covers(timeline.state())) {
+            return new Finding(
+                    id,
+                    Verdict.NOT_COMPARED,
+                    "The controllers' log does not reach back to its offset, " + moment.offset()
+                            + ". Let the broker catch up, and take a new copy.");
+        }
+        timeline.advanceTo(moment, terminal);
+        Committed expected = timeline.state();
+        List<String> differences = differences(expected.image(), held.image());
+        // Inside an open transaction the controllers' state stands at an earlier offset, and maybe an earlier epoch.
+        if (expected.endOffset() == held.endOffset() && expected.epoch() != held.epoch()) {
+            differences.add("the epoch (" + held.epoch() + " for " + expected.epoch() + ")");
+        }
+        if (differences.isEmpty()) {
+            return new Finding(
+                    id,
+                    Verdict.SAME,
+                    "The same at offset " + moment.offset() + ", "
+                            + Words.count(latest.endOffset() - held.endOffset(), "record") + " behind.");
+        }
+        return new Finding(
+                id,
+                Verdict.DIFFERENT,
+                "At offset " + moment.offset() + " it differs in " + String.join(", ", differences) + ". Keep a backup"
+                        + " of its copy, and see the difference with 'quorate diff' before you restart it.");
+    }
+
+    private static List<String> differences(MetadataImage expected, MetadataImage held) {
+        var changes = ImageChanges.between(expected, held);
+        List<String> parts = new ArrayList<>();
+        SortedSet<String> topics = new TreeSet<>();
+        changes.topics().forEach(change -> topics.add(change.latest().name()));
+        if (!topics.isEmpty()) {
+            parts.add(Words.count(topics.size(), "topic") + " "
+                    + topics.stream().limit(MAX_TOPICS_NAMED).toList());
+        }
+        count(parts, changes.configs(), "config");
+        count(parts, changes.brokers(), "broker registration");
+        count(parts, changes.controllers(), "controller registration");
+        count(parts, changes.features(), "feature");
+        count(parts, changes.acls(), "ACL");
+        count(parts, changes.quotas(), "quota");
+        count(parts, changes.scram(), "SCRAM credential");
+        count(parts, changes.tokens(), "token");
+        if (expected.nextProducerId() != held.nextProducerId()) {
+            parts.add("the next producer id");
+        }
+        if (expected.zkMigrationState() != held.zkMigrationState()) {
+            parts.add("the state of the ZooKeeper migration");
+        }
+        return parts;
+    }
+
+    private static void count(List<String> parts, List<? extends Change<?>> changes, String noun) {
+        if (!changes.isEmpty()) {
+            parts.add(Words.count(changes.size(), noun));
+        }
+    }
+}

@@ -1,6 +1,6 @@
 package dev.quorate.system.recovery;
 
-import static dev.quorate.system.recovery.Runbook.quorate;
+import static dev.quorate.system.recovery.Operator.quorate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.harness.Await;
@@ -17,6 +17,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.message.CreateTopicsResponseData;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataResponseData;
@@ -35,7 +36,9 @@ class RecoveryIT {
             ClusterNode survivor = cluster.node(1);
             ClusterNode broker = cluster.node(101);
             createTopic(cluster, "early");
-            Path backup = Runbook.backUp(cluster);
+            Path backup = cluster.directory().resolve("metadata.backup");
+            quorate("backup", "--bootstrap-controller", cluster.bootstrapControllers(), "-o", backup)
+                    .successfulOutput();
             survivor.kill();
             createTopic(cluster, "late");
             awaitTopics(broker, "early", "late");
@@ -45,7 +48,7 @@ class RecoveryIT {
                     quorate("storage", "recover", "-c", survivor.settingsFile(), "--survivor", backup, "--yes");
             assertThat(refused.exitCode()).isEqualTo(1);
             assertThat(refused.err()).contains("--accept-message-loss");
-            List<Object> copies = Runbook.collectBrokerCopies(cluster);
+            List<Object> copies = Operator.directoriesOf(cluster.brokers());
             quorate("storage", "recover", "-c", survivor.settingsFile(), copies, "--yes")
                     .successfulOutput();
 
@@ -66,7 +69,7 @@ class RecoveryIT {
             cluster.node(2).kill();
             cluster.node(3).kill();
             assertThat(cluster.client().describeQuorum().leaderEpoch()).isEqualTo(epoch);
-            assertThat(Runbook.voters(cluster)).containsExactly(1);
+            assertThat(Operator.voters(cluster)).containsExactly(1);
         }
     }
 
@@ -84,7 +87,13 @@ class RecoveryIT {
             damage(voter);
             voter.start().awaitLog("quorate storage recover").stop();
 
-            quorate("storage", "recover", "-c", voter.settingsFile(), Runbook.collectBrokerCopies(cluster), "--yes")
+            quorate(
+                            "storage",
+                            "recover",
+                            "-c",
+                            voter.settingsFile(),
+                            Operator.directoriesOf(cluster.brokers()),
+                            "--yes")
                     .successfulOutput();
             voter.start();
             createTopic(cluster, "after");
@@ -110,13 +119,17 @@ class RecoveryIT {
             others.get(0).awaitLog("quorate storage recover");
             cluster.killAll();
 
+            Path seed = cluster.directory().resolve("quorum.seed");
             Result done = quorate(
                     List.of("storage", "recover", "-c", others.get(0).settingsFile()),
                     List.of("--survivor", sound.dataDirectory(), "--accept-message-loss"),
-                    List.of("--save-seed", Runbook.seedFile(cluster), "--yes"));
+                    List.of("--save-seed", seed, "--yes"));
             done.successfulOutput();
             assertThat(done.err()).contains("DAMAGED", "State: " + sound.dataDirectory());
-            Runbook.seedOthers(cluster, List.of(sound, others.get(1)));
+            for (ClusterNode node : List.of(sound, others.get(1))) {
+                quorate("restore", "--seed", seed, "-c", node.settingsFile(), "--yes")
+                        .successfulOutput();
+            }
             cluster.start().awaitReady();
             writes.awaitProgress();
             writes.assertNothingLost();
@@ -125,29 +138,25 @@ class RecoveryIT {
 
     @Test
     @Tag("long")
-    void votersThatHaveAllMovedLoseNothing() throws IOException {
+    void votersThatHaveAllMovedLoseNothing() {
         try (Cluster cluster =
                 Cluster.builder().controllers(3, Kind.QUORATE).dynamic().start()) {
             WriteLoad writes = cluster.writeLoad(2);
             writes.awaitProgress();
-            cluster.killAll();
-            List<String> voters = new ArrayList<>();
-            for (ClusterNode node : cluster.controllers()) {
-                node.moveTo("127.0.0.2").set("listeners", "CONTROLLER://" + node.address());
-                voters.add(node.id() + "@" + node.address());
-            }
-            cluster.controllers()
-                    .forEach(node -> node.set("controller.quorum.bootstrap.servers", cluster.bootstrapControllers()));
+            String voters = cluster.controllers().stream()
+                    .map(node -> node.id() + "@127.0.0.2:" + node.port())
+                    .collect(Collectors.joining(","));
+            Runnable move = () -> {
+                cluster.controllers()
+                        .forEach(node -> node.moveTo("127.0.0.2").set("listeners", "CONTROLLER://" + node.address()));
+                cluster.controllers()
+                        .forEach(node ->
+                                node.set("controller.quorum.bootstrap.servers", cluster.bootstrapControllers()));
+            };
 
-            Result done = quorate(
-                    List.of("storage", "recover", "-c", cluster.node(1).settingsFile()),
-                    List.of("--survivor", cluster.node(2).dataDirectory(), "--voters", String.join(",", voters)),
-                    List.of("--save-seed", Runbook.seedFile(cluster), "--yes"));
-            done.successfulOutput();
-            assertThat(done.err()).contains("May be lost: nothing");
-            Runbook.seedOthers(cluster, cluster.controllers().subList(1, 3));
+            assertThat(new Operator(cluster).moveVoters(move, voters)).contains("May be lost: nothing");
             cluster.start().awaitReady();
-            assertThat(Runbook.voters(cluster)).containsExactly(1, 2, 3);
+            assertThat(Operator.voters(cluster)).containsExactly(1, 2, 3);
             writes.awaitProgress();
             writes.assertNothingLost();
         }
@@ -175,6 +184,7 @@ class RecoveryIT {
 
             quorate(
                             List.of("restore", file, "-c", controller.settingsFile()),
+                            Operator.directoriesOf(cluster.brokers()),
                             List.of("--roll-back", "--accept-message-loss", "--yes"))
                     .successfulOutput();
             cluster.start().awaitReady();

@@ -97,11 +97,14 @@ final class Chores implements Replica.Listener {
     /** One periodic chore, for one epoch. */
     private final class Repetition implements Proposal<Boolean> {
         private final Periodic task;
+        private final String description;
         private Loop.@Nullable Timer timer;
         private boolean stopped;
 
         Repetition(Periodic task) {
             this.task = task;
+            description = "the work of " + task.chore().getClass().getNestHost().getSimpleName() + " that recurs every "
+                    + task.periodMs() + " ms";
         }
 
         void rest() {
@@ -119,6 +122,7 @@ final class Chores implements Replica.Listener {
 
         @Override
         public Decision<Boolean> decide(Head head) {
+            stateLoop.turns().describe(description);
             return restingIfIdle(stopped ? Decision.answer(true) : task.chore().run(head));
         }
 

@@ -14,7 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The leader's table of voters and observers. */
 final class Roster {
+    /** Observers may come and go under new keys at any rate, and each DescribeQuorum lists them all. */
+    static final int MAX_OBSERVERS = 10_000;
+
+    static final int MANY_OBSERVERS = 1000;
+
     private static final int OBSERVER_EXPIRY_MS = 5 * 60_000;
+    private static final int OBSERVER_EXPIRY_AMONG_MANY_MS = 30_000;
 
     private final Core core;
     private final Progress own;
@@ -196,8 +202,13 @@ final class Roster {
 
     private void expireObservers() {
         Iterator<Progress> oldestFirst = observers.values().iterator();
-        while (oldestFirst.hasNext() && !oldestFirst.next().fetchedSince(core.now - OBSERVER_EXPIRY_MS)) {
+        while (oldestFirst.hasNext() && hasExpired(oldestFirst.next())) {
             oldestFirst.remove();
         }
+    }
+
+    private boolean hasExpired(Progress observer) {
+        int expiryMs = observers.size() > MANY_OBSERVERS ? OBSERVER_EXPIRY_AMONG_MANY_MS : OBSERVER_EXPIRY_MS;
+        return observers.size() > MAX_OBSERVERS || !observer.fetchedSince(core.now - expiryMs);
     }
 }

@@ -85,6 +85,7 @@ public final class AlterConfigs {
 
     public Decision<IncrementalAlterConfigsResponseData> incremental(
             MetadataImage image, Request<IncrementalAlterConfigsRequestData> request) {
+        RereadLimit.check(image, request.data());
         var records = new ArrayList<MetadataRecord>();
         var response = new IncrementalAlterConfigsResponseData();
         List<Result> results = forEachOnce(

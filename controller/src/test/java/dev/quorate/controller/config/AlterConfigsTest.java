@@ -18,6 +18,7 @@ import dev.quorate.image.record.ClearElrRecord;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.TopicRecord;
 import dev.quorate.node.config.Asking;
+import dev.quorate.node.config.ConfigChanges;
 import dev.quorate.node.rpc.KeyedLists;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.node.rpc.SampleRequests;
@@ -199,6 +200,20 @@ class AlterConfigsTest {
                 .toArray(AlterConfigsResource[]::new);
 
         assertThat(alter(resources)).hasSize(resources.length).containsOnly(Errors.UNSUPPORTED_VERSION);
+    }
+
+    @Test
+    void appendingToManyLongListsIsRefusedBeforeAnyIsParsed() {
+        String key = "leader.replication.throttled.replicas";
+        String list = "0:1,".repeat(7000) + "0:2";
+        var appends = new AlterConfigsResource[RereadLimit.MAX_CHARACTERS / list.length() + 1];
+        for (int i = 0; i < appends.length; i++) {
+            cluster.write(new TopicRecord("t" + i, new UUID(2, i)), new ConfigRecord(TOPIC, "t" + i, key, list));
+            appends[i] = op(TOPIC, "t" + i, ConfigChanges.APPEND, key, "1:1");
+        }
+
+        assertThatThrownBy(() -> alter(appends)).isInstanceOf(PolicyViolationException.class);
+        assertThat(alter(op(TOPIC, "t0", ConfigChanges.APPEND, key, "1:1"))).containsExactly(Errors.NONE);
     }
 
     private Map<String, String> topic(String name) {

@@ -28,6 +28,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers DescribeConfigs, with access checked for each resource. A value that may be a secret is never returned. */
 public final class DescribeConfigs implements Query<DescribeConfigsRequestData, DescribeConfigsResponseData> {
+    /**
+     * The entries that a request may have worked out and then leave out, because it names keys: these, and as many again
+     * as its cluster's topics have. They take no memory, so the answer's budget does not see them.
+     */
+    private static final long MAX_LEFT_OUT = 2_000_000;
+
+    private static final int ENTRIES_PER_TOPIC = 64;
+    private static final int CHARACTERS_PER_ENTRY = 64;
+
     private final EffectiveConfigs effective;
     private final Loggers loggers;
 
@@ -40,6 +49,8 @@ public final class DescribeConfigs implements Query<DescribeConfigsRequestData, 
     public DescribeConfigsResponseData answer(MetadataImage image, Request<DescribeConfigsRequestData> request) {
         var response = new DescribeConfigsResponseData();
         var budget = new AnswerBudget();
+        long mayLeaveOut =
+                MAX_LEFT_OUT + (long) ENTRIES_PER_TOPIC * image.topics().count();
         for (DescribeConfigsResource resource : request.data().resources()) {
             byte type = resource.resourceType();
             if (!ConfigErrors.isResourceType(type)) {
@@ -53,11 +64,16 @@ public final class DescribeConfigs implements Query<DescribeConfigsRequestData, 
                         new Listing(resource.configurationKeys(), request.data().includeSynonyms());
                 describe(image, type, resource.resourceName(), listing);
                 result.setConfigs(listing.entries);
+                mayLeaveOut -= listing.leftOut;
             } catch (ApiException e) {
                 result.setErrorCode(Errors.forException(e).code()).setErrorMessage(e.getMessage());
             }
             response.results().add(result);
             spend(budget, result);
+            if (mayLeaveOut < 0) {
+                throw new InvalidRequestException(
+                        "The request would take too long to answer. Name each resource once, and fewer in each request.");
+            }
         }
         return response;
     }
@@ -136,6 +152,7 @@ public final class DescribeConfigs implements Query<DescribeConfigsRequestData, 
     private static final class Listing {
         private final Set<String> wanted;
         private final boolean withSynonyms;
+        private long leftOut;
         private final List<DescribeConfigsResourceResult> entries = new ArrayList<>();
 
         Listing(@Nullable List<String> wanted, boolean withSynonyms) {
@@ -175,6 +192,8 @@ public final class DescribeConfigs implements Query<DescribeConfigsRequestData, 
                     .setDocumentation(null);
             if (wanted.isEmpty() || wanted.contains(name)) {
                 entries.add(entry);
+            } else {
+                leftOut += 1 + (value == null ? 0 : value.length() / CHARACTERS_PER_ENTRY);
             }
             return entry;
         }

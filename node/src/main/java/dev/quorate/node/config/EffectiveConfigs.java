@@ -83,12 +83,14 @@ public final class EffectiveConfigs {
         return image.configs().of(ConfigRecord.TOPIC, topic);
     }
 
+    // Images share what has not changed. Comparing the contents would cost each topic of a request all broker configs.
+    @SuppressWarnings("ReferenceEquality")
     private TopicDefaults defaults(MetadataImage image) {
         BrokerLayers layers = layers(image);
         TopicDefaults known = defaults;
         if (known == null
-                || !known.layers.cluster().equals(layers.cluster())
-                || !known.layers.thisNode().equals(layers.thisNode())) {
+                || known.layers.cluster() != layers.cluster()
+                || known.layers.thisNode() != layers.thisNode()) {
             Map<String, EffectiveConfig> byName = inherited(ConfigKeys.topic(), layers);
             known = new TopicDefaults(
                     layers, byName, List.copyOf(overlay(byName.values(), Map.of(), ConfigSource.TOPIC)));

@@ -55,8 +55,7 @@ import org.jspecify.annotations.Nullable;
 final class RaftService {
     private static final Access PEERS = Access.onCluster(AclOperation.CLUSTER_ACTION);
     private static final Access OPERATORS = Access.onCluster(AclOperation.ALTER);
-    /** The voters' addresses come from requests, and all of them must fit in one record of the log. */
-    private static final int MAX_REQUEST_BYTES = 64 * 1024;
+
     /** Kafka repeats a refused fetch at once. */
     private static final int HELD_BACK_PAUSE_MS = 250;
 
@@ -110,12 +109,7 @@ final class RaftService {
     @SuppressWarnings("unchecked") // Raft answers each kind of request with the kind of response that its form names.
     private <M extends RaftRequest, A extends RaftResponse, Q extends ApiMessage, R extends ApiMessage> void handle(
             WireForm<M, A, Q, R> form, Call<Q, R> call, Consumer<R> reply) {
-        if (call.sizeBytes() > MAX_REQUEST_BYTES) {
-            call.refuse(
-                    Errors.INVALID_REQUEST,
-                    "A request to the quorum may have " + MAX_REQUEST_BYTES + " bytes. Name fewer listeners.");
-            return;
-        }
+
         if (refusedAsForeign(call, form.clusterId(call.data()))) {
             return;
         }

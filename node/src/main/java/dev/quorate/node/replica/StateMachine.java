@@ -131,6 +131,7 @@ public final class StateMachine implements Replica {
     /** Replaces all state by the snapshot's, and closes the reader. */
     public void onSnapshot(SnapshotReader snapshot) {
         queue(() -> {
+            loop.turns().describe("loading a snapshot");
             log = new LogReplay(Committed.NOTHING);
             raft.offerForSnapshot(Committed.NOTHING);
             try (snapshot) {
@@ -162,6 +163,7 @@ public final class StateMachine implements Replica {
     /** The batches continue what came before. */
     public void onCommitted(List<RecordBatch> batches, int bytes) {
         Runnable replay = () -> {
+            loop.turns().describe("applying committed records");
             for (RecordBatch batch : batches) {
                 if (speculation != null && !batch.isControl()) {
                     speculation.committed(batch);
@@ -248,6 +250,7 @@ public final class StateMachine implements Replica {
             queue(() -> {
                 jobStepQueued = false;
                 if (speculation != null) {
+                    loop.turns().describe("a step of work on the whole cluster");
                     speculation.takeStep();
                 }
             });
@@ -290,6 +293,7 @@ public final class StateMachine implements Replica {
     }
 
     private void activate(int epoch) {
+        loop.turns().describe("taking over as the active controller");
         var started = new Speculation(epoch, log, raft, encoder, clock, commits, gate, read -> confirmed(epoch, read));
         for (Listener listener : listeners) {
             listener.onActive(epoch).forEach(started::decide);

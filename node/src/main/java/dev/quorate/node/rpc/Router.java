@@ -74,7 +74,7 @@ public final class Router {
         }
     }
 
-    /** Parsing this much takes under a millisecond. */
+    /** Parsing this much takes under a millisecond. It also keeps all the voters' addresses within one record. */
     private static final int MAX_BYTES_ON_RAFT_LOOP = 64 * 1024;
 
     private static final int ANY_SIZE = Integer.MAX_VALUE;

@@ -58,6 +58,16 @@ class QueriesTest {
     }
 
     @Test
+    void whatIsWorkedOutOnlyToBeLeftOutHasALimitToo() {
+        DescribeConfigsRequestData request = request(BROKER, "1").setIncludeSynonyms(false);
+        var resource = request.resources().get(0).setConfigurationKeys(List.of("none"));
+        set(BROKER, "1", "log.cleanup.policy", "x".repeat(32_000));
+        request.setResources(Collections.nCopies(100_000, resource));
+
+        assertThatThrownBy(() -> describe.answer(image, Asking.of(request))).hasMessageContaining("too long");
+    }
+
+    @Test
     void longValuesCountAgainstTheSizeOfAnAnswer() {
         set(TOPIC, "a", "cleanup.policy", "x".repeat(32_000));
         DescribeConfigsRequestData request = request(TOPIC, "a");

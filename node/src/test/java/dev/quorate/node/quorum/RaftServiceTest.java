@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quorate.node.acl.TestCall;
 import dev.quorate.node.rpc.Apis;
 import dev.quorate.node.rpc.Authorization;
+import dev.quorate.node.rpc.CallExecutor;
 import dev.quorate.node.rpc.Router;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,7 @@ class RaftServiceTest {
             request.listeners()
                     .add(new AddRaftVoterRequestData.Listener().setName("L" + i).setHost("h".repeat(30_000)));
         }
-        var router = new Router(Authorization.NONE);
+        var router = new Router(Authorization.NONE, CallExecutor.HERE);
         new RaftService(null, "ours", null, inputs::add, null, null, null).mount(router);
         var call = new TestCall<>(Apis.ADD_RAFT_VOTER, request);
         ((Router.Route<AddRaftVoterRequestData, AddRaftVoterResponseData>) router.route(Apis.ADD_RAFT_VOTER.key()))

@@ -12,15 +12,16 @@ import org.jspecify.annotations.Nullable;
  * <p>There are three slots, and the valid one with the highest sequence number counts. They take turns at being durable,
  * being synced on another thread, and taking writes, so a torn write never costs the durable value.
  *
- * <p>A slot is a sequence number, an offset, an epoch and their checksum, then the committed offset and a second
- * checksum. Format 1 has two slots, which end after the first checksum.
+ * <p>A slot is a sequence number, an offset, an epoch, the committed offset and a checksum. Format 1 has two slots, and
+ * no committed offset in them.
  */
 final class DurableMark implements AutoCloseable {
     private static final int SLOTS = 3;
     private static final int SLOT_SPACING = 4096;
-    private static final int POSITION_BYTES = 2 * Long.BYTES + Integer.BYTES;
-    private static final int FORMAT_1_BYTES = POSITION_BYTES + Integer.BYTES;
-    private static final int SLOT_BYTES = FORMAT_1_BYTES + Long.BYTES + Integer.BYTES;
+    private static final int FORMAT_1_SLOTS = 2;
+    private static final int FORMAT_1_CHECKED_BYTES = 2 * Long.BYTES + Integer.BYTES;
+    private static final int CHECKED_BYTES = FORMAT_1_CHECKED_BYTES + Long.BYTES;
+    private static final int SLOT_BYTES = CHECKED_BYTES + Integer.BYTES;
 
     /**
      * What the file says.
@@ -29,8 +30,6 @@ final class DurableMark implements AutoCloseable {
      * @param format1 the program that wrote it keeps no {@link StateSlots}
      */
     record Reading(LogPosition position, long committed, boolean whole, boolean format1) {}
-
-    private record Slot(long sequence, LogPosition position, long committed, boolean format1) {}
 
     private final DiskFile file;
     private final ByteBuffer scratch = ByteBuffer.allocate(SLOT_BYTES);
@@ -60,40 +59,28 @@ final class DurableMark implements AutoCloseable {
         if (content == null) {
             return null;
         }
-        Slot first = slotAt(content, 0);
-        Slot second = slotAt(content, SLOT_SPACING);
-        // A program of format 1 leaves the third slot as it found it.
-        boolean twoSlots = (first != null && second != null)
-                ? first.format1() && second.format1()
-                : content.length == SLOT_SPACING + FORMAT_1_BYTES;
-        Slot third = twoSlots ? null : slotAt(content, 2 * SLOT_SPACING);
-        Slot newest = newer(newer(first, second), third);
-        boolean whole = first != null && second != null && (twoSlots || third != null);
-        return newest == null ? null : new Reading(newest.position(), newest.committed(), whole, twoSlots);
+        // A start replaces the whole file, so a slot of format 1 is newer than any other.
+        Reading format1 = newest(content, /* format1= */ true);
+        return format1 != null ? format1 : newest(content, /* format1= */ false);
     }
 
-    private static @Nullable Slot newer(@Nullable Slot one, @Nullable Slot other) {
-        return one == null || (other != null && other.sequence() > one.sequence()) ? other : one;
-    }
-
-    private static @Nullable Slot slotAt(byte[] content, int at) {
-        if (!Checksums.follows(content, at, POSITION_BYTES)) {
+    private static @Nullable Reading newest(byte[] content, boolean format1) {
+        int slots = format1 ? FORMAT_1_SLOTS : SLOTS;
+        ByteBuffer bytes = ByteBuffer.wrap(content);
+        int valid = 0;
+        int newest = -1;
+        for (int at = 0; at < slots * SLOT_SPACING; at += SLOT_SPACING) {
+            if (Checksums.follows(content, at, format1 ? FORMAT_1_CHECKED_BYTES : CHECKED_BYTES)) {
+                valid++;
+                newest = (newest < 0 || bytes.getLong(at) > bytes.getLong(newest)) ? at : newest;
+            }
+        }
+        if (newest < 0) {
             return null;
         }
-        ByteBuffer bytes = ByteBuffer.wrap(content).position(at);
-        long sequence = bytes.getLong();
+        bytes.position(newest + Long.BYTES);
         LogPosition position = new LogPosition(bytes.getLong(), bytes.getInt());
-        boolean hasCommit = at + SLOT_BYTES <= content.length
-                && bytes.getInt(at + SLOT_BYTES - Integer.BYTES) == commitChecksum(new CRC32C(), content, at);
-        return new Slot(sequence, position, hasCommit ? bytes.getLong(at + FORMAT_1_BYTES) : 0, !hasCommit);
-    }
-
-    /** It covers the position too, so that it fails once a program of format 1 has written over that. */
-    private static int commitChecksum(CRC32C checksum, byte[] content, int at) {
-        checksum.reset();
-        checksum.update(content, at, POSITION_BYTES);
-        checksum.update(content, at + FORMAT_1_BYTES, Long.BYTES);
-        return (int) checksum.getValue();
+        return new Reading(position, format1 ? 0 : bytes.getLong(), valid == slots, format1);
     }
 
     /** If not, the snapshot covers what the mark vouches for, or comes from a later leader who overruled it. */
@@ -184,10 +171,10 @@ final class DurableMark implements AutoCloseable {
     private ByteBuffer nextSlot() {
         writtenCommitted = Math.min(committed, position.endOffset());
         scratch.clear().putLong(++sequence).putLong(position.endOffset()).putInt(position.epoch());
+        scratch.putLong(writtenCommitted);
         checksum.reset();
-        checksum.update(scratch.array(), 0, POSITION_BYTES);
-        scratch.putInt((int) checksum.getValue()).putLong(writtenCommitted);
-        return scratch.putInt(commitChecksum(checksum, scratch.array(), 0)).flip();
+        checksum.update(scratch.array(), 0, CHECKED_BYTES);
+        return scratch.putInt((int) checksum.getValue()).flip();
     }
 
     @Override

@@ -28,6 +28,24 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} is stuck in one step. Take a thread dump, and restart it."
+      - alert: QuorateRivalHistory
+        expr: quorate_node_rival_history > 0
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} has met a rival history and serves nothing. Read its log before you empty any disk."
+      - alert: QuorateAwaitingPeers
+        expr: quorate_node_awaiting_peers > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is blank, and waits for its peers. Its log names them."
+      - alert: QuorateVoterListChanging
+        expr: quorate_node_voter_list_changing > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "A change of controller.quorum.voters is unfinished on {{ $labels.instance }}. Give every controller one list."
       - alert: QuorateNodeDown
         expr: up{job="quorate"} == 0
         for: 2m

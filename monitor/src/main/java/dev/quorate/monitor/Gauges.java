@@ -117,6 +117,18 @@ final class Gauges {
                 () -> vitals.loopSilenceMs() / 1e3);
         if (node.settings().roles().isController()) {
             own.add("commit-stall-seconds", "How long a commit has been overdue", () -> vitals.commitStallMs() / 1e3);
+            own.add(
+                    "awaiting-peers",
+                    "1 while this node is blank, and waits for its peers before it founds a quorum",
+                    () -> suffersFrom(Ailment.Kind.AWAITING_PEERS));
+            own.add(
+                    "rival-history",
+                    "1 while this node serves nothing, because its peers hold another history",
+                    () -> suffersFrom(Ailment.Kind.RIVAL_HISTORY));
+            own.add(
+                    "voter-list-changing",
+                    "1 while a change of controller.quorum.voters is unfinished",
+                    () -> suffersFrom(Ailment.Kind.VOTER_LIST_CHANGING));
         }
         own.add(
                 "sync-latency-avg",

@@ -45,7 +45,7 @@ final class Pages {
             case "/health/ready" ->
                 Readiness.obstacle(node)
                         .map(why -> Page.text(HttpResponseStatus.SERVICE_UNAVAILABLE, why))
-                        .orElseGet(() -> Page.text(HttpResponseStatus.OK, "ready"));
+                        .orElseGet(() -> Page.text(HttpResponseStatus.OK, "ready" + Readiness.remarks(node)));
             case "/metrics" -> ok(PrometheusTextFormatWriter.CONTENT_TYPE, metrics::write);
             case "/status.json" -> ok(JSON, status::writeStatus);
             case "/topics.json" -> {

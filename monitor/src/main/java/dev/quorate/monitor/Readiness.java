@@ -5,6 +5,7 @@ import dev.quorate.node.checkup.Ailment;
 import dev.quorate.node.checkup.Vitals;
 import dev.quorate.raft.RaftStatus;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Whether a node can do its job now. */
 final class Readiness {
@@ -16,7 +17,7 @@ final class Readiness {
         Vitals vitals = node.quorum().vitals();
         for (Ailment ailment : vitals.ailments()) {
             if (ailment.kind().disables()) {
-                return Optional.of("This node " + ailment.text());
+                return Optional.of(sentence(ailment, node));
             }
         }
         if (status.repair() != null) {
@@ -34,5 +35,17 @@ final class Readiness {
                     + " s. Run 'quorate metadata-quorum health' for the cause.");
         }
         return Optional.empty();
+    }
+
+    /** What is amiss with a node that is ready all the same, a line each. */
+    static String remarks(Node node) {
+        return node.quorum().vitals().ailments().stream()
+                .map(ailment -> "\n" + sentence(ailment, node))
+                .collect(Collectors.joining());
+    }
+
+    private static String sentence(Ailment ailment, Node node) {
+        boolean isGuarded = node.settings().authorizer().className().isPresent();
+        return "This node " + (isGuarded ? ailment.text() : ailment.fullText());
     }
 }

@@ -5,12 +5,12 @@ import dev.quorate.node.Node;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.settings.Roles;
 import dev.quorate.storage.Uuids;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
@@ -33,8 +33,8 @@ public final class EmbeddedCluster implements AutoCloseable {
 
     private final String clusterId = Uuids.text(UUID.randomUUID()).replace('-', 'q');
     private final ScratchDirectory directory = new ScratchDirectory("quorate-cluster-");
-    private final List<EmbeddedNode> nodes = new ArrayList<>();
-    private boolean closed;
+    private final List<EmbeddedNode> nodes = new CopyOnWriteArrayList<>();
+    private volatile boolean closed;
 
     /** The size and the settings of a cluster. */
     public static final class Builder {
@@ -164,22 +164,31 @@ public final class EmbeddedCluster implements AutoCloseable {
                         .noneMatch(each -> each.isMissingFrom(committed.image().brokers()));
     }
 
-    /** Stops every node and deletes the data. */
+    /** Stops every node at once and deletes the data. A call that is waiting on another thread then fails. */
     @Override
-    public synchronized void close() {
-        if (!closed) {
-            closed = true;
-            for (int i = nodes.size() - 1; i >= 0; i--) {
-                nodes.get(i).close();
+    public void close() {
+        // An orderly stop waits for a quorum that may be gone, for the sake of data that is about to be deleted. And
+        // this comes before the lock, which another thread may hold for as long as it waits for such a quorum.
+        closed = true;
+        nodes.forEach(EmbeddedNode::halt);
+        synchronized (this) {
+            for (EmbeddedNode node : nodes) {
+                // That thread may have started it meanwhile.
+                node.halt();
+                node.close();
             }
             directory.close();
         }
     }
 
-    private EmbeddedNode node(int id) {
+    private void requireOpen() {
         if (closed) {
             throw new IllegalStateException("This cluster has been closed. Start another.");
         }
+    }
+
+    private EmbeddedNode node(int id) {
+        requireOpen();
         return nodes.stream()
                 .filter(node -> node.id == id)
                 .findFirst()
@@ -192,6 +201,7 @@ public final class EmbeddedCluster implements AutoCloseable {
     }
 
     private List<Node> running() {
+        requireOpen();
         return nodes.stream().flatMap(node -> node.running().stream()).toList();
     }
 

@@ -44,7 +44,7 @@ final class EmbeddedNode {
     private @Nullable Socket reservation;
 
     private @Nullable NodeSettings settings;
-    private @Nullable Server server;
+    private volatile @Nullable Server server;
     private @Nullable Broker broker;
 
     EmbeddedNode(int id, Roles role, Path parent) {
@@ -112,6 +112,14 @@ final class EmbeddedNode {
         if (server != null) {
             close();
             reserve(port);
+        }
+    }
+
+    /** Any thread may call. It ends a stop that is under way too. */
+    void halt() {
+        Server running = server;
+        if (running != null) {
+            running.node().fail("The cluster has been closed.");
         }
     }
 

@@ -67,7 +67,7 @@ public final class Accounts {
         compareVoterLists(findings);
         checkups.forEach((id, checkup) -> checkup.ailments()
                 .forEach(ailment ->
-                        findings.add(Finding.fault(Subject.NODE, "Controller " + id + " " + ailment.text()))));
+                        findings.add(Finding.fault(Subject.NODE, "Controller " + id + " " + ailment.fullText()))));
         findBrokenLinks(running, findings);
         compareSettings(findings);
         findGaps(running, findings);

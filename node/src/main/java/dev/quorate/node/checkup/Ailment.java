@@ -1,16 +1,42 @@
 package dev.quorate.node.checkup;
 
+import dev.quorate.raft.Impediment;
+
 /**
  * Something that a node knows to be wrong with itself.
  *
  * @param text completes "This node ...", with the remedy. It holds ids and numbers only, because the HTTP port gives it
  *     to anyone.
+ * @param detail further sentences, which may name hosts; possibly none
  */
-public record Ailment(Kind kind, String text) {
+public record Ailment(Kind kind, String text, String detail) {
+    public Ailment(Kind kind, String text) {
+        this(kind, text, "");
+    }
+
+    static Ailment of(Impediment impediment) {
+        String detail = impediment.explanation();
+        return switch (impediment.kind()) {
+            case AWAITING_PEERS ->
+                new Ailment(Kind.AWAITING_PEERS, "waits for its peers before it founds a quorum.", detail);
+            case RIVAL_HISTORY ->
+                new Ailment(Kind.RIVAL_HISTORY, "has met a rival history, and serves nothing.", detail);
+            case VOTER_LIST_CHANGING ->
+                new Ailment(Kind.VOTER_LIST_CHANGING, "is in an unfinished change of the voter list.", detail);
+        };
+    }
+
+    public String fullText() {
+        return detail.isEmpty() ? text : text + " " + detail;
+    }
+
     /** The names travel in a {@link Checkup}. */
     public enum Kind {
         DISK_FULL(true),
         STUCK(true),
+        AWAITING_PEERS(true),
+        RIVAL_HISTORY(true),
+        VOTER_LIST_CHANGING(false),
         /** One that only a later release knows. */
         OTHER(true);
 

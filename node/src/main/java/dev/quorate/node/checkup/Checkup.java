@@ -97,7 +97,7 @@ public record Checkup(
                 write(out, "voter", Integer.toString(voter), "");
             }
             for (Ailment ailment : ailments) {
-                write(out, "ailment", ailment.kind().name(), ailment.text());
+                write(out, "ailment", ailment.kind().name(), ailment.fullText());
             }
             for (var link : links.entrySet()) {
                 write(out, "link", link.getKey().toString(), link.getValue());

@@ -2,6 +2,7 @@ package dev.quorate.node.checkup;
 
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.loop.Loop;
+import dev.quorate.raft.Impediment;
 import dev.quorate.raft.RaftStatus;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,6 +78,10 @@ public final class Vitals {
                     Ailment.Kind.STUCK,
                     "has been stuck in one step for " + silenceMs / 1000 + " s, so it applies and decides nothing."
                             + " Take a thread dump, which shows any plug-in that hangs, and restart it."));
+        }
+        Impediment impediment = status.get().impediment();
+        if (impediment != null) {
+            ailments.add(Ailment.of(impediment));
         }
         return ailments;
     }

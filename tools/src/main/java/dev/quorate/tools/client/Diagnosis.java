@@ -55,11 +55,14 @@ public final class Diagnosis {
         int voters = survey.voters().size();
         int able = voters - down.size() - inRepair.size();
         if (able > voters / 2) {
-            return "A majority of the voters is up, so an election should end soon."
-                    + " If it does not, check that they can reach and authenticate one another.";
+            return "A majority of the voters is up. Unless an election is under way, they cannot reach one another or"
+                    + " something holds them back, which 'metadata-quorum health' then names.";
         }
-        return "Only " + able + " of " + voters + " voters can vote, and " + (voters / 2 + 1) + " are needed."
-                + (inRepair.isEmpty() ? "" : " In repair, which needs a leader: " + inRepair + ".")
+        return "Only " + able + " of " + voters + " voters can vote" + (inRepair.isEmpty() ? "" : " freely") + ", and "
+                + (voters / 2 + 1) + " are needed."
+                + (inRepair.isEmpty()
+                        ? ""
+                        : " In repair, and so voting only where that is provably safe: " + inRepair + ".")
                 + (down.isEmpty()
                         ? " See each one's log for the way to recover."
                         : " Start the ones that do not answer: " + down + ".");

@@ -75,9 +75,7 @@ public final class Faults {
 
     private static <T> T around(Class<T> type, T real, Interceptor interceptor) {
         return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(),
-                new Class<?>[] {type},
-                (proxy, method, arguments) -> {
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
                     try {
                         return interceptor.intercept(method.getName(), arguments, () -> method.invoke(real, arguments));
                     } catch (InvocationTargetException e) {

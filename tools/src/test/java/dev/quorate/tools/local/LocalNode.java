@@ -86,8 +86,8 @@ public final class LocalNode {
         settings.forEach((key, value) -> lines.add(key + "=" + value));
         try {
             Path file = Files.write(home.resolve(id + ".properties"), lines);
-            List<String> words = new ArrayList<>(
-                    List.of("storage", "format", "-t", LocalNodes.CLUSTER_ID, "-c", file.toString()));
+            List<String> words =
+                    new ArrayList<>(List.of("storage", "format", "-t", LocalNodes.CLUSTER_ID, "-c", file.toString()));
             words.addAll(List.of(options));
             Invocation run = Invocation.of(words.toArray(String[]::new));
             assertThat(run.exitCode()).as(run.err()).isZero();

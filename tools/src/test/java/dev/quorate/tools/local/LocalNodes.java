@@ -49,8 +49,13 @@ public final class LocalNodes implements AutoCloseable {
         return join(LocalNode::address);
     }
 
-    public LocalNodes startStatic() {
+    public LocalNodes listVoters() {
         voters.forEach(node -> node.set("controller.quorum.voters", join(each -> each.id + "@" + each.address())));
+        return this;
+    }
+
+    public LocalNodes startStatic() {
+        listVoters();
         voters.forEach(node -> node.format().start());
         return awaitHealthy();
     }

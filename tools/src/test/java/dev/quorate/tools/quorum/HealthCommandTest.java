@@ -77,10 +77,11 @@ class HealthCommandTest {
         assertThat(health.exitCode()).isEqualTo(ExitCode.FAILED);
         assertThat(health.out()).contains("Controller 1 has a full disk");
         assertThat(cluster.run(HEALTH + " --can-stop 3").exitCode()).isEqualTo(ExitCode.FAILED);
-        cluster.voters().forEach(node -> eventually(() -> {
-            assertThat(node.get("/health/ready").statusCode()).isEqualTo(503);
-            assertThat(Alerts.pendingOn(node)).contains("QuorateCommitsStalled");
-        }));
+        cluster.voters()
+                .forEach(node -> eventually(() -> {
+                    assertThat(node.get("/health/ready").statusCode()).isEqualTo(503);
+                    assertThat(Alerts.pendingOn(node)).contains("QuorateCommitsStalled");
+                }));
 
         cluster.voters().forEach(node -> node.faults.fillDisk(false));
         assertRecovers();
@@ -122,7 +123,45 @@ class HealthCommandTest {
         eventually(() -> {
             Invocation health = cluster.run(HEALTH);
             assertThat(health.out()).contains("controller.quorum.voters differs", "[1, 3] on controller 3");
+            assertThat(health.out()).contains("Controller 3 is in an unfinished change of the voter list");
             assertThat(health.exitCode()).isEqualTo(ExitCode.DEGRADED);
+            assertThat(odd.get("/health/ready").body()).startsWith("ready").contains("unfinished change");
+            assertThat(Alerts.pendingOn(odd)).containsExactly("QuorateVoterListChanging");
+        });
+    }
+
+    @Test
+    void aBlankNodeSaysForWhomItWaits() {
+        LocalNode first = cluster.listVoters().voter(1).format().start();
+        String absent = cluster.voter(2).address();
+
+        eventually(() -> {
+            assertThat(first.get("/health/ready").statusCode()).isEqualTo(503);
+            assertThat(first.get("/health/ready").body()).contains("waits for its peers", absent);
+        });
+        assertThat(Alerts.pendingOn(first)).contains("QuorateAwaitingPeers");
+        assertThat(cluster.run(HEALTH).out()).contains("There is no leader", "Controller 1 waits for its peers");
+    }
+
+    @Tag("long")
+    @Test
+    void aVoterWithAnotherHistorySaysSo(@TempDir Path elsewhere) {
+        cluster.startStatic().lead(1);
+        try (var rival = new LocalNodes(elsewhere, 3)) {
+            rival.startStatic().voters().forEach(LocalNode::kill);
+        }
+        LocalNode odd = cluster.voter(3);
+
+        odd.kill();
+        odd.set("log.dirs", elsewhere.resolve("data3")).start();
+
+        eventually(() -> {
+            Invocation health = cluster.run(HEALTH);
+            assertThat(health.out()).contains("rival histories", "Controller 3 has met a rival history");
+            assertThat(health.exitCode()).isEqualTo(ExitCode.DEGRADED);
+            assertThat(odd.get("/health/ready").statusCode()).isEqualTo(503);
+            assertThat(odd.get("/health/ready").body()).contains("rival history");
+            assertThat(Alerts.pendingOn(odd)).contains("QuorateRivalHistory");
         });
     }
 
@@ -170,9 +209,10 @@ class HealthCommandTest {
 
     private void assertRecovers() {
         cluster.awaitHealthy();
-        cluster.voters().forEach(node -> eventually(() -> {
-            assertThat(node.get("/health/ready").statusCode()).isEqualTo(200);
-            assertThat(Alerts.pendingOn(node)).isEmpty();
-        }));
+        cluster.voters()
+                .forEach(node -> eventually(() -> {
+                    assertThat(node.get("/health/ready").statusCode()).isEqualTo(200);
+                    assertThat(Alerts.pendingOn(node)).isEmpty();
+                }));
     }
 }

@@ -83,11 +83,12 @@ class BrokerPartitionsTest {
     void aMinimumThatOnlyTheBrokersKnowIsNotGuessed() {
         brokers.forEach(broker -> broker.set("min.insync.replicas", 2));
         start();
-        cluster.succeed("features disable --feature eligible.leader.replicas.version");
+        cluster.succeed("features disable --feature eligible.leader.replicas.version --yes");
         cluster.succeed("configs --alter --entity-type brokers --entity-default --delete-config min.insync.replicas");
         create("pair", "101:102", "");
 
-        eventually(() -> assertRefused(cluster.run(CAN_STOP + 101), "could not be checked: ask with --bootstrap-server"));
+        eventually(
+                () -> assertRefused(cluster.run(CAN_STOP + 101), "could not be checked: ask with --bootstrap-server"));
         eventually(() -> assertRefused(
                 LocalNodes.runAt("--bootstrap-server=" + brokers.get(0).address(), CAN_STOP + 101),
                 "(pair-0) would be below min.insync.replicas"));

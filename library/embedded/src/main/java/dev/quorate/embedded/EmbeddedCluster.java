@@ -35,6 +35,7 @@ public final class EmbeddedCluster implements AutoCloseable {
     private final ScratchDirectory directory = new ScratchDirectory("quorate-cluster-");
     private final List<EmbeddedNode> nodes = new CopyOnWriteArrayList<>();
     private volatile boolean closed;
+    private boolean deleted;
 
     /** The size and the settings of a cluster. */
     public static final class Builder {
@@ -172,6 +173,10 @@ public final class EmbeddedCluster implements AutoCloseable {
         closed = true;
         nodes.forEach(EmbeddedNode::halt);
         synchronized (this) {
+            if (deleted) {
+                return;
+            }
+            deleted = true;
             for (EmbeddedNode node : nodes) {
                 // That thread may have started it meanwhile.
                 node.halt();

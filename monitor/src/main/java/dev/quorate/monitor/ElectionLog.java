@@ -46,11 +46,18 @@ final class ElectionLog implements Replica.Listener {
         long held = previous.topics().elections(kind) - before.topics().elections(kind);
         if (held > 0 && !skippedHistory) {
             count.addAndGet(held);
-            background.execute(() -> report(held, before, committed));
+            // Described here, since a task that waited behind a large answer would keep both images in memory.
+            String line = describe(held, before, committed);
+            background.execute(() -> log.accept(line));
         }
     }
 
-    private void report(long held, MetadataImage before, Committed after) {
+    @Override
+    public void onUnloaded(Committed remains) {
+        previous = remains.image();
+    }
+
+    private String describe(long held, MetadataImage before, Committed after) {
         List<String> named = new ArrayList<>();
         for (Change<Topic> topic : ImageChanges.between(before, after.image()).topics()) {
             if (named.size() < MOST_NAMED) {
@@ -59,12 +66,12 @@ final class ElectionLog implements Replica.Listener {
             }
         }
         String partitions = held + (held == 1 ? " partition" : " partitions");
-        log.accept((kind == RiskyElection.UNCLEAN
+        return (kind == RiskyElection.UNCLEAN
                         ? "Unclean leader election in " + partitions + ", which may have lost acknowledged messages"
                         : "Leader elected from the eligible leader replicas in " + partitions
                                 + ", as no replica was in sync")
                 + ", by offset " + (after.endOffset() - 1) + ": " + String.join(", ", named)
-                + (named.size() < held ? " ... 'quorate history' lists them all." : "."));
+                + (named.size() < held ? " ... 'quorate history' lists them all." : ".");
     }
 
     private void name(String topic, Change<PartitionRecord> change, List<String> named) {

@@ -10,6 +10,7 @@ import dev.quorate.node.acl.AclSearch;
 import dev.quorate.node.acl.Authorizers;
 import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
+import dev.quorate.node.rpc.AnswerBudget;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.node.settings.AuthorizerSettings;
 import java.util.ArrayList;
@@ -42,12 +43,19 @@ public final class DeleteAcls implements Command<DeleteAclsRequestData, DeleteAc
         Authorizers.requireOne(settings);
         Set<UUID> doomed = new LinkedHashSet<>();
         DeleteAclsResponseData response = new DeleteAclsResponseData();
+        var budget = new AnswerBudget();
         int listed = 0;
         List<AclFilter> filters = filtersOf(request.data());
         var search = new AclSearch(head.image().acls(), filters);
         for (AclFilter filter : filters) {
             DeleteAclsFilterResult result = delete(filter, search, doomed);
             response.filterResults().add(result);
+            for (DeleteAclsMatchingAcl acl : result.matchingAcls()) {
+                budget.spend(1);
+                budget.spendOnText(acl.resourceName());
+                budget.spendOnText(acl.principal());
+                budget.spendOnText(acl.host());
+            }
             listed += result.matchingAcls().size();
             if (listed > MAX_LISTED) {
                 throw new InvalidRequestException("The filters overlap so much that the reply would list more than "

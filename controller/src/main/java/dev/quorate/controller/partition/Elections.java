@@ -11,7 +11,6 @@ import dev.quorate.node.replica.Decision;
 import dev.quorate.node.replica.Head;
 import dev.quorate.node.rpc.AnswerBudget;
 import dev.quorate.node.rpc.Request;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -25,7 +24,6 @@ import org.apache.kafka.common.message.ElectLeadersResponseData;
 import org.apache.kafka.common.message.ElectLeadersResponseData.PartitionResult;
 import org.apache.kafka.common.message.ElectLeadersResponseData.ReplicaElectionResult;
 import org.apache.kafka.common.protocol.Errors;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,11 +31,8 @@ import org.slf4j.LoggerFactory;
 public final class Elections {
     private static final Logger LOG = LoggerFactory.getLogger(Elections.class);
 
-    /** The same few sentences, repeated for a whole cluster, would be most of the reply. */
-    private static final int MAX_MESSAGES = 1000;
-
-    /** A result without a message takes a third of what {@link AnswerBudget} reckons for an item. */
-    private static final int RESULTS_PER_ITEM = 3;
+    /** A result, held and encoded, takes this share of what {@link AnswerBudget} reckons for an item. */
+    private static final int RESULTS_PER_ITEM = 7;
 
     private final EffectiveConfigs configs;
     private final Departures departures;
@@ -68,27 +63,26 @@ public final class Elections {
         Brokers brokers = head.image().brokers();
         boolean preferred = type == ElectionType.PREFERRED;
         // Before any election, so that a refusal means that nothing has changed.
-        new AnswerBudget()
-                .spend((topics.count() + (preferred ? topics.imbalancedCount() : topics.leaderlessCount()))
-                        / RESULTS_PER_ITEM);
-        Map<String, List<PartitionResult>> results = new HashMap<>();
-        var messages = new Messages();
+        int listed = preferred ? topics.imbalancedCount() : topics.leaderlessCount();
+        new AnswerBudget().spend((topics.count() + Math.min(topics.count(), listed)) / 2 + listed / RESULTS_PER_ITEM);
+        Map<String, ElectionResults> results = new HashMap<>();
+        var failures = new ElectionResults.Failures();
         PartitionScan scan =
                 preferred ? PartitionScan.imbalanced() : PartitionScan.ledBy(id -> brokers.get(id) == null);
         var sweep = new Sweep(
                 configs,
                 departures,
                 scan,
-                (changes, topic, index) -> results.computeIfAbsent(topic.name(), name -> new ArrayList<>(1))
-                        .add(messages.ration(elect(changes, changes.edit(topic, index), type))));
+                (changes, topic, index) -> results.computeIfAbsent(topic.name(), name -> new ElectionResults())
+                        .add(index, elect(changes, changes.edit(topic, index), type), failures));
         return sweep.runInTurn(head, (last, records) -> {
             var response = new ElectLeadersResponseData();
             for (Topic topic : last.image().topics().all()) {
                 response.replicaElectionResults()
                         .add(new ReplicaElectionResult()
                                 .setTopic(topic.name())
-                                .setPartitionResult(
-                                        Objects.requireNonNullElse(results.remove(topic.name()), List.of())));
+                                .setPartitionResult(Objects.<List<PartitionResult>>requireNonNullElse(
+                                        results.remove(topic.name()), List.of())));
             }
             return answerAfter(
                     records, response, PartitionScan.isShort(last.image().topics()));
@@ -140,10 +134,10 @@ public final class Elections {
         private final ElectionType type;
         private final Iterator<ElectLeadersRequestData.TopicPartitions> topics;
         private final ElectLeadersResponseData response = new ElectLeadersResponseData();
-        private final Messages messages = new Messages();
+        private final ElectionResults.Failures failures = new ElectionResults.Failures();
         private String topicName = "";
         private Iterator<Integer> partitions = Collections.emptyIterator();
-        private List<PartitionResult> results = new ArrayList<>();
+        private ElectionResults results = new ElectionResults();
         private boolean paused;
 
         NamedElections(ElectionType type, Iterator<ElectLeadersRequestData.TopicPartitions> topics) {
@@ -161,10 +155,12 @@ public final class Elections {
                 }
                 int index = partitions.next();
                 Topic topic = head.image().topics().byName(topicName);
-                results.add(messages.ration(
+                results.add(
+                        index,
                         topic != null && topic.hasPartition(index)
                                 ? elect(changes, changes.editLatest(topic, index), type)
-                                : result(index, Errors.UNKNOWN_TOPIC_OR_PARTITION, "There is no such partition.")));
+                                : Errors.UNKNOWN_TOPIC_OR_PARTITION,
+                        failures);
             }
             return answerAfter(changes.records(), response, !paused);
         }
@@ -174,7 +170,9 @@ public final class Elections {
                 var asked = topics.next();
                 topicName = asked.topic();
                 partitions = asked.partitions().iterator();
-                results = addResults(response, topicName);
+                results = new ElectionResults();
+                response.replicaElectionResults()
+                        .add(new ReplicaElectionResult().setTopic(topicName).setPartitionResult(results));
             }
             return partitions.hasNext();
         }
@@ -185,31 +183,16 @@ public final class Elections {
         }
     }
 
-    /** Keeps the first messages of a reply. For the rest, a client has its own words for each error. */
-    private static final class Messages {
-        private int count;
-
-        PartitionResult ration(PartitionResult result) {
-            return result.errorMessage() != null && ++count > MAX_MESSAGES ? result.setErrorMessage(null) : result;
-        }
-    }
-
-    private static PartitionResult elect(PartitionChanges changes, PartitionEdit edit, ElectionType type) {
+    private static Errors elect(PartitionChanges changes, PartitionEdit edit, ElectionType type) {
         PartitionRecord partition = edit.before();
-        int index = partition.partitionId();
         if (!isNeeded(type, changes.brokers(), partition.leader(), partition.replicas()[0])) {
-            return result(index, Errors.ELECTION_NOT_NEEDED, "The partition has such a leader already.");
+            return Errors.ELECTION_NOT_NEEDED;
         }
-        if (changes.settle(type == ElectionType.PREFERRED ? edit.favourPreferredLeader() : edit.acceptUncleanLeader())
-                != null) {
-            return result(index, Errors.NONE, null);
+        boolean preferred = type == ElectionType.PREFERRED;
+        if (changes.settle(preferred ? edit.favourPreferredLeader() : edit.acceptUncleanLeader()) != null) {
+            return Errors.NONE;
         }
-        return type == ElectionType.PREFERRED
-                ? result(
-                        index,
-                        Errors.PREFERRED_LEADER_NOT_AVAILABLE,
-                        "The preferred leader is down or out of sync. Try again once it has caught up.")
-                : result(index, Errors.ELIGIBLE_LEADERS_NOT_AVAILABLE, "No replica is online. Start one of them.");
+        return preferred ? Errors.PREFERRED_LEADER_NOT_AVAILABLE : Errors.ELIGIBLE_LEADERS_NOT_AVAILABLE;
     }
 
     /** A leader imported from ZooKeeper may never register, and then no session's end would free its partitions. */
@@ -224,18 +207,5 @@ public final class Elections {
             }
         }
         throw new InvalidRequestException("Election type " + code + " is unknown. Use 0 (preferred) or 1 (unclean).");
-    }
-
-    private static List<PartitionResult> addResults(ElectLeadersResponseData response, String topic) {
-        var results = new ReplicaElectionResult().setTopic(topic);
-        response.replicaElectionResults().add(results);
-        return results.partitionResult();
-    }
-
-    private static PartitionResult result(int index, Errors error, @Nullable String message) {
-        return new PartitionResult()
-                .setPartitionId(index)
-                .setErrorCode(error.code())
-                .setErrorMessage(message);
     }
 }

@@ -86,18 +86,15 @@ public final class Reassignments {
     public static ListPartitionReassignmentsResponseData list(
             MetadataImage image, Request<ListPartitionReassignmentsRequestData> request) {
         Map<String, OngoingTopicReassignment> ongoing = new LinkedHashMap<>();
+        var budget = new AnswerBudget();
         if (request.data().topics() == null) {
-            image.topics().forEachReassigning((topic, index) -> describe(ongoing, topic, index));
+            image.topics().forEachReassigning((topic, index) -> describe(ongoing, topic, index, budget));
         } else {
-            var budget = new AnswerBudget();
             for (var asked : request.data().topics()) {
                 Topic topic = image.topics().byName(asked.name());
                 for (int index : asked.partitionIndexes()) {
                     if (topic != null && topic.hasPartition(index) && topic.isReassigning(index)) {
-                        // A request may repeat a partition, and each answer holds three lists.
-                        budget.spend(3 + topic.replicaCount(index) / 2);
-
-                        describe(ongoing, topic, index);
+                        describe(ongoing, topic, index, budget);
                     }
                 }
             }
@@ -140,7 +137,10 @@ public final class Reassignments {
         }
     }
 
-    private static void describe(Map<String, OngoingTopicReassignment> ongoing, Topic topic, int index) {
+    private static void describe(
+            Map<String, OngoingTopicReassignment> ongoing, Topic topic, int index, AnswerBudget budget) {
+        // Each answer holds three lists, and a request may repeat a partition.
+        budget.spend(3 + topic.replicaCount(index) / 2);
         PartitionRecord partition = topic.partition(index);
         ongoing.computeIfAbsent(topic.name(), name -> new OngoingTopicReassignment().setName(name))
                 .partitions()

@@ -4,6 +4,7 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.Acl;
 import dev.quorate.node.replica.Query;
 import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.AnswerBudget;
 import dev.quorate.node.rpc.Request;
 import dev.quorate.node.settings.AuthorizerSettings;
 import java.util.ArrayList;
@@ -31,15 +32,20 @@ public final class DescribeAcls implements Query<DescribeAclsRequestData, Descri
         Authorizers.requireOne(settings);
         // Strings as keys, because HashMap can order those when users make them collide.
         Map<String, DescribeAclsResource> resources = new LinkedHashMap<>();
+        var budget = new AnswerBudget();
         if (settings.isStandard()) {
-            filter.forEachMatch(image.acls(), entry -> add(entry.acl(), resources));
+            filter.forEachMatch(image.acls(), entry -> add(entry.acl(), resources, budget));
         } else {
-            PluginSession.of(request).forEachAcl(filter, acl -> add(acl, resources));
+            PluginSession.of(request).forEachAcl(filter, acl -> add(acl, resources, budget));
         }
         return new DescribeAclsResponseData().setResources(new ArrayList<>(resources.values()));
     }
 
-    private static void add(Acl acl, Map<String, DescribeAclsResource> resources) {
+    private static void add(Acl acl, Map<String, DescribeAclsResource> resources, AnswerBudget budget) {
+        budget.spend(2);
+        budget.spendOnText(acl.resourceName());
+        budget.spendOnText(acl.principal());
+        budget.spendOnText(acl.host());
         DescribeAclsResource resource = resources.computeIfAbsent(
                 acl.resourceType() + ":" + acl.patternType() + ":" + acl.resourceName(),
                 key -> new DescribeAclsResource()

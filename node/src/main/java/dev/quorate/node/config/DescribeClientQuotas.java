@@ -4,6 +4,7 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.node.replica.Query;
 import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.AnswerBudget;
 import dev.quorate.node.rpc.Request;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -42,9 +43,12 @@ public final class DescribeClientQuotas
             MetadataImage image, DescribeClientQuotasRequestData filter) {
         check(filter.components());
         var response = new DescribeClientQuotasResponseData().setEntries(new ArrayList<>());
+        var budget = new AnswerBudget();
         QuotaEntity only = onlyMatch(filter);
         BiConsumer<QuotaEntity, Map<String, Double>> visit = (entity, quotas) -> {
             if (!quotas.isEmpty() && matches(filter, entity)) {
+                budget.spend(1 + entity.parts().size() + quotas.size() / 2);
+                entity.parts().forEach(part -> budget.spendOnText(part.name()));
                 response.entries().add(entry(entity, quotas));
             }
         };

@@ -6,6 +6,7 @@ import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.replica.Query;
 import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.AnswerBudget;
 import dev.quorate.node.rpc.Permissions;
 import dev.quorate.node.rpc.Request;
 import java.util.ArrayList;
@@ -41,9 +42,12 @@ public final class ListConfigResources
             }
         }
         var response = new ListConfigResourcesResponseData();
+        var budget = new AnswerBudget();
         for (byte type : EVERY_TYPE) {
             if (asked.isEmpty() || asked.contains(type)) {
                 for (String name : names(image, type, request.permissions())) {
+                    budget.spend(1);
+                    budget.spendOnText(name);
                     response.configResources()
                             .add(new ConfigResource().setResourceType(type).setResourceName(name));
                 }

@@ -5,6 +5,7 @@ import dev.quorate.image.ScramCredentials;
 import dev.quorate.image.record.UserScramCredentialRecord;
 import dev.quorate.node.replica.Query;
 import dev.quorate.node.rpc.Access;
+import dev.quorate.node.rpc.AnswerBudget;
 import dev.quorate.node.rpc.Request;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,7 +33,10 @@ public final class DescribeScramCredentials
         Map<String, DescribeUserScramCredentialsResult> results = new LinkedHashMap<>();
         List<UserName> users = request.data().users();
         if (users == null || users.isEmpty()) {
+            var budget = new AnswerBudget();
             for (UserScramCredentialRecord credential : image.scram().all()) {
+                budget.spend(1);
+                budget.spendOnText(credential.name());
                 results.computeIfAbsent(credential.name(), user -> describe(image.scram(), user));
             }
         } else {

@@ -1,10 +1,13 @@
 package dev.quorate.tools.storage;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.quorate.broker.lifecycle.PartitionData;
 import dev.quorate.controller.ZkMigration;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.codec.RecordCodec;
 import dev.quorate.node.net.NettyNetwork;
+import dev.quorate.node.replica.HeapReport;
+import dev.quorate.node.replica.HeapRule;
 import dev.quorate.node.security.Credentials;
 import dev.quorate.node.settings.AuthorizerSettings;
 import dev.quorate.node.settings.ControllerSettings;
@@ -23,6 +26,7 @@ import dev.quorate.tools.cli.Runner;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.source.DirectorySource;
 import dev.quorate.tools.source.Moment;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -136,9 +140,25 @@ final class Takeover {
         if (image.features().hasMetadataVersion()) {
             facts.add("Every record replays: metadata.version " + image.metadataVersion() + ", "
                     + image.topics().count() + " topics, " + image.topics().partitionCount() + " partitions.");
+            checkHeap(image);
         }
         if (ZkMigration.isUnderWay(image)) {
             obstacles.add(ZkMigration.REFUSAL);
+        }
+    }
+
+    /** A server that is started with the same {@code JAVA_OPTS} gets the heap that this command has. */
+    private void checkHeap(MetadataImage image) {
+        // The collector that commands run with reports less than -Xmx as its maximum.
+        String maximum = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                .getVMOption("MaxHeapSize")
+                .getValue();
+        var report = HeapReport.of(image, settings.nodeId(), new HeapRule(Long.parseLong(maximum)), List.of());
+        if (report.isOverLimit()) {
+            obstacles.add(report.describe() + " Run this check, and the node, with "
+                    + HeapRule.optionFor(report.metadataBytes()) + " in JAVA_OPTS.");
+        } else {
+            facts.add(report.describe() + (report.isNearlyFull() ? " " + report.remedy() : ""));
         }
     }
 

@@ -278,6 +278,7 @@ class StorageCommandTest {
                 .contains(
                         "metadata.version 4.4-IV2",
                         "static, with voters [1]",
+                        "that node 1's heap of",
                         "log.cleaner.threads",
                         "vendor.key",
                         "Not honoured: controller.quorum.append.linger.ms",

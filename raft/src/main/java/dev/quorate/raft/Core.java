@@ -211,7 +211,9 @@ final class Core {
             promise(new ElectionState(heard.epoch(), heard.leaderId(), vote));
             become(newFollower(heard.endpoint()));
             LOG.info("Node {} follows node {} in epoch {}", self.id(), heard.leaderId(), epoch());
-        } else if (heard.epoch() > epoch()) {
+        } else if (heard.epoch() > epoch() && config.mayVote()) {
+            // An observer waits for a leader's epoch. No voter learns from it, so one that died with its only candidate
+            // would shut it out of the quorum's earlier epoch for good.
             becomeUnattached(ElectionState.unattached(heard.epoch()));
         } else if (namesAnother && heard.epoch() == epoch() && heard.leaderId() == election.leaderId()) {
             Fetcher fetcher = role.fetcher();

@@ -202,7 +202,7 @@ final class Fetcher {
                 core.timer.standAfterSuccessors(1);
             }
             refusing = true;
-        } else if (!epochEnded && deniesLeading(reply.response())) {
+        } else if (!epochEnded && (deniesLeading(reply.response()) || isFenced(reply))) {
             // Its EndQuorumEpoch may be on the way, and names a better successor than the order of ids does.
             onEpochEnded(1);
         }
@@ -212,6 +212,11 @@ final class Fetcher {
     static boolean deniesLeading(RaftResponse response) {
         return response.error() == RaftError.NOT_LEADER_OR_FOLLOWER
                 || response.error() == RaftError.UNKNOWN_LEADER_EPOCH;
+    }
+
+    /** Only an observer is still here then, since it does not take up an epoch that has no leader. */
+    private static boolean isFenced(Reply reply) {
+        return reply.response().error() == RaftError.FENCED_LEADER_EPOCH;
     }
 
     private void backOff() {

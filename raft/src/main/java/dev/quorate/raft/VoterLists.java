@@ -56,7 +56,7 @@ final class VoterLists {
 
     /** Takes the lists of the leader in force, or of a voter that vouches for this node. */
     void adopt(Standing peer) {
-        if (isStatic() && !peer.known().agreedLists().isEmpty()) {
+        if (isStatic() && !configured.isEmpty() && !peer.known().agreedLists().isEmpty()) {
             core.memory.saveAgreedLists(peer.known().agreedLists());
         }
     }

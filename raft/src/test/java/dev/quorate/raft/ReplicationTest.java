@@ -148,6 +148,17 @@ class ReplicationTest {
     }
 
     @Test
+    void observerIsNotShutOutByAnEpochThatDiedWithItsCandidate() {
+        var observer = quorum.add(101, Participation.OBSERVER);
+        int epoch = quorum.write("a").settle().isolate(3, 101).leadership().epoch();
+        quorum.ask(3, new RaftRequest.Vote(epoch + 1, ReplicaKey.of(2), ReplicaKey.of(3), LogPosition.ZERO, false));
+        quorum.runFor(seconds(5)).kill(3).heal().write("b").runFor(seconds(5));
+
+        assertThat(quorum.leadership().epoch()).isEqualTo(epoch);
+        assertThat(observer.values()).containsExactly("a", "b");
+    }
+
+    @Test
     void observerFollowsAcrossAFailoverAndNeverCounts() {
         var observer = quorum.add(101, Participation.OBSERVER);
         quorum.write("a").settle().kill(1).write("b").settle();

@@ -22,6 +22,16 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "The disk of {{ $labels.instance }} is full, so it stores nothing. Make room."
+      - alert: QuorateHeapNearlyFull
+        expr: quorate_node_metadata_bytes >= 0.8 * quorate_node_metadata_limit_bytes
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has little room for more metadata. Plan a larger heap."
+      - alert: QuorateHeapFull
+        expr: quorate_node_metadata_bytes >= 0.95 * quorate_node_metadata_limit_bytes
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} has no room for more metadata. Restart with a larger heap, or delete topics."
       - alert: QuorateNodeStuck
         expr: quorate_node_loop_silence_seconds > 5
         for: 30s

@@ -9,6 +9,7 @@ import dev.quorate.node.config.EffectiveConfigs;
 import dev.quorate.node.loop.Turns;
 import dev.quorate.node.meter.Latencies;
 import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.HeapReport;
 import dev.quorate.node.settings.Roles;
 import dev.quorate.raft.RaftStatus;
 import dev.quorate.raft.ReplicaKey;
@@ -130,6 +131,11 @@ final class Gauges {
                     "1 while a change of controller.quorum.voters is unfinished",
                     () -> suffersFrom(Ailment.Kind.VOTER_LIST_CHANGING));
         }
+        own.add("metadata-bytes", "The heap that the metadata takes, by estimate", () -> image().heapBytes());
+        own.add(
+                "metadata-limit-bytes",
+                "The most that this node's heap admits or, on a controller, the least voter's",
+                () -> HeapReport.of(node, image()).heap().limitBytes());
         own.add(
                 "sync-latency-avg",
                 "Milliseconds for a sync of the log, since the start",

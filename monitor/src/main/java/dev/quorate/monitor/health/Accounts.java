@@ -2,6 +2,7 @@ package dev.quorate.monitor.health;
 
 import dev.quorate.monitor.health.Finding.Severity;
 import dev.quorate.monitor.health.Finding.Subject;
+import dev.quorate.node.checkup.Ailment;
 import dev.quorate.node.checkup.Checkup;
 import dev.quorate.node.checkup.SharedSettings;
 import java.util.ArrayList;
@@ -66,8 +67,12 @@ public final class Accounts {
         findMove(findings);
         compareVoterLists(findings);
         checkups.forEach((id, checkup) -> checkup.ailments()
-                .forEach(ailment ->
-                        findings.add(Finding.fault(Subject.NODE, "Controller " + id + " " + ailment.fullText()))));
+                .forEach(ailment -> findings.add(new Finding(
+                        ailment.kind() == Ailment.Kind.HEAP_NEARLY_FULL
+                                ? Finding.Severity.WARNING
+                                : Finding.Severity.FAULT,
+                        Subject.NODE,
+                        "Controller " + id + " " + ailment.fullText()))));
         findBrokenLinks(running, findings);
         compareSettings(findings);
         findGaps(running, findings);

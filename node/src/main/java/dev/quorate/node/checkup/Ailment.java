@@ -1,6 +1,8 @@
 package dev.quorate.node.checkup;
 
+import dev.quorate.node.replica.HeapReport;
 import dev.quorate.raft.Impediment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that a node knows to be wrong with itself.
@@ -26,6 +28,17 @@ public record Ailment(Kind kind, String text, String detail) {
         };
     }
 
+    /** Null while the heap has room. */
+    static @Nullable Ailment of(HeapReport heap) {
+        if (!heap.isNearlyFull()) {
+            return null;
+        }
+        String detail = heap.describe() + " " + heap.remedy();
+        return heap.isFull()
+                ? new Ailment(Kind.HEAP_FULL, "finds no room for the cluster to grow.", detail)
+                : new Ailment(Kind.HEAP_NEARLY_FULL, "finds little room for the cluster to grow.", detail);
+    }
+
     public String fullText() {
         return detail.isEmpty() ? text : text + " " + detail;
     }
@@ -37,6 +50,8 @@ public record Ailment(Kind kind, String text, String detail) {
         AWAITING_PEERS(true),
         RIVAL_HISTORY(true),
         VOTER_LIST_CHANGING(false),
+        HEAP_NEARLY_FULL(false),
+        HEAP_FULL(false),
         /** One that only a later release knows. */
         OTHER(true);
 

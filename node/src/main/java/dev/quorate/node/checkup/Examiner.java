@@ -1,6 +1,9 @@
 package dev.quorate.node.checkup;
 
 import dev.quorate.node.Platform;
+import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.HeapReport;
+import dev.quorate.node.replica.HeapRule;
 import dev.quorate.node.replica.Replica;
 import dev.quorate.node.rpc.Call;
 import dev.quorate.node.rpc.Permissions;
@@ -10,6 +13,7 @@ import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.RaftConfig;
 import dev.quorate.raft.RaftStatus;
 import dev.quorate.raft.Voter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,6 +35,7 @@ public final class Examiner {
     private final String clusterId;
     private final Platform platform;
     private final Supplier<RaftStatus> status;
+    private final Replica replica;
     private final Vitals vitals;
     private final TestWrites testWrites;
     private final LinkProbe linkProbe;
@@ -48,6 +53,7 @@ public final class Examiner {
         this.clusterId = clusterId;
         this.platform = platform;
         this.status = status;
+        this.replica = replica;
         this.vitals = vitals;
         testWrites = new TestWrites(replica, platform.clock());
         linkProbe = new LinkProbe(platform.network());
@@ -83,9 +89,26 @@ public final class Examiner {
                 settings.roles().isBroker(),
                 now.membership().isDynamic() ? List.of() : config.staticVoters().ids(),
                 hasMoved(now),
-                vitals.ailments(),
+                ailments(now),
                 links,
                 withSettings ? SharedSettings.of(settings, clusterId) : Map.of());
+    }
+
+    private List<Ailment> ailments(RaftStatus now) {
+        List<Ailment> ailments = new ArrayList<>(vitals.ailments());
+        Committed committed = replica.committed();
+        if (committed != null) {
+            // The leader speaks for every voter's heap, since one that is down still sets the limit.
+            List<Integer> voters = now.state() == RaftStatus.State.LEADER
+                    ? now.membership().voters().ids()
+                    : List.of();
+            Ailment heap =
+                    Ailment.of(HeapReport.of(committed.image(), settings.nodeId(), HeapRule.ofThisProcess(), voters));
+            if (heap != null) {
+                ailments.add(heap);
+            }
+        }
+        return ailments;
     }
 
     private Map<Integer, Endpoint> otherVoters() {

@@ -19,6 +19,8 @@ public record HeapReport(long metadataBytes, int nodeId, HeapRule heap) {
      */
     private static final String FEATURE = "quorate.heap.mib";
 
+    private static final double FULL_SHARE = 0.95;
+
     /** What a controller with this heap adds to its registration. */
     public static FeatureRange announcement(HeapRule heap) {
         return new FeatureRange(FEATURE, (short) 0, (short) Math.min(Short.MAX_VALUE, heap.heapBytes() / HeapRule.MIB));
@@ -51,6 +53,11 @@ public record HeapReport(long metadataBytes, int nodeId, HeapRule heap) {
 
     public boolean isNearlyFull() {
         return heap.isNearlyFull(metadataBytes);
+    }
+
+    /** Whether growth is being refused, or is about to be. Refusals keep the metadata just short of the limit. */
+    public boolean isFull() {
+        return metadataBytes >= FULL_SHARE * heap.limitBytes();
     }
 
     public boolean isOverLimit() {

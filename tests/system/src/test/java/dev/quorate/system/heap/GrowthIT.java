@@ -3,16 +3,22 @@ package dev.quorate.system.heap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.harness.Await;
+import dev.quorate.harness.Checkout;
 import dev.quorate.harness.Cluster;
+import dev.quorate.harness.ClusterBuilder;
 import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.ControllerClient;
 import dev.quorate.harness.Kind;
+import dev.quorate.harness.Processes;
 import dev.quorate.harness.Requests;
+import dev.quorate.harness.Result;
 import dev.quorate.harness.StandInBrokers;
+import dev.quorate.harness.Wire;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.config.ConfigResource;
@@ -27,6 +33,7 @@ import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopic;
 import org.apache.kafka.common.message.CreateTopicsResponseData;
 import org.apache.kafka.common.message.CreateTopicsResponseData.CreatableTopicResult;
 import org.apache.kafka.common.message.DeleteTopicsRequestData;
+import org.apache.kafka.common.message.DescribeUserScramCredentialsRequestData;
 import org.apache.kafka.common.message.ElectLeadersRequestData;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -39,6 +46,8 @@ import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A cluster that grows until it is refused. A node that runs out of memory exits, which fails the test. */
 @Timeout(300)
@@ -47,12 +56,7 @@ class GrowthIT {
 
     @Test
     void everyKindOfGrowthIsRefusedAndTheRestGoesOn() {
-        try (Cluster cluster = Cluster.builder()
-                .controllers(1, Kind.QUORATE)
-                .set("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer")
-                .set("super.users", "User:ANONYMOUS")
-                .jvmOptions("-XX:TieredStopAtLevel=1", "-Xmx64m")
-                .start()) {
+        try (Cluster cluster = withAuthorizer().start()) {
             StandInBrokers brokers = cluster.standInBrokers(2);
             ControllerClient client = cluster.client();
             client.createTopic("orders", 1, 2);
@@ -60,6 +64,9 @@ class GrowthIT {
             CreatableTopicResult refusal = fill(client, "large", 20, GrowthIT::withLargeConfig);
             assertThat(refusal.errorMessage()).contains("node 1's heap of 64 MiB", "-Xmx128m");
             assertThat(cluster.node(1).log()).containsSubsequence("Past that limit", "Refusing growth");
+            Result health = Result.ofQuorate(
+                    "metadata-quorum", "--bootstrap-controller", cluster.bootstrapControllers(), "health");
+            assertThat(health.out()).contains("room for the cluster to grow", "node 1's heap of 64 MiB");
             fill(client, "single", 1, GrowthIT::withLargeConfig);
             fill(client, "small", 1, topic -> {});
 
@@ -142,6 +149,78 @@ class GrowthIT {
         }
     }
 
+    @ParameterizedTest
+    @Tag("long")
+    @CsvSource({"acl, 10", "acl, 20000", "credential, 10", "credential, 20000"})
+    void aFullHeapSurvivesListingsOfEverything(String kind, int nameLength) throws Exception {
+        try (Cluster cluster = withAuthorizer().start()) {
+            int count = nameLength > 100 ? 20 : 1000;
+            Set<Errors> errors = Set.of(Errors.NONE);
+            for (int first = 0; errors.equals(Set.of(Errors.NONE)); first += count) {
+                String[] names = IntStream.range(first, first + count)
+                        .mapToObj(i -> i + "n".repeat(nameLength))
+                        .toArray(String[]::new);
+                errors = errors(
+                        cluster.client(),
+                        switch (kind) {
+                            case "acl" -> acl(names);
+                            default -> credential(names);
+                        });
+            }
+            assertThat(errors).containsExactly(Errors.POLICY_VIOLATION);
+
+            // A controller does not serve DescribeClientQuotas.
+            ApiMessage listing = switch (kind) {
+                case "acl" -> Requests.describeAllAcls();
+                default -> new DescribeUserScramCredentialsRequestData().setUsers(null);
+            };
+            List<Wire> readers =
+                    Stream.generate(cluster.node(1)::connect).limit(12).toList();
+            try {
+                // Nobody reads, so the replies pile up too.
+                for (Wire reader : readers) {
+                    reader.send(listing, reader.versionFor(listing));
+                }
+                assertThat(errors(cluster.client(), listing)).isSubsetOf(Errors.NONE, Errors.INVALID_REQUEST);
+            } finally {
+                readers.forEach(Wire::close);
+            }
+            cluster.node(1).requireRunning();
+        }
+    }
+
+    @Test
+    @Tag("long")
+    void storageCheckAppliesTheRuleToTheHeapThatItIsGiven() {
+        try (Cluster cluster = Cluster.builder()
+                .controllers(1, Kind.QUORATE)
+                .jvmOptions("-Xmx80m")
+                .start()) {
+            cluster.standInBrokers(1);
+            fill(cluster.client(), "large", 20, GrowthIT::withLargeConfig);
+            cluster.node(1).stop();
+            var check = new ProcessBuilder(
+                    Checkout.launcher().toString(),
+                    "storage",
+                    "check",
+                    "-c",
+                    cluster.node(1).settingsFile().toString());
+
+            check.environment().put("JAVA_OPTS", "-Xmx64m");
+            assertThat(Processes.run(check).out()).contains("cannot take over", "heap of 64 MiB", "-Xmx192m");
+            check.environment().put("JAVA_OPTS", "-Xmx192m");
+            assertThat(Processes.run(check).successfulOutput()).contains("heap of 192 MiB");
+        }
+    }
+
+    private static ClusterBuilder withAuthorizer() {
+        return Cluster.builder()
+                .controllers(1, Kind.QUORATE)
+                .set("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer")
+                .set("super.users", "User:ANONYMOUS")
+                .jvmOptions("-XX:TieredStopAtLevel=1", "-Xmx64m");
+    }
+
     /** Creates topics until that is refused, and returns the refusal. */
     private static CreatableTopicResult fill(
             ControllerClient client, String prefix, int perRequest, Consumer<CreatableTopic> detail) {
@@ -186,36 +265,42 @@ class GrowthIT {
         return request;
     }
 
-    private static ApiMessage acl(String name) {
+    private static ApiMessage acl(String... names) {
         return new CreateAclsRequestData()
-                .setCreations(List.of(new CreateAclsRequestData.AclCreation()
-                        .setResourceType(ResourceType.TOPIC.code())
-                        .setResourceName(name)
-                        .setResourcePatternType(PatternType.LITERAL.code())
-                        .setPrincipal("User:alice")
-                        .setHost("*")
-                        .setOperation(AclOperation.READ.code())
-                        .setPermissionType(AclPermissionType.ALLOW.code())));
+                .setCreations(Stream.of(names)
+                        .map(name -> new CreateAclsRequestData.AclCreation()
+                                .setResourceType(ResourceType.TOPIC.code())
+                                .setResourceName(name)
+                                .setResourcePatternType(PatternType.LITERAL.code())
+                                .setPrincipal("User:" + name)
+                                .setHost("*")
+                                .setOperation(AclOperation.READ.code())
+                                .setPermissionType(AclPermissionType.ALLOW.code()))
+                        .toList());
     }
 
-    private static ApiMessage quota(String user) {
+    private static ApiMessage quota(String... users) {
         return new AlterClientQuotasRequestData()
-                .setEntries(List.of(new AlterClientQuotasRequestData.EntryData()
-                        .setEntity(List.of(new AlterClientQuotasRequestData.EntityData()
-                                .setEntityType("user")
-                                .setEntityName(user)))
-                        .setOps(List.of(new AlterClientQuotasRequestData.OpData()
-                                .setKey("producer_byte_rate")
-                                .setValue(1000)))));
+                .setEntries(Stream.of(users)
+                        .map(user -> new AlterClientQuotasRequestData.EntryData()
+                                .setEntity(List.of(new AlterClientQuotasRequestData.EntityData()
+                                        .setEntityType("user")
+                                        .setEntityName(user)))
+                                .setOps(List.of(new AlterClientQuotasRequestData.OpData()
+                                        .setKey("producer_byte_rate")
+                                        .setValue(1000))))
+                        .toList());
     }
 
-    private static ApiMessage credential(String user) {
+    private static ApiMessage credential(String... users) {
         return new AlterUserScramCredentialsRequestData()
-                .setUpsertions(List.of(new AlterUserScramCredentialsRequestData.ScramCredentialUpsertion()
-                        .setName(user)
-                        .setMechanism((byte) 1)
-                        .setIterations(4096)
-                        .setSalt(new byte[16])
-                        .setSaltedPassword(new byte[32])));
+                .setUpsertions(Stream.of(users)
+                        .map(user -> new AlterUserScramCredentialsRequestData.ScramCredentialUpsertion()
+                                .setName(user)
+                                .setMechanism((byte) 1)
+                                .setIterations(4096)
+                                .setSalt(new byte[16])
+                                .setSaltedPassword(new byte[32]))
+                        .toList());
     }
 }

@@ -117,6 +117,29 @@ class LargeClusterIT {
         }
     }
 
+    @Test
+    void brokersBringOneOfThemBackIntoAMillionIsrs() {
+        try (Cluster cluster = Cluster.builder()
+                .controllers(1, Kind.QUORATE)
+                .brokers(2, Kind.QUORATE)
+                .jvmOptions("-Xmx128m")
+                .start()) {
+            for (String name : names(1_000_000)) {
+                cluster.client().createTopic(name, PARTITIONS_PER_TOPIC, 2);
+            }
+            ClusterNode broker = cluster.brokers().get(0);
+            long before = cluster.client().describeQuorum().highWatermark();
+
+            broker.stop();
+            broker.start();
+
+            Await.that("it has left and rejoined each ISR").until(() -> {
+                cluster.nodes().forEach(ClusterNode::requireRunning);
+                return cluster.client().describeQuorum().highWatermark() > before + 2 * 1_000_000;
+            });
+        }
+    }
+
     private static ClusterBuilder voters(String heap) {
         return Cluster.builder().controllers(3, Kind.QUORATE).jvmOptions(heap);
     }

@@ -140,8 +140,18 @@ final class Layout {
         return false;
     }
 
+    boolean isInUse() {
+        try (Disk.Lock lock = tryLock()) {
+            return lock == null;
+        }
+    }
+
+    private Disk.@Nullable Lock tryLock() {
+        return disk.tryLock(root.resolve(".lock"));
+    }
+
     Disk.Lock lock() {
-        Disk.Lock lock = disk.tryLock(root.resolve(".lock"));
+        Disk.Lock lock = tryLock();
         if (lock == null) {
             throw StorageException.refused(
                     root, "another process is using this directory", "stop it, or use another directory");

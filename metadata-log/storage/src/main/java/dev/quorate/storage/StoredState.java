@@ -6,6 +6,7 @@ import dev.quorate.raft.KnownVoters;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +36,6 @@ final class StoredState {
         StateSlots.Content parsed = StateSlots.parse(layout.readSmall(layout.stateSlots()));
         hasSlots = parsed != null;
         StateSlots.Content slots = parsed == null ? new StateSlots.Content(null, null, null, null) : parsed;
-        knownVoters =
-                slots.knownVoters == null ? KnownVoters.NONE : KnownVoters.read(ByteBuffer.wrap(slots.knownVoters));
 
         byte[] quorumState = layout.readSmall(layout.quorumState());
         if (quorumState != null && QuorumStateFile.parse(quorumState) == null) {
@@ -61,6 +60,12 @@ final class StoredState {
             repair = slots.repair != null ? slots.repair : marker;
         }
         election = electionLoss == null ? later(slots.election, quorumState) : null;
+        // Voters may have come and gone since stale slots were written. One that they call never met could then vote
+        // with an empty disk, though it had acknowledged records.
+        boolean current = !traces.stateSlotsWereIgnored() && Arrays.equals(election, slots.election);
+        knownVoters = (current && slots.knownVoters != null)
+                ? KnownVoters.read(ByteBuffer.wrap(slots.knownVoters))
+                : KnownVoters.NONE;
     }
 
     /**

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.raft.ElectionState;
 import dev.quorate.raft.History;
+import dev.quorate.raft.KnownVoters;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.ReplicaKey;
 import java.nio.charset.StandardCharsets;
@@ -162,6 +163,24 @@ class LostFilesTest {
         assertThat(node.open().close().store().election()).isEqualTo(kafkas);
         disk.delete(node.layout.quorumState());
         assertThat(node.open().store().election()).isEqualTo(kafkas);
+        assertThat(node.store().repairReason()).isNull();
+    }
+
+    @Test
+    void knownVotersOutliveAPowerCutButNotARunOfKafka() {
+        KnownVoters known = new KnownVoters(List.of(List.of(1, 2, 3)), List.of(3));
+        node.lead(1).commit(1).store().saveKnownVoters(known);
+        disk.crashLosingAllUnsynced();
+        assertThat(node.open().close().open().close().store().knownVoters()).isEqualTo(known);
+        kafkaRuns(1, 1);
+        assertThat(node.open().store().knownVoters()).isEqualTo(KnownVoters.NONE);
+    }
+
+    @Test
+    void aForgottenElectionStaysForgotten() {
+        node.enter(3).syncMark().store().forgetElection();
+        disk.crashLosingAllUnsynced();
+        assertThat(node.open().store().election()).isNull();
         assertThat(node.store().repairReason()).isNull();
     }
 

@@ -18,6 +18,7 @@ public final class StorageCommand extends Subcommand {
         return List.of(
                 RandomUuidCommand.class,
                 FormatCommand.class,
+                FoundCommand.class,
                 InfoCommand.class,
                 VerifyCommand.class,
                 CheckCommand.class,

@@ -90,8 +90,7 @@ class StorageCommandTest {
     /** Logs these values as a first leader would, and returns the segment. */
     private Path log(byte[]... values) {
         format();
-        try (StorageDirectory directory =
-                StorageDirectory.open(Disk.real(), data, 1, LogOptions.DEFAULTS, new SplittableRandom(1))) {
+        try (StorageDirectory directory = open()) {
             directory.store().saveElection(ElectionState.unattached(1), new Membership(0, VoterSet.EMPTY));
             directory.log().appendControl(1, 0, List.of(new ControlRecord.LeaderChange(1, List.of(1), List.of(1))));
             BatchBuilder builder = new BatchBuilder();
@@ -122,6 +121,29 @@ class StorageCommandTest {
         assertThatThrownBy(() -> NodeProcess.start(SettingsSources.load(file, Map.of())))
                 .hasMessageContainingAll(real.toString(), moved.toString());
         assertThat(moved).doesNotExist();
+    }
+
+    @Test
+    void foundWorksOnlyOnTheProcessThatIsWaiting() {
+        format();
+        assertThat(storage("found", "--yes").err()).contains("no running node is waiting");
+        try (StorageDirectory directory = open()) {
+            assertThat(storage("found", "--yes").exitCode()).isEqualTo(1);
+            directory.store().awaitFounding(List.of("peer:9093 has not answered"));
+            assertThat(storage("found").err()).contains("peer:9093 has not answered", "starts empty", "--yes");
+            assertThat(directory.store().foundingConsented()).isFalse();
+            assertThat(storage("found", "--yes").exitCode()).isZero();
+            assertThat(directory.store().foundingConsented()).isTrue();
+        }
+        try (StorageDirectory directory = open()) {
+            assertThat(directory.store().foundingConsented()).isFalse();
+            directory.store().awaitFounding(List.of("peer:9093 has not answered"));
+        }
+        assertThat(storage("found", "--yes").err()).contains("no running node is waiting");
+    }
+
+    private StorageDirectory open() {
+        return StorageDirectory.open(Disk.real(), data, 1, LogOptions.DEFAULTS, new SplittableRandom(1));
     }
 
     @Test

@@ -32,7 +32,7 @@ public record History(UUID id, boolean settled) {
     }
 
     /** The epoch before which that history has no record, or 0 if it does not say. */
-    static int firstEpochOf(@Nullable UUID id) {
+    public static int firstEpochOf(@Nullable UUID id) {
         long high = id == null ? 0 : id.getMostSignificantBits();
         return high >>> Integer.SIZE == FOUNDED ? (int) high : 0;
     }

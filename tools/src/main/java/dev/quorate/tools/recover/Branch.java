@@ -4,6 +4,7 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.node.recovery.Ancestry;
 import dev.quorate.node.recovery.Span;
 import dev.quorate.node.replica.Committed;
+import dev.quorate.raft.History;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Branch {
     private static final Margins USUAL = Margins.times(1);
+    private static final int ELECTIONS_A_BROKER_MAY_MISS = 1_000;
 
     private final List<Copy> copies = new ArrayList<>();
     private final Committed state;
@@ -52,14 +54,35 @@ final class Branch {
     }
 
     private boolean continues(Copy older, MetadataImage image) {
-        // Blank controllers that founded the cluster anew know none of its brokers, whatever their epoch.
-        boolean foundedAnew = image().brokers().all().isEmpty()
-                && !image.brokers().all().isEmpty()
-                && newest().end().epoch() > older.end().epoch();
         // A recovery by the first release left no ancestry, only its margins.
         return Ancestry.startOf(image).equals(start())
                 && !USUAL.lieBetween(older.end(), newest().end())
-                && !foundedAnew;
+                && !wasFoundedApartFrom(older, image);
+    }
+
+    /**
+     * Blank controllers that found the cluster anew may draw a higher epoch than the real history has reached. Taking
+     * their log for its continuation would drop every topic. Only a directory says when it was founded, so other
+     * copies are told apart by having nothing in common.
+     */
+    private boolean wasFoundedApartFrom(Copy older, MetadataImage image) {
+        int epoch = older.end().epoch();
+        if (ancestry != null || epoch == newest().end().epoch()) {
+            return false;
+        }
+        boolean sharesNoTopic = image.topics().count() > 0
+                && image.topics().all().stream()
+                        .allMatch(topic -> image().topics().byId(topic.id()) == null);
+        boolean forgetsEveryBroker =
+                image().brokers().all().isEmpty() && !image.brokers().all().isEmpty();
+        return epoch < firstEpoch() || sharesNoTopic || forgetsEveryBroker;
+    }
+
+    private int firstEpoch() {
+        return copies.stream()
+                .mapToInt(copy -> History.firstEpochOf(copy.historyId()))
+                .max()
+                .orElseThrow();
     }
 
     private void add(Copy copy) {
@@ -122,12 +145,12 @@ final class Branch {
                         : new LogPosition(lastOffset, end.epoch()));
     }
 
-    /** With no ancestry to say where it began, no recovery can lie within half a margin of its copies. */
+    /** With no ancestry to say where it began, this stops well short of any other founding or recovery. */
     private LogPosition earliestOfThisHistory() {
-        LogPosition oldest = copies.get(copies.size() - 1).end();
         long offset =
                 copies.stream().mapToLong(copy -> copy.end().endOffset()).min().orElseThrow();
+        int epoch = copies.get(copies.size() - 1).end().epoch();
         return new LogPosition(
-                Math.max(0, offset - USUAL.offsets() / 2), Math.max(0, oldest.epoch() - USUAL.raftEpochs() / 2));
+                Math.max(0, offset - USUAL.offsets() / 2), Math.max(firstEpoch(), epoch - ELECTIONS_A_BROKER_MAY_MISS));
     }
 }

@@ -23,13 +23,15 @@ final class Cluster {
     final List<Machine> controllers = new ArrayList<>();
     final List<Machine> machines = new ArrayList<>();
 
+    boolean foundingWasConsented;
+
     Cluster(World world, Trace trace) {
         this.world = world;
         this.trace = trace;
         shape = Shape.random(world);
         wires = new Wires(world);
         writersHost = world.chance(0.7) ? Shape.BROKER : Wires.CLIENT;
-        deletesQuorumState = world.chance(0.25) && Dev.on("strimzi");
+        deletesQuorumState = world.chance(0.25);
         referee = new Referee(this);
         lists = new VoterLists(this);
         for (int id = 1; id <= shape.controllers(); id++) {

@@ -33,6 +33,7 @@ final class Coverage {
         WRONG_NODE_REACHED,
         CONNECTION_REJECTED,
         LATE_FIRST_START,
+        CONSENT,
         LEFT_DOWN,
         DAMAGED_SURVIVOR_SERVED,
         ELECTION_ON_SLOW_DISKS,

@@ -57,27 +57,25 @@ final class Damage {
         if (cluster.referee.hasSeenALeader() && !allows(machine, Health.DOUBTFUL)) {
             return;
         }
-        if (!Dev.on("blank") && (cluster.shape.isStandalone(machine.id) || !cluster.referee.hasSeenALeader())) {
-            return;
-        }
         boolean keepsId =
                 cluster.shape.listsInitialControllers() && (!cluster.referee.hasSeenALeader() || world.chance(0.7));
         machine.takeDownForSurgery("is wiped and formatted again");
         world.coverage.note(cluster.shape.isStandalone(machine.id) ? Event.STANDALONE_AGAIN : Event.WIPE);
         machine.volume.replace(keepsId ? machine.key().directory() : new UUID(2, world.random.nextLong()));
         machine.forgetPendingDamage();
-        machine.dossier.onWipe();
+        machine.dossier.onWipe(cluster.referee.forks.wouldPassForNew(machine));
     }
 
     /** Deletes or empties one file, or any set of them. */
     void loseFiles(Machine machine) {
-        if (!allows(machine, Health.DOUBTFUL) || !Dev.on("files")) {
+        if (!allows(machine, Health.DOUBTFUL)) {
             return;
         }
         machine.takeDownForSurgery("loses files");
         world.coverage.note(Event.FILES_LOST);
         Volume volume = machine.volume;
         List<Path> files = volume.files();
+        files.removeAll(List.of(Volume.FOUNDING_WAIT, Volume.FOUNDING_CONSENT));
         Path first = files.isEmpty() ? null : world.pick(files);
         double share = world.pick(List.of(0.0, 0.3, 0.8));
         for (Path file : files) {
@@ -117,8 +115,7 @@ final class Damage {
 
     void putBack(Machine machine, Copy copy) {
         // A copy that lacks what formatting wrote would only be refused.
-        if (Dev.on("copy")
-                && copy.intact()
+        if (copy.intact()
                 && copy.directoryId().equals(machine.key().directory())
                 && allows(machine, Health.DOUBTFUL)) {
             machine.takeDownForSurgery("is put back from the copy");

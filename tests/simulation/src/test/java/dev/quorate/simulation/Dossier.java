@@ -2,6 +2,8 @@ package dev.quorate.simulation;
 
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.RaftStatus;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,11 +32,16 @@ final class Dossier {
     private final Machine machine;
     private final World world;
 
+    /** The controllers from which a message has ever reached this machine. */
+    private final Set<Integer> heardFrom = new HashSet<>();
+
     private Health health = Health.NEW;
     private boolean startedSinceDamage = true;
     private boolean damagedInPart;
     private int damages;
     private int lossesOfFiles;
+    private int starts;
+    private boolean votedInFounding;
     private boolean holdsHistory;
     private boolean behindItsPromises;
     private int highestEpoch;
@@ -49,6 +56,7 @@ final class Dossier {
     }
 
     void onStart(RaftStatus first) {
+        starts++;
         startedSinceDamage = true;
         status = first;
         recent = null;
@@ -67,6 +75,7 @@ final class Dossier {
         holdsHistory |= now.durableOffset() > 0;
         if (health != Health.WHOLE && startedSinceDamage && !behindItsPromises && takesPart(now)) {
             health = Health.WHOLE;
+            votedInFounding = starts == 1 && now.logEnd().endOffset() == 0;
         }
         sample(now);
     }
@@ -125,10 +134,10 @@ final class Dossier {
         behindItsPromises = machine.isController();
     }
 
-    /** An empty disk deceives nobody. */
-    void onWipe() {
+    /** @param passesForNew whether some voter will take the empty disk for this machine's first */
+    void onWipe(boolean passesForNew) {
         onFilesLost(false);
-        behindItsPromises = false;
+        behindItsPromises = passesForNew;
         damagedInPart = false;
     }
 
@@ -144,6 +153,19 @@ final class Dossier {
 
     int lossesOfFiles() {
         return lossesOfFiles;
+    }
+
+    void onMessageFrom(int id) {
+        heardFrom.add(id);
+    }
+
+    boolean hasHeardFrom(Machine other) {
+        return heardFrom.contains(other.id);
+    }
+
+    /** Whether it voted for the first leader, and so knows who was absent then. */
+    boolean isAFounder() {
+        return votedInFounding && !wasEverDamaged();
     }
 
     Health health() {

@@ -54,6 +54,20 @@ final class Forks {
         }
     }
 
+    /**
+     * A voter that was absent from a founding must be able to join with no leader about. So a founder that has never heard
+     * from it takes its empty disk for its first, which it need not be.
+     */
+    boolean wouldPassForNew(Machine wiped) {
+        return cluster.foundingWasConsented
+                && wiped.isController()
+                && wiped.dossier.highestEpoch() > 0
+                && cluster.controllers.stream()
+                        .anyMatch(other -> other != wiped
+                                && other.dossier.highestEpoch() > 0
+                                && !other.dossier.hasHeardFrom(wiped));
+    }
+
     /** An old copy voted in this epoch, before it had regained what it once promised. */
     boolean excusesLeaderOf(int epoch) {
         return epochsWithDeceivedVotes.contains(epoch) && declare(Kind.OLD_COPY);

@@ -33,6 +33,8 @@ final class Machine {
 
     double stallRate;
     long clockSkewMs;
+    /** Its first start comes only after the faults. */
+    boolean missedTheStorm;
     /** Its {@code controller.quorum.voters}, if it has that setting. */
     List<Integer> voterList;
 

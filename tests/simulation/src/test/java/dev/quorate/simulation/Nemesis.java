@@ -16,6 +16,7 @@ final class Nemesis {
     private final Cluster cluster;
     private final World world;
     private final List<Consumer<Machine>> faults = new ArrayList<>();
+    private final Operator operator;
     private final Damage damage;
     private final double rejectingShare;
     private final long meanGapMicros;
@@ -25,8 +26,8 @@ final class Nemesis {
     Nemesis(Cluster cluster) {
         this.cluster = cluster;
         world = cluster.world;
-        var operator = new Operator(cluster);
-        damage = new Damage(cluster, /* reckless= */ world.chance(0.1) && Dev.on("reckless"));
+        operator = new Operator(cluster);
+        damage = new Damage(cluster, /* reckless= */ world.chance(0.1));
         rejectingShare = world.pick(List.of(0.0, 0.5, 1.0));
         List<Consumer<Machine>> all = List.of(
                 machine -> bounce(machine, Machine::kill),
@@ -48,9 +49,7 @@ final class Nemesis {
                 damage::flipBit,
                 this::putBackOldCopy,
                 machine -> electAnOldCopy(),
-                machine -> {
-                    if (Dev.on("dirs")) bounce(machine, Machine::moveMetadataDirectory);
-                },
+                machine -> bounce(machine, Machine::moveMetadataDirectory),
                 this::withholdName,
                 machine -> swapAddresses(),
                 machine -> machine.clockSkewMs += world.random.nextInt(-60_000, 60_000),
@@ -85,13 +84,20 @@ final class Nemesis {
             if (machine.isSwitchedOn() && world.chance(lateShare)) {
                 world.coverage.note(Event.LATE_FIRST_START);
                 machine.switchOff();
-                world.after(world.random.nextLong(4000 * World.MS), () -> {
+                machine.missedTheStorm = machine.isController() && world.chance(0.5);
+                long delay = world.random.nextLong(4000 * World.MS);
+                world.after(machine.missedTheStorm ? Simulation.STORM_MICROS : delay, () -> {
                     machine.switchOn();
-                    machine.start();
+                    if (!machine.missedTheStorm) {
+                        machine.start();
+                    }
                 });
             } else {
                 world.after(world.anyScaleUpTo(200 * World.MS), machine::start);
             }
+        }
+        if (lateShare > 0 || world.chance(0.3)) {
+            world.after((2200 + world.random.nextLong(1000)) * World.MS, operator::consentToFounding);
         }
         strikeLater();
     }
@@ -260,7 +266,7 @@ final class Nemesis {
     void slowDown(Machine machine, long syncMicros) {
         machine.tell("takes " + syncMicros / World.MS + " ms to sync");
         machine.syncMicros = Machine.FAST_SYNC_MICROS + syncMicros;
-        machine.blockingSyncMicros = Dev.on("slow") ? syncMicros : 0;
+        machine.blockingSyncMicros = syncMicros;
         machine.dossier.onHindrance();
     }
 
@@ -322,7 +328,7 @@ final class Nemesis {
     /** Two controllers restart on each other's addresses, and each cached answer for their names expires by itself. */
     private void swapAddresses() {
         List<Machine> pair = world.shuffled(cluster.controllers);
-        for (int i = 0; i < 2 && pair.size() > 1 && Dev.on("swap"); i++) {
+        for (int i = 0; i < 2 && pair.size() > 1; i++) {
             Machine name = pair.get(i);
             for (Machine asker : cluster.machines) {
                 cluster.names.mislead(asker, name, pair.get(1 - i));

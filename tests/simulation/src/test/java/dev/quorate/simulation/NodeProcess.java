@@ -134,6 +134,11 @@ final class NodeProcess implements Clock, Network {
         }
     }
 
+    void hear(Hearsay.Sender sender) {
+        hearsay.onMessage(sender);
+        machine.dossier.onMessageFrom(sender.key().id());
+    }
+
     void kill() {
         dead = true;
     }

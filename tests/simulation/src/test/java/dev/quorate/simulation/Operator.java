@@ -44,6 +44,19 @@ final class Operator {
         }
     }
 
+    /** Says once, and truthfully, that the cluster is new, to a node that is waiting for its peers. */
+    void consentToFounding() {
+        for (Machine machine : world.shuffled(cluster.controllers)) {
+            if (!cluster.referee.hasSeenALeader() && machine.isUp() && machine.disk.exists(Volume.FOUNDING_WAIT)) {
+                machine.tell("is given consent to found");
+                world.coverage.note(Event.CONSENT);
+                cluster.foundingWasConsented = true;
+                machine.disk.withoutFaults(() -> machine.volume.write(Volume.FOUNDING_CONSENT, new byte[0]));
+                return;
+            }
+        }
+    }
+
     void changeVoters() {
         Machine leader = cluster.leader();
         if (leader == null || cluster.shape.staysStatic()) {

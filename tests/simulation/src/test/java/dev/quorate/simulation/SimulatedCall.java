@@ -15,6 +15,7 @@ import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.VoteRequestData;
 import org.apache.kafka.common.message.VoteResponseData;
 import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.ObjectSerializationCache;
 import org.apache.kafka.common.security.auth.KafkaPrincipal;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 
@@ -91,7 +92,7 @@ final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements
 
     @Override
     public int sizeBytes() {
-        return frame().remaining();
+        return data.size(new ObjectSerializationCache(), version());
     }
 
     @Override

@@ -125,7 +125,7 @@ final class SimulatedConnection implements Connection {
             cluster.wires.carry(target.id, from, server == null ? 0 : server.blockedMicros(), () -> {
                 if (server != null && owner != null && queue.peek() == this) {
                     peer = server;
-                    owner.hearsay.onMessage(sender);
+                    owner.hear(sender);
                     if (target.id != to) {
                         cluster.world.coverage.note(Event.WRONG_NODE_REACHED);
                     }
@@ -148,7 +148,7 @@ final class SimulatedConnection implements Connection {
             var call = new SimulatedCall<>(cluster, machine.process(), api, body, back);
             call.server.raftLoop.execute(() -> {
                 if (sender != null) {
-                    call.server.hearsay.onMessage(sender);
+                    call.server.hear(sender);
                 }
                 onArrival.accept(call.server);
                 call.dispatch();

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 
 /** One seed: a first start, some seconds of faults under load, and a calm in which the cluster must recover in full. */
 final class Simulation {
-    private static final long STORM_MICROS = 6000 * World.MS;
+    static final long STORM_MICROS = 6000 * World.MS;
     private static final long PATIENCE_MICROS = 60_000 * World.MS;
     private static final long GLANCE_MICROS = 50 * World.MS;
     private static final long AFTERMATH_MICROS = 3000 * World.MS;
@@ -59,6 +59,9 @@ final class Simulation {
     }
 
     private void calm() {
+        if (cluster.lists.isTooGreatAChange()) {
+            cluster.lists.goBack();
+        }
         requireProgressFromTheFewest();
         cluster.lists.finishEdit();
         Machine leader = requireFullRecovery();
@@ -76,7 +79,7 @@ final class Simulation {
             topics.verify(leader.committed().image());
         }
         requireLinearizable();
-        if (leader != null && world.chance(0.1) && Dev.on("blank")) {
+        if (leader != null && world.chance(0.1)) {
             // A write that is still on its way would rightly change the good copy.
             world.runFor(Wires.LONGEST_DELAY_MICROS);
             if (awaitAgreement()) {

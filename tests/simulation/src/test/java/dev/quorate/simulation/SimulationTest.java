@@ -32,7 +32,7 @@ class SimulationTest {
             total.add(Seeds.run(seed).coverage);
         }
         for (Coverage.Event event :
-                java.util.EnumSet.range(Coverage.Event.ACKNOWLEDGED_WRITE, Coverage.Event.CLEAN_STOP)) {
+                Coverage.Event.values()) {
             assertThat(total.count(event)).as("%s, of %s", event, total).isGreaterThan(count / 40);
         }
     }

@@ -35,6 +35,9 @@ final class Survivors {
                 .filter(each -> each.isSwitchedOn() && each != absent)
                 .toList();
         boolean allPresent = present.containsAll(cluster.lists.everyListedController());
+        if (cluster.lists.isTooGreatAChange()) {
+            return false;
+        }
         if (!cluster.referee.hasSeenALeader()) {
             return allPresent && present.stream().noneMatch(each -> each.dossier.isDamagedInPart());
         }
@@ -72,21 +75,28 @@ final class Survivors {
      */
     private static boolean wins(
             Machine candidate, List<ReplicaKey> voters, List<Machine> present, Function<Machine, Health> health) {
-        LogPosition log = candidate.dossier.status().logEnd();
+        RaftStatus status = candidate.dossier.status();
+        LogPosition log = status.logEnd();
+        // A candidate has no address for a voter that its own list leaves out.
         List<Machine> members = present.stream()
+                .filter(each -> status.membership().voters().contains(each.key()))
                 .filter(each -> voters.stream().anyMatch(voter -> voter.names(each.key())))
                 .toList();
         long witnesses = members.stream()
                 .filter(each -> switch (health.apply(each)) {
                     case WHOLE -> each.dossier.status().logEnd().compareTo(log) <= 0;
-                    case HOLED -> Dev.on("doubt") && each.dossier.longestLog().compareTo(log) <= 0;
-                    case NEW, DOUBTFUL -> false;
+                    case HOLED -> each.dossier.longestLog().compareTo(log) <= 0;
+                    case NEW -> isKnownToBeLate(each, members);
+                    case DOUBTFUL -> false;
                 })
                 .count();
         int majority = voters.size() / 2 + 1;
-        return members.contains(candidate)
-                && members.size() >= majority
-                && witnesses > voters.size() - majority
-                && (Dev.on("doubt") || witnesses >= majority);
+        // A dynamic leader may have added a voter, and committed with its help, without any survivor's knowledge.
+        int needed = status.membership().isDynamic() ? majority : voters.size() - majority + 1;
+        return members.contains(candidate) && members.size() >= majority && witnesses >= needed;
+    }
+
+    private static boolean isKnownToBeLate(Machine voter, List<Machine> members) {
+        return voter.missedTheStorm && members.stream().allMatch(each -> each == voter || each.dossier.isAFounder());
     }
 }

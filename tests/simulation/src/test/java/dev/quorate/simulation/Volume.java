@@ -26,6 +26,8 @@ final class Volume {
     static final Path QUORUM_STATE = LOG_FOLDER.resolve("quorum-state");
     static final Path DURABLE_MARK = LOG_FOLDER.resolve("quorate-durable-mark");
     static final Path REPAIR_MARKER = LOG_FOLDER.resolve("quorate-repair-unfinished.log");
+    static final Path FOUNDING_WAIT = Shape.DIRECTORY.resolve("quorate-founding-wait");
+    static final Path FOUNDING_CONSENT = Shape.DIRECTORY.resolve("quorate-founding-consent");
 
     private static final int BATCH_PREFIX_BYTES = Long.BYTES + Integer.BYTES;
     private static final List<ByteBuffer> BOOTSTRAP = InitialFeatures.records(MetadataVersion.LATEST, Map.of()).stream()

@@ -39,6 +39,27 @@ final class VoterLists {
         return lists.size() > 1;
     }
 
+    /** Whether the new list keeps no majority of the old. The quorum must then stay safe, but need not go on. */
+    boolean isTooGreatAChange() {
+        return wasEdited() && 2 * lists.get(0).stream().filter(newest()::contains).count() <= lists.get(0).size();
+    }
+
+    /** What the operator is told to do then. */
+    void goBack() {
+        lists.remove(lists.size() - 1);
+        unedited.clear();
+        for (Machine machine : cluster.machines) {
+            if (leavesOut(machine)) {
+                machine.switchOff();
+            } else if (!machine.voterList.equals(newest())) {
+                machine.tell("is given the voter list " + newest() + " again");
+                machine.voterList = newest();
+                machine.kill();
+                machine.start();
+            }
+        }
+    }
+
     boolean leavesOut(Machine machine) {
         return cluster.shape.quorum() == Shape.Quorum.EDITED
                 && machine.isController()
@@ -53,13 +74,14 @@ final class VoterLists {
 
     /** Begins an edit if there has been none, and takes it one node further. */
     void editNext(Consumer<Machine> restart) {
-        if (Dev.on("lists") && !wasEdited() && cluster.referee.committedOffset() > 0) {
+        if (!wasEdited() && cluster.referee.committedOffset() > 0) {
             begin();
         }
         Machine machine = unedited.poll();
         if (machine != null) {
             machine.tell("is given the voter list " + newest());
             machine.voterList = newest();
+            machine.missedTheStorm = false;
             machine.switchOn();
             restart.accept(machine);
         }

@@ -1,8 +1,10 @@
 package dev.quorate.raft;
 
 import dev.quorate.raft.Outbound.Lane;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,8 +104,12 @@ final class Repair {
             surveyedMembership = core.ledger.memberships.latestOffset();
         }
         long next = survey.poll();
-        boolean enough = core.lists.meetsEveryMajority(survey.witnesses());
-        noHiddenCandidate |= survey.allHaveAnswered();
+        // While a static list is edited, voters that this node's settings leave out may lead or stand. It has heard the
+        // leader's epoch, and cannot ask the others.
+        Set<Integer> witnesses = new HashSet<>(survey.witnesses());
+        witnesses.add(fetcher.leadership().leaderId());
+        boolean enough = core.lists.meetsEveryMajority(witnesses);
+        noHiddenCandidate |= survey.allHaveAnswered() && !core.lists.isChanging();
         done = enough && (!mayHaveVotedInNextEpoch() || (survey.isComplete() && surveys > 0));
         if (done || !survey.isComplete()) {
             return next;

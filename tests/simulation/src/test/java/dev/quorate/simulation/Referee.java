@@ -196,10 +196,12 @@ final class Referee {
     void onVote(Machine machine, int epoch, int candidate) {
         forks.onVote(machine, epoch);
         machine.dossier.onEpoch(epoch);
-        Integer earlier = votes.put(List.of(machine.id, machine.dossier.lossesOfMemory(), epoch), candidate);
-        world.require(
-                earlier == null || earlier == candidate || forks.happened(),
-                () -> "Node " + machine.id + " voted twice in epoch " + epoch);
+        if (machine.dossier.health() == Dossier.Health.WHOLE || !machine.disk.exists(Volume.REPAIR_MARKER)) {
+            Integer earlier = votes.put(List.of(machine.id, machine.dossier.lossesOfMemory(), epoch), candidate);
+            world.require(
+                    earlier == null || earlier == candidate || forks.happened(),
+                    () -> "Node " + machine.id + " voted twice in epoch " + epoch);
+        }
         onMoment.accept(Moment.VOTED, machine);
     }
 

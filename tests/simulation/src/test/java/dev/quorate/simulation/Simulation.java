@@ -66,6 +66,10 @@ final class Simulation {
         cluster.lists.finishEdit();
         Machine leader = requireFullRecovery();
         if (leader != null && cluster.lists.wasEdited()) {
+            cluster.lists.switchOffDroppedVoters();
+            leader = requireFullRecovery();
+        }
+        if (leader != null && cluster.lists.wasEdited()) {
             world.runFor(1000 * World.MS);
             cluster.lists.retireOldList();
             requireProgressFromTheFewest();

@@ -73,7 +73,7 @@ final class Survivors {
      * A witness is a voter that can show that it never acknowledged more than the candidate holds. If every majority
      * includes one, the candidate holds every commit. It still needs a majority to be present, for its own commits.
      */
-    private static boolean wins(
+    private boolean wins(
             Machine candidate, List<ReplicaKey> voters, List<Machine> present, Function<Machine, Health> health) {
         RaftStatus status = candidate.dossier.status();
         LogPosition log = status.logEnd();
@@ -96,7 +96,12 @@ final class Survivors {
         return members.contains(candidate) && members.size() >= majority && witnesses >= needed;
     }
 
-    private static boolean isKnownToBeLate(Machine voter, List<Machine> members) {
-        return voter.missedTheStorm && members.stream().allMatch(each -> each == voter || each.dossier.isAFounder());
+    private boolean isKnownToBeLate(Machine voter, List<Machine> members) {
+        List<Integer> firstVoters = cluster.shape.firstVoters();
+        return voter.missedTheStorm
+                && members.stream()
+                        .filter(each -> each != voter)
+                        .allMatch(each -> each.dossier.isAFounder()
+                                && each.dossier.status().membership().voters().ids().equals(firstVoters));
     }
 }

@@ -119,6 +119,9 @@ final class VoterLists {
     /** For when the new list has been running everywhere, with a leader. From here on it alone must do. */
     void retireOldList() {
         lists.subList(0, lists.size() - 1).clear();
+    }
+
+    void switchOffDroppedVoters() {
         cluster.controllers.stream().filter(this::leavesOut).forEach(Machine::switchOff);
     }
 }

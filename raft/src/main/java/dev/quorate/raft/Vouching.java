@@ -84,7 +84,9 @@ final class Vouching {
         List<Integer> neverMet = new ArrayList<>(core.memory.known().neverMet());
         boolean firstMeeting = neverMet.remove(Integer.valueOf(peer.nodeId()));
         // A peer that is still vouching has met a voter that may need this node's word too.
-        if (condition == Condition.SOUND && peer.vouchedFor().isEmpty()) {
+        if (isOtherVoter(peer)
+                && condition == Condition.SOUND
+                && peer.vouchedFor().isEmpty()) {
             neverMet.retainAll(peer.known().neverMet());
         }
         core.memory.saveNeverMet(neverMet);

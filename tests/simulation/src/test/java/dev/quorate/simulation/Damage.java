@@ -115,9 +115,7 @@ final class Damage {
 
     void putBack(Machine machine, Copy copy) {
         // A copy that lacks what formatting wrote would only be refused.
-        if (copy.intact()
-                && copy.directoryId().equals(machine.key().directory())
-                && allows(machine, Health.DOUBTFUL)) {
+        if (copy.intact() && copy.directoryId().equals(machine.key().directory()) && allows(machine, Health.DOUBTFUL)) {
             machine.takeDownForSurgery("is put back from the copy");
             world.coverage.note(Event.OLD_COPY);
             machine.disk.wipe();

@@ -307,7 +307,7 @@ final class Nemesis {
 
     private void editVoterList() {
         cluster.lists.editNext(machine -> {
-            if (machine.isUp() && world.chance(0.5)) {
+            if (machine.isUp() && machine.process().isRunnable() && world.chance(0.5)) {
                 stop(machine);
             } else {
                 bounce(machine, Machine::kill);

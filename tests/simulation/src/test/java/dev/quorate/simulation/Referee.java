@@ -52,7 +52,7 @@ final class Referee {
         world = cluster.world;
         trace = cluster.trace;
         forks = new Forks(cluster);
-        setbacks = new Setbacks(world);
+        setbacks = new Setbacks(cluster);
         keptCommits = new KeptCommits(world, epochs, forks);
     }
 

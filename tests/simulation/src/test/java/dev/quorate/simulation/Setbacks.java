@@ -11,13 +11,15 @@ import org.apache.kafka.common.message.FetchRequestData;
 final class Setbacks {
     private record Acknowledgement(int epoch, long offset) {}
 
+    private final Cluster cluster;
     private final World world;
     private final Map<Integer, Acknowledgement> received = new HashMap<>();
     /** By node, what the leader holds against the present process until that has had its first answer. */
     private final Map<Integer, Acknowledgement> broken = new HashMap<>();
 
-    Setbacks(World world) {
-        this.world = world;
+    Setbacks(Cluster cluster) {
+        this.cluster = cluster;
+        world = cluster.world;
     }
 
     void onFetch(NodeProcess server, FetchRequestData request) {
@@ -54,7 +56,11 @@ final class Setbacks {
             return;
         }
         Acknowledgement last = broken.remove(machine.id);
+        Machine leader = cluster.leader();
         if (last != null
+                && leader != null
+                && leader.process().status().leadership().epoch() == last.epoch()
+                && leader.process().status().membership().voters().contains(machine.key())
                 && now.leadership().epoch() == last.epoch()
                 && now.durableOffset() < last.offset()
                 && now.membership().voters().contains(machine.key())) {

@@ -31,8 +31,7 @@ class SimulationTest {
         for (long seed = first; seed < first + count; seed++) {
             total.add(Seeds.run(seed).coverage);
         }
-        for (Coverage.Event event :
-                Coverage.Event.values()) {
+        for (Coverage.Event event : Coverage.Event.values()) {
             assertThat(total.count(event)).as("%s, of %s", event, total).isGreaterThan(count / 40);
         }
     }

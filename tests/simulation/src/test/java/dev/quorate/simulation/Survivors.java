@@ -86,7 +86,7 @@ final class Survivors {
                 .filter(each -> switch (health.apply(each)) {
                     case WHOLE -> each.dossier.status().logEnd().compareTo(log) <= 0;
                     case HOLED -> each.dossier.longestLog().compareTo(log) <= 0;
-                    case NEW -> isKnownToBeLate(each, members);
+                    case NEW -> isKnownToBeLate(each);
                     case DOUBTFUL -> false;
                 })
                 .count();
@@ -96,12 +96,18 @@ final class Survivors {
         return members.contains(candidate) && members.size() >= majority && witnesses >= needed;
     }
 
-    private boolean isKnownToBeLate(Machine voter, List<Machine> members) {
+    private boolean isKnownToBeLate(Machine voter) {
         List<Integer> firstVoters = cluster.shape.firstVoters();
         return voter.missedTheStorm
-                && members.stream()
+                && firstVoters.stream()
+                        .map(cluster::machine)
                         .filter(each -> each != voter)
                         .allMatch(each -> each.dossier.isAFounder()
-                                && each.dossier.status().membership().voters().ids().equals(firstVoters));
+                                && each.dossier
+                                        .status()
+                                        .membership()
+                                        .voters()
+                                        .ids()
+                                        .equals(firstVoters));
     }
 }

@@ -41,7 +41,9 @@ final class VoterLists {
 
     /** Whether the new list keeps no majority of the old. The quorum must then stay safe, but need not go on. */
     boolean isTooGreatAChange() {
-        return wasEdited() && 2 * lists.get(0).stream().filter(newest()::contains).count() <= lists.get(0).size();
+        return wasEdited()
+                && 2 * lists.get(0).stream().filter(newest()::contains).count()
+                        <= lists.get(0).size();
     }
 
     /** What the operator is told to do then. */

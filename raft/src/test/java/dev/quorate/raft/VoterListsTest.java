@@ -113,6 +113,14 @@ class VoterListsTest {
     }
 
     @Test
+    void aControllerWithNoListOfItsOwnFollowsAStaticQuorum() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1).write("a");
+        quorum.bootstrapServers = List.of(TestNode.endpointOf(1));
+
+        assertThat(quorum.restartWith(List.of(), 4).settle().node(4).values()).containsExactly("a");
+    }
+
+    @Test
     void theQuorumDoesNotBecomeDynamicHalfWayThroughAnEdit() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).restartWith(FIVE, 1, 4, 5).ledBy(1);
 

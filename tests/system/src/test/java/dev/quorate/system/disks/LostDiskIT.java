@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quorate.harness.Await;
 import dev.quorate.harness.Cluster;
 import dev.quorate.harness.ClusterNode;
+import dev.quorate.harness.ControllerClient;
 import dev.quorate.harness.Kind;
+import dev.quorate.harness.Result;
 import dev.quorate.harness.WriteLoad;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,10 +17,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Nodes that come back with empty disks. */
-@Tag("long")
 class LostDiskIT {
     @Test
-    void twoBlankNodesThatStartFirstNeverHarmTheSurvivor() throws IOException {
+    void twoBlankNodesWaitForTheSurvivorAndAMistakenConsentStopsBothSides() throws IOException {
         try (Cluster cluster = Cluster.builder().controllers(3, Kind.QUORATE).start()) {
             Checks.write(cluster);
             ClusterNode survivor = cluster.awaitLeader();
@@ -31,17 +32,24 @@ class LostDiskIT {
                 Harm.WIPED_AND_FORMATTED.befall(cluster, node);
                 node.start();
             }
-            Checks.write(cluster);
+            blank.forEach(node -> node.awaitLog(survivor.address() + " refuses connections"));
+            assertThat(blank).noneMatch(node -> node.log().contains("founds a new quorum"));
 
-            survivor.start().awaitLog("blank nodes founded a new quorum");
-            Checks.assertNoneLeads(survivor);
-            cluster.nodes().forEach(ClusterNode::requireRunning);
+            Result.ofQuorate("storage", "found", "-c", blank.get(0).settingsFile().toString(), "--yes")
+                    .successfulOutput();
+            WriteLoad writes = Checks.write(cluster);
+            survivor.start();
+            cluster.nodes().forEach(node -> node.awaitLog("stops serving"));
             survivor.stop();
             assertThat(segment).hasBinaryContent(history);
-            assertThat(Checks.verify(survivor).exitCode()).isZero();
+
+            Harm.WIPED_AND_FORMATTED.befall(cluster, survivor);
+            survivor.start();
+            writes.assertNothingLost();
         }
     }
 
+    @Tag("long")
     @Test
     void twoBlankNodesThatCanReachTheSurvivorFoundNothing() throws IOException {
         try (Cluster cluster = Cluster.builder().controllers(3, Kind.QUORATE).start()) {
@@ -56,6 +64,93 @@ class LostDiskIT {
         }
     }
 
+    @Tag("long")
+    @Test
+    void aStockBrokerIsRefusedUnharmedWhenEveryVoterWasBlank() throws Exception {
+        try (Cluster cluster = Cluster.builder()
+                .controllers(1, Kind.QUORATE)
+                .brokers(1, Kind.KAFKA)
+                .start()) {
+            ClusterNode broker = cluster.brokers().get(0);
+            Path partition = broker.dataDirectory().resolve("precious-0");
+            cluster.client().createTopic("precious", 1, 1);
+            Await.that("the broker has the partition").until(() -> Files.isDirectory(partition));
+            broker.stop();
+            cluster.killAll();
+            Path segment = Harm.newest(broker, ".log");
+            byte[] copy = Files.readAllBytes(segment);
+            Harm.WIPED_AND_FORMATTED.befall(cluster, cluster.node(1));
+            cluster.node(1).start();
+            // The new log grows past the broker's, where a check of offsets alone would find the two to match.
+            ControllerClient client = cluster.client();
+            cluster.standInBrokers(1);
+            client.createTopic("other", 500, 1);
+
+            broker.start();
+            cluster.node(1).awaitLog("Node " + broker.id() + " is refused");
+            broker.awaitLog("INCONSISTENT_CLUSTER_ID");
+            broker.kill();
+
+            assertThat(segment).hasBinaryContent(copy);
+            assertThat(partition).isDirectory();
+        }
+    }
+
+    @Tag("long")
+    @Test
+    void aQuorumOfTwoSurvivesOneNewDisk() throws IOException {
+        try (Cluster cluster = Cluster.builder().controllers(2, Kind.QUORATE).start()) {
+            WriteLoad writes = Checks.write(cluster);
+            ClusterNode leader = cluster.awaitLeader();
+            cluster.killAll();
+            Harm.WIPED_AND_FORMATTED.befall(cluster, leader);
+
+            cluster.start();
+
+            writes.assertNothingLost();
+            Checks.write(cluster);
+        }
+    }
+
+    @Tag("long")
+    @Test
+    void twoFollowersWithAFlippedBitEachElectTheWholeLog() throws IOException {
+        try (Cluster cluster = Cluster.builder().controllers(3, Kind.QUORATE).start()) {
+            WriteLoad writes = Checks.write(cluster);
+            List<ClusterNode> followers = Checks.followers(cluster);
+            followers.forEach(ClusterNode::kill);
+            cluster.killAll();
+            for (ClusterNode follower : followers) {
+                Harm.FLIPPED_BIT_MID_LOG.befall(cluster, follower);
+            }
+
+            cluster.start();
+
+            writes.assertNothingLost();
+            followers.forEach(Checks::awaitSound);
+        }
+    }
+
+    @Tag("long")
+    @Test
+    void aNodeFormattedStandaloneThatStartsFirstWaitsAndThenJoins() {
+        try (Cluster cluster =
+                Cluster.builder().controllers(3, Kind.QUORATE).dynamic().start()) {
+            WriteLoad writes = Checks.write(cluster);
+            cluster.killAll();
+            ClusterNode node = cluster.node(1);
+            node.wipe();
+            node.format(cluster.id(), List.of("--standalone")).successfulOutput();
+
+            Checks.assertNoneLeads(node.start().awaitLog("is waiting"));
+
+            cluster.start();
+            writes.assertNothingLost();
+            assertThat(cluster.awaitLeader()).isNotSameAs(node);
+        }
+    }
+
+    @Tag("long")
     @Test
     void aNodeFormattedStandaloneBesideALiveQuorumDoesNotLead() {
         try (Cluster cluster =

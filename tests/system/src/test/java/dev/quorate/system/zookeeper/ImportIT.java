@@ -175,11 +175,7 @@ class ImportIT {
             cluster.start();
 
             cluster.node(1).awaitLog("another history");
-            assertThat(cluster.awaitLeader().id()).isNotEqualTo(1);
-            assertThat(cluster.client().describeQuorum().currentVoters())
-                    .filteredOn(voter -> voter.replicaId() == 1)
-                    .extracting(voter -> voter.logEndOffset())
-                    .containsExactly(-1L);
+            cluster.node(1).awaitLog("stops serving");
         }
     }
 }

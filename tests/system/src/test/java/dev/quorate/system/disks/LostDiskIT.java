@@ -35,7 +35,12 @@ class LostDiskIT {
             blank.forEach(node -> node.awaitLog(survivor.address() + " refuses connections"));
             assertThat(blank).noneMatch(node -> node.log().contains("founds a new quorum"));
 
-            Result.ofQuorate("storage", "found", "-c", blank.get(0).settingsFile().toString(), "--yes")
+            Result.ofQuorate(
+                            "storage",
+                            "found",
+                            "-c",
+                            blank.get(0).settingsFile().toString(),
+                            "--yes")
                     .successfulOutput();
             WriteLoad writes = Checks.write(cluster);
             survivor.start();

@@ -99,14 +99,14 @@ final class Dispatcher implements Operations {
     /** An image never changes, so a read of any length can leave the state loop to the writes. */
     private <Q extends ApiMessage, R extends ApiMessage> void answerFromCommitted(Call<Q, R> call, Command<Q, R> read) {
         worker.execute(call, () -> {
+            var proposal = new CallProposal<>(call, read, call::reply);
             Committed seen = replica.committed();
             if (seen == null) {
-                call.refuse(Errors.NOT_CONTROLLER, "This controller is loading a snapshot. Ask another.");
+                proposal.fail(Errors.NOT_CONTROLLER, "This controller is loading a snapshot. Ask another.");
                 return;
             }
             var head =
                     new Head(seen.image(), seen.endOffset(), seen.kraftVersion(), clock.wallMs(), clock.monotonicMs());
-            var proposal = new CallProposal<>(call, read, call::reply);
             try {
                 proposal.complete(proposal.decide(head).reply(), seen.endOffset());
             } catch (RuntimeException e) {

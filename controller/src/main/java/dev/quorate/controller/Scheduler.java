@@ -11,7 +11,6 @@ import dev.quorate.node.rpc.Call;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,7 @@ final class Scheduler {
     private final Consumer<Proposal<?>> propose;
     private final Consumer<Proposal<?>> proposeSmall;
     private final Loop stateLoop;
-    private final Executor worker;
+    private final Loop worker;
     private final Clock clock;
     private final FairQueue<Light> light = new FairQueue<>();
     private final Lane inOneTurn = new Lane();
@@ -65,7 +64,7 @@ final class Scheduler {
             Consumer<Proposal<?>> propose,
             Consumer<Proposal<?>> proposeSmall,
             Loop stateLoop,
-            Executor worker,
+            Loop worker,
             Clock clock) {
         this.propose = propose;
         this.proposeSmall = proposeSmall;

@@ -1,0 +1,98 @@
+/*
+ * Election, founding and repair in a static quorum. See docs/model.md.
+ *
+ *   N          voters, from 2 to 5
+ *   EPOCHS     the highest epoch, at most 6
+ *   ELECTIONS  how often in all a voter may stand
+ *   FAULTS     how often in all a disk may lose something
+ *   FOUNDING   play the rules for blank voters. Without it, a new disk is amnesic from the start.
+ *   FOUNDERS   how often in all a blank voter may begin to ask its peers whether they are blank
+ *   NEW        start from blank disks. Without it, voter 0 has just won epoch 1 and one older record is committed.
+ *   CONSENT    an operator may end the first founder's wait
+ *   BUG_...    break one rule
+ *
+ * A request and its answer are one step. What rests on answers (to lead, to found, to end a repair) is a later step,
+ * which stands for answers that are late.
+ */
+#include "state.pml"
+#include "symmetry.pml"
+#include "election.pml"
+#include "repair.pml"
+#include "founding.pml"
+
+#define STEP(guard, action) d_step { guard -> action; sortVoters() }
+
+proctype voter(byte i) {
+end:
+    do
+    :: STEP(MAY_STAND(i), stand(i, 1))
+    :: STEP(v[i].role == CANDIDATE && HAS_WON(i), lead(i))
+    :: STEP(MAY_END_REPAIR(i), endRepair(i))
+#ifdef FOUNDING
+    :: STEP(MAY_FOUND(i), found(i))
+    /* The first epoch is random, so two founders may or may not pick the same. */
+    :: STEP(MAY_STAND(i) && v[i].epoch == 0, stand(i, 2))
+#endif
+    :: STEP(MAY_LOSE_DISK(i), restart(i); loseDisk(i))
+#ifndef NEW
+    :: STEP(faults < FAULTS && v[i].log != 0, restart(i); loseElection(i))
+    :: STEP(faults < FAULTS && v[i].log != 0 && KEEPS_ELECTION(i), restart(i); loseRecords(i, false, true))
+    :: STEP(faults < FAULTS && v[i].log != 0 && KEEPS_ELECTION(i), restart(i); loseRecords(i, true, false))
+#endif
+    od
+}
+
+/* Most messages change nothing. Leaving those out only saves time. */
+#ifdef FOUNDING
+#define HEEDS_STAMPS(i) (v[i].untried || v[i].set[NEVER_MET] != 0)
+#else
+#define HEEDS_STAMPS(i) false
+#endif
+#define STAMPS_MATTER (HEEDS_STAMPS(i) || HEEDS_STAMPS(j))
+#define VOTE_MATTERS  (STAMPS_MATTER || N % 2 == 0 || v[j].epoch <= v[i].epoch && !HAS(v[i].set[BACKERS], j))
+#define FETCH_MATTERS (STAMPS_MATTER || v[i].log != v[j].log || !v[i].knowsLeader || IN_REPAIR(i) || committed[v[j].epoch] == 0)
+#define PROBE_MATTERS (STAMPS_MATTER || v[j].epoch > v[i].epoch || v[i].caughtUp)
+
+/* Requests from i to j. */
+proctype link(byte i; byte j) {
+end:
+    do
+    :: STEP(v[i].role == CANDIDATE && VOTE_MATTERS, hear(j, i); askForVote(i, j); hear(i, j))
+    :: STEP(v[j].role == LEADER && MAY_FOLLOW(i, j) && FETCH_MATTERS,
+            hear(j, i); hear(i, j); fetch(i, j); noteProgress(i, j))
+    :: STEP(PROBE_MATTERS, hear(j, i); hear(i, j); observe(i, j); countInSurvey(i, j); countAsBlank(i, j))
+#ifdef FOUNDING
+    /* The answer is lost. */
+    :: STEP(HEEDS_STAMPS(j), hear(j, i))
+    :: STEP(v[i].role == CANDIDATE && HEEDS_STAMPS(i), hear(j, i); askForVote(i, j))
+#endif
+    od
+}
+
+init {
+    byte i, j;
+    atomic {
+        for (i : 0 .. N - 1) {
+#ifdef NEW
+            v[i].fitness = BLANK;
+            v[i].untried = 1;
+#else
+            v[i].epoch = 1;
+            v[i].knowsLeader = 1;
+            v[i].log = 1;
+#endif
+            run voter(i);
+            for (j : 0 .. N - 1) {
+                if
+                :: i != j -> run link(i, j)
+                :: else
+                fi
+            }
+        }
+#ifndef NEW
+        committed[0] = 1;
+        hasCommitted = 1;
+        d_step { lead(0) }
+#endif
+    }
+}

@@ -1,0 +1,160 @@
+/* What a disk can lose, and how a voter makes it good: Fitness, Repair and Survey. */
+
+#ifdef BUG_REPAIRS_TO_HIGH_WATERMARK
+#define REPAIR_TARGET(l) (committed[v[l].epoch] | committed[0])
+#else
+#define REPAIR_TARGET(l) v[l].log
+#endif
+
+inline becomeSound(who) {
+    v[who].fitness = SOUND;
+    v[who].untried = 0;
+    v[who].ceiling = 0;
+    dropSurvey(who)
+#ifdef FOUNDING
+    ; v[who].set[VOUCHERS] = 0;
+    v[who].set[CONFIRMED] = 0
+#endif
+}
+
+inline noteProgress(i, l) {
+    if
+    :: IN_REPAIR(i) && (v[i].log & ~v[l].log) == 0 && (REPAIR_TARGET(l) & ~v[i].log) == 0 -> v[i].caughtUp = 1
+    :: else
+    fi
+}
+
+#ifdef BUG_AMNESIC_WITNESS
+#define IS_WITNESS(j) true
+#else
+#define IS_WITNESS(j) (v[j].fitness != AMNESIC && !SAYS_EMPTY(j))
+#endif
+
+/* A later epoch in the answer has already started the repair afresh. */
+inline countInSurvey(i, j) {
+    if
+    :: v[i].fitness == AMNESIC && v[i].caughtUp ->
+        ADD(i, ANSWERED, j);
+        v[i].set[WITNESSES] = v[i].set[WITNESSES] | IS_WITNESS(j) << j
+    :: else
+    fi
+}
+
+#ifdef BUG_TOO_FEW_WITNESSES
+#define ENOUGH_WITNESSES(i) MAJORITY(v[i].set[WITNESSES] | ONLY(i))
+#else
+#define ENOUGH_WITNESSES(i) MEETS_EVERY_MAJORITY(v[i].set[WITNESSES])
+#endif
+
+#ifdef BUG_NO_EPOCH_SKIPPED
+#define SKIPS(i) false
+#else
+#define SKIPS(i) (v[i].fitness == AMNESIC && v[i].set[ANSWERED] != OTHERS(i))
+#endif
+
+#define MAY_END_REPAIR(i) \
+    (v[i].caughtUp && (v[i].fitness == REPAIRING || ENOUGH_WITNESSES(i)) && (!SKIPS(i) || v[i].epoch + 2 <= EPOCHS))
+
+inline endRepair(i) {
+    if
+    :: SKIPS(i) -> m = v[i].epoch + 2; enterEpoch(i, m)
+    :: else
+    fi;
+    becomeSound(i);
+    printf("%d ends its repair in epoch %d\n", i, v[i].epoch)
+}
+
+/* Every fault is found by a new process. */
+inline restart(i) {
+    faults++;
+    dropRole(i);
+    dropSurvey(i);
+#ifdef FOUNDING
+    v[i].untried = 0;
+    v[i].set[VOUCHED] = 0;
+    v[i].set[VOUCHERS] = 0;
+    v[i].set[CONFIRMED] = 0;
+    for (k : 0 .. N - 1) {
+#ifndef BUG_VOUCHES_FOR_EVERY_PROCESS
+        REMOVE(k, VOUCHED, i);
+#endif
+        if
+        :: v[k].fitness == BLANK -> REMOVE(k, WITNESSES, i)
+        :: else
+        fi
+    }
+#endif
+    skip
+}
+
+/* The epoch falls back to that of the last record. An amnesic node's mere restart has the same effect. */
+inline loseElection(i) {
+    if
+    :: KEEPS_ELECTION(i) && v[i].epoch > v[i].formerEpoch -> v[i].formerEpoch = v[i].epoch
+    :: else
+    fi;
+    v[i].fitness = AMNESIC;
+    v[i].ceiling = 0;
+    m = 0;
+    do
+    :: v[i].log >> m > 1 -> m++
+    :: else -> break
+    od;
+    enterEpoch(i, m);
+    printf("%d loses its epoch and vote, and has log %d\n", i, v[i].log)
+}
+
+/* Once every log is gone, nothing can tell the cluster from a new one. */
+#define OTHER_WITH_LOG(j, i) (j != i && v[j].log != 0)
+#define MAY_LOSE_DISK(i) (faults < FAULTS && (HOW_MANY(OTHER_WITH_LOG, i) > 0 || !hasCommitted) && !STILL_TAKEN_FOR_NEW(i))
+
+/*
+ * Voters that never met a latecomer cannot tell its second empty disk from its first, so the model leaves out a loss
+ * while they are enough to vouch for it.
+ */
+#ifdef CONSENT
+#define NEVER_MET_BY(j, i) HAS(v[j].set[NEVER_MET], i)
+#define MAY_COME_TO_THINK_SO(j, i) (NEVER_MET_BY(j, i) || v[j].untried && j != i)
+#define STILL_TAKEN_FOR_NEW(i) (HOW_MANY(NEVER_MET_BY, i) > 0 && 2 * (1 + HOW_MANY(MAY_COME_TO_THINK_SO, i)) > N)
+#else
+#define STILL_TAKEN_FOR_NEW(i) false
+#endif
+
+inline loseDisk(i) {
+    v[i].log = 0;
+    loseElection(i)
+#ifdef FOUNDING
+    ; v[i].fitness = BLANK;
+    v[i].untried = 1;
+    v[i].set[NEVER_MET] = 0;
+    /* A founding that committed nothing, and of which no record is left, never happened. */
+    m = 0;
+    for (k : 0 .. N - 1) {
+        m = m | v[k].log
+    }
+    for (k : 1 .. EPOCHS) {
+        if
+        :: leadersLog[k] == ONLY(k) && committed[k] == 0 && !HAS(m, k) -> leadersLog[k] = 0
+        :: else
+        fi
+    }
+    skip
+#endif
+}
+
+/* Loses the last record, or every record. The node may or may not be able to tell how far its log reached. */
+inline loseRecords(i, all, knowsEnd) {
+    if
+    :: !knowsEnd -> v[i].ceiling = UNKNOWN
+    :: knowsEnd && v[i].log > v[i].ceiling -> v[i].ceiling = v[i].log
+    :: else
+    fi;
+    v[i].fitness = REPAIRING;
+    m = 128;
+    do
+    :: (v[i].log & m) == 0 -> m = m >> 1
+    :: else -> break
+    od;
+    v[i].log = (all -> 0 : v[i].log & ~m);
+    printf("%d loses records, and has log %d\n", i, v[i].log)
+}

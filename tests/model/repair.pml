@@ -110,12 +110,14 @@ inline loseElection(i) {
 
 /*
  * Voters that never met a latecomer cannot tell its second empty disk from its first, so the model leaves out a loss
- * while they are enough to vouch for it.
+ * while they are enough to vouch for it. One that has no log yet is enough alone.
  */
 #ifdef CONSENT
 #define NEVER_MET_BY(j, i) HAS(v[j].set[NEVER_MET], i)
 #define MAY_COME_TO_THINK_SO(j, i) (NEVER_MET_BY(j, i) || v[j].untried && j != i)
-#define STILL_TAKEN_FOR_NEW(i) (HOW_MANY(NEVER_MET_BY, i) > 0 && 2 * (1 + HOW_MANY(MAY_COME_TO_THINK_SO, i)) > N)
+#define EMPTY_AND_NEVER_MET_BY(j, i) (NEVER_MET_BY(j, i) && v[j].log == 0)
+#define STILL_TAKEN_FOR_NEW(i) (HOW_MANY(EMPTY_AND_NEVER_MET_BY, i) > 0 || \
+    HOW_MANY(NEVER_MET_BY, i) > 0 && 2 * (1 + HOW_MANY(MAY_COME_TO_THINK_SO, i)) > N)
 #else
 #define STILL_TAKEN_FOR_NEW(i) false
 #endif

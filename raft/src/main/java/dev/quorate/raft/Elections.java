@@ -67,7 +67,7 @@ final class Elections {
             fetcher.onEpochEnded(1);
         }
         boolean hasLeader = role instanceof Leader || (role instanceof Follower && !hasLostLeader());
-        if (hasLeader || !supports) {
+        if (hasLeader || !supports || core.patience.awaitsOutcomeOfVote()) {
             return false;
         }
         // Two that ask each other would both stand and split the vote, so the one with the weaker claim holds back.

@@ -16,6 +16,10 @@ import org.slf4j.LoggerFactory;
  * <p>An empty directory looks the same at a first start and after a lost disk. If silence counted as "no history", two
  * new disks would found a second log beside the real one whenever its holder is slow to start. So every other voter and
  * bootstrap server must answer that it has none, or the operator must consent while this process waits.
+ *
+ * <p>Answers from different times do not add up. After one peer has answered, it could found a quorum with another that
+ * then loses its disk and answers too. So once all have answered, all are asked again. If the same processes are still
+ * empty, then there was a moment at which all were.
  */
 final class Founding {
     private static final Logger LOG = LoggerFactory.getLogger(Founding.class);
@@ -24,13 +28,21 @@ final class Founding {
 
     private static final int REMINDER_INTERVAL_MS = 60_000;
     private static final int CONSENT_POLL_MS = 250;
+    private static final String NO_ANSWER = "has not answered";
 
     private static final class Peer {
-        String finding = "has not answered";
+        String finding = NO_ANSWER;
         boolean hasNoHistory;
+        /** The second round in which it has said so again. */
+        int confirmedIn = -1;
+
+        /** Its last objection came from a running Quorate controller. */
+        boolean answers;
+
         int failures;
         long retryAt;
 
+        /** As of the last time that it had no history. */
         @Nullable
         Standing standing;
     }
@@ -42,6 +54,10 @@ final class Founding {
     private List<String> awaited = List.of();
     private List<String> published = List.of();
     private long remindAt;
+    /** Counts the second rounds that were begun or given up. */
+    private int round;
+
+    private boolean confirming;
     private boolean over;
 
     Founding(Core core, RaftStore store) {
@@ -57,9 +73,18 @@ final class Founding {
     long poll() {
         long next = Core.NEVER;
         List<String> missing = new ArrayList<>();
-        for (Endpoint endpoint : Discovery.otherNodes(core)) {
+        List<Endpoint> endpoints = Discovery.otherNodes(core);
+        boolean allHaveAnswered = true;
+        for (Endpoint endpoint : endpoints) {
+            allHaveAnswered &= peerAt(endpoint).hasNoHistory;
+        }
+        if (confirming != allHaveAnswered) {
+            confirming = allHaveAnswered;
+            round++;
+        }
+        for (Endpoint endpoint : endpoints) {
             Peer peer = peerAt(endpoint);
-            if (!peer.hasNoHistory) {
+            if (confirming ? peer.confirmedIn != round : !peer.hasNoHistory) {
                 missing.add(endpoint.address() + " " + peer.finding);
                 next = Math.min(next, ask(endpoint, peer));
             }
@@ -75,7 +100,7 @@ final class Founding {
     /** A peer that sends is up, and need not wait out a pause. */
     void onPeerHeard() {
         for (Peer peer : peers.values()) {
-            if (peer.standing == null) {
+            if (!peer.answers) {
                 peer.retryAt = Math.min(peer.retryAt, core.now + core.timeouts.retryBackoffMs());
             }
         }
@@ -85,7 +110,9 @@ final class Founding {
     void onEmptyStockCandidate(int id) {
         Voter voter = core.voters().find(id);
         if (voter != null) {
-            peerAt(core.endpointOf(voter)).hasNoHistory = true;
+            Peer peer = peerAt(core.endpointOf(voter));
+            peer.hasNoHistory = true;
+            peer.confirmedIn = round;
         }
     }
 
@@ -124,17 +151,33 @@ final class Founding {
         if (dueAt > core.now) {
             return dueAt;
         }
+        int askedIn = round;
         core.peers.send(ReplicaKey.NO_ID, endpoint, Lane.ELECTION, Peers.PROBE, reply -> {
             String objection = objectionIn(reply);
-            peer.standing = reply.stamp().standing();
             if (objection == null) {
-                peer.hasNoHistory = true;
+                onBlank(peer, reply.stamp().standing(), askedIn);
             } else {
+                peer.answers = reply.stamp().standing() != null;
                 peer.finding = objection;
                 peer.retryAt = core.now + core.peers.backoffMs(++peer.failures);
             }
         });
         return Core.NEVER;
+    }
+
+    private void onBlank(Peer peer, @Nullable Standing standing, int askedIn) {
+        if (peer.hasNoHistory && incarnationOf(standing) != incarnationOf(peer.standing)) {
+            // The earlier process may have promised something since its answer, so the second round begins afresh.
+            round++;
+        }
+        peer.hasNoHistory = true;
+        peer.standing = standing;
+        peer.confirmedIn = askedIn;
+        peer.finding = NO_ANSWER;
+    }
+
+    private static long incarnationOf(@Nullable Standing standing) {
+        return standing == null ? 0 : standing.incarnation();
     }
 
     /** Null if the peer has no history, and would found the same quorum as this node. */

@@ -20,6 +20,7 @@ final class Patience {
     private final Core core;
     private long slackMs;
     private long savingSince = -1;
+    private long savedAt;
     private long shrinkAt;
     private int epoch;
     private long epochBeganAt;
@@ -62,12 +63,27 @@ final class Patience {
         return savingSince >= 0;
     }
 
+    /**
+     * Whether the candidate that this node voted for may still be storing its victory. A pre-vote that was granted
+     * meanwhile would depose it before it has spoken, and the next winner would fare the same.
+     */
+    boolean awaitsOutcomeOfVote() {
+        ElectionState election = core.election();
+        return slackMs > 0
+                && election.votedFor() != null
+                && !election.hasLeader()
+                && (isMeasuring() || core.now < savedAt + slackMs);
+    }
+
     /** The leader of this epoch has committed a record. */
     void onLeaderWorks() {
         epochHasWorked = true;
         fruitlessEpochs = 0;
-        if (slackMs > 0 && core.now >= shrinkAt) {
-            setSlack(slackMs < core.timeouts.electionMs() ? 0 : slackMs / 2);
+        if (slackMs < (SAVES_IN_AN_ELECTION - 1L) * core.timeouts.fetchMs()) {
+            // No save is so slow that a working leader would seem silent, and the next election will measure afresh.
+            slackMs = 0;
+        } else if (core.now >= shrinkAt) {
+            setSlack(slackMs / 2);
         }
     }
 
@@ -76,6 +92,7 @@ final class Patience {
         if (savingSince >= 0) {
             long neededMs = SAVES_IN_AN_ELECTION * (core.now - savingSince);
             savingSince = -1;
+            savedAt = core.now;
             if (neededMs > 2L * core.timeouts.electionMs()) {
                 growTo(Math.min(neededMs, Math.max(MAX_GUESS_MS, 2 * slackMs)));
             }

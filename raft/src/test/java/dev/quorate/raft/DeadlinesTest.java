@@ -51,10 +51,12 @@ class DeadlinesTest {
     @ParameterizedTest
     @ValueSource(ints = {800, 3000})
     void aQuorumIsFoundedOnSlowDisks(int syncMs) {
-        var quorum = Quorum.of(1, 2, 3);
-        quorum.nodes().forEach(node -> setSyncMs(node, syncMs));
-        quorum.start(1, 2, 3).runFor(20L * syncMs).write("a").settle();
-        assertThat(quorum.node(3).values()).containsExactly("a");
+        for (int seed = 0; seed < 10; seed++) {
+            var quorum = new Quorum(seed, Quorum.Kind.STATIC, 1, 2, 3);
+            quorum.nodes().forEach(node -> setSyncMs(node, syncMs));
+            quorum.start(1, 2, 3).runFor(30L * syncMs).write("a").settle();
+            assertThat(quorum.node(3).values()).containsExactly("a");
+        }
     }
 
     @Test

@@ -81,10 +81,29 @@ class FoundingTest {
     }
 
     @Test
-    void voterThatFirstStartsAfterAnotherHasDiedHelpsToFound() {
+    void voterThatAnsweredAndDiedBeforeTheLastOneStartedIsWaitedFor() {
         var quorum = Quorum.of(1, 2, 3).start(1, 2).runFor(seconds(1)).kill(2);
 
-        assertThat(quorum.start(3).write("a").settle().node(3).values()).containsExactly("a");
+        assertThat(quorum.start(3).runFor(seconds(30)).referee.elections()).isZero();
+        assertThat(quorum.node(1).store.awaited).containsExactly("node:9002 refuses connections");
+
+        assertThat(quorum.start(2).write("a").settle().node(3).values()).containsExactly("a");
+    }
+
+    @Test
+    void answersFromBeforeAndAfterAFoundingDoNotAddUp() {
+        var quorum = Quorum.of(1, 2, 3).start(1, 2).runFor(seconds(1));
+        // Node 1 knows that node 2 was blank. It answers node 2's questions, and hears nothing of what follows.
+        quorum.wires.cut(1, 3);
+        quorum.wires.cut(3, 1);
+        quorum.wires.drop = (from, outbound) ->
+                from == 1 || (outbound.peerId() == 1 && !outbound.request().equals(Peers.PROBE));
+        quorum.start(3).write("a").kill(2).wipe(3);
+        int elections = quorum.referee.elections();
+
+        assertThat(quorum.heal().start(3).runFor(seconds(30)).referee.elections())
+                .isEqualTo(elections);
+        assertThat(quorum.node(1).store.awaited).containsExactly("node:9002 refuses connections");
     }
 
     @Test

@@ -62,11 +62,14 @@ final class Vouching {
         if (condition != Condition.EMPTY) {
             // One that was down when this node first joined would still vouch, so it takes a majority with this node.
             vouchers.add(peer.nodeId());
-            return vouchers.size() + 1 >= core.voters().majority();
-        }
-        foundersSum = peer.incarnation();
-        for (long founder : peer.vouchedFor()) {
-            foundersSum += founder;
+            if (vouchers.size() + 1 < core.voters().majority()) {
+                return false;
+            }
+        } else {
+            foundersSum = peer.incarnation();
+            for (long founder : peer.vouchedFor()) {
+                foundersSum += founder;
+            }
         }
         rememberAsNeverMet(peer.known().neverMet());
         return true;

@@ -98,7 +98,7 @@ final class Forks {
      * In the second case the founder must not have heard any node both before and after that node lost its files.
      */
     boolean excusesFounding(Machine founder, RaftStatus status) {
-        Set<Integer> given = new HashSet<>(cluster.shape.bootstrapServers(founder.id));
+        Set<Integer> given = new HashSet<>(cluster.shape.bootstrapServers(founder.id, founder.voterList));
         status.membership().voters().voters().stream().map(Voter::id).forEach(given::add);
         Hearsay heard = founder.process().hearsay;
         for (int id : given) {

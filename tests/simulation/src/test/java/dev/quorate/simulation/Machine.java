@@ -127,6 +127,12 @@ final class Machine {
             // A halt that is due is meant for the node, and not for its start script.
             disk.withoutFaults(() -> volume.delete(Volume.QUORUM_STATE));
         }
+        // After an upgrade, bootstrap servers replace the list. A list of one would leave its node nobody to ask.
+        if (cluster.shape.quorum() == Shape.Quorum.UPGRADED
+                && cluster.referee.hasSeenADynamicQuorum()
+                && (voterList.size() == 1 || world.chance(0.3))) {
+            voterList = List.of();
+        }
         process = new NodeProcess(cluster, this);
         process.start();
         if (isUp()) {

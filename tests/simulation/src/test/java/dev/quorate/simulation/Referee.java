@@ -37,6 +37,8 @@ final class Referee {
     /** No leader of a later epoch than this may lack {@link #committed}. */
     private int committedIn;
 
+    private boolean dynamic;
+
     /** The moments at which a node has just made a promise, or its log differs most from the others'. */
     enum Moment {
         VOTED,
@@ -58,6 +60,10 @@ final class Referee {
 
     boolean hasSeenALeader() {
         return !leaders.isEmpty();
+    }
+
+    boolean hasSeenADynamicQuorum() {
+        return dynamic;
     }
 
     long committedOffset() {
@@ -281,6 +287,7 @@ final class Referee {
             public void onCommitted(Committed published, boolean skippedHistory) {
                 world.require(published.endOffset() > lastOffset, () -> "Node " + id + "'s image went back");
                 lastOffset = published.endOffset();
+                dynamic |= published.kraftVersion() > 0;
                 Committed first = images.putIfAbsent(published.endOffset(), published);
                 world.require(
                         forks.happened() || first == null || first.equals(published),

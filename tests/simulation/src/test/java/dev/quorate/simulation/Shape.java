@@ -83,9 +83,10 @@ record Shape(Quorum quorum, int voters, int fetchBytes, int snapshotEveryBytes, 
         return upTo(voters);
     }
 
-    List<Integer> bootstrapServers(int id) {
+    /** @param voterList empty if the operator has taken that setting out */
+    List<Integer> bootstrapServers(int id, List<Integer> voterList) {
         boolean awaitsUpgrade = quorum == Quorum.UPGRADED && id > voters && id < BROKER;
-        return startsDynamic() || awaitsUpgrade ? upTo(controllers()) : List.of();
+        return startsDynamic() || awaitsUpgrade || voterList.isEmpty() ? upTo(controllers()) : List.of();
     }
 
     static String host(int id) {
@@ -110,12 +111,13 @@ record Shape(Quorum quorum, int voters, int fetchBytes, int snapshotEveryBytes, 
         if (directories == Directories.METADATA_DIRECTORY_ADDED) {
             values.put("metadata.log.dir", OTHER_DIRECTORY.toString());
         }
-        if (bootstrapServers(id).isEmpty()) {
+        if (bootstrapServers(id, voterList).isEmpty()) {
             values.put("controller.quorum.voters", list(voterList, each -> each + "@" + host(each) + ":" + PORT));
         } else {
             boolean joins = id < BROKER && (quorum == Quorum.AUTO_JOINING || quorum == Quorum.STANDALONE);
             values.put(
-                    "controller.quorum.bootstrap.servers", list(bootstrapServers(id), each -> host(each) + ":" + PORT));
+                    "controller.quorum.bootstrap.servers",
+                    list(bootstrapServers(id, voterList), each -> host(each) + ":" + PORT));
             values.put("controller.quorum.auto.join.enable", String.valueOf(joins));
         }
         values.put("controller.quorum.fetch.max.bytes", String.valueOf(fetchBytes));

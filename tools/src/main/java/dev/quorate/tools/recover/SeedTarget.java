@@ -112,15 +112,15 @@ public final class SeedTarget implements AutoCloseable {
                 found.requireNode(settings.nodeId(), directory);
             }
         }
-        if (meta != null && inspect(copy -> hasReached(copy, seed))) {
+        if (meta != null && inspect(copy -> seed.historyId().equals(copy.historyId()))) {
             throw new CommandException(root + " already holds this seed or something newer, and going back could lose"
                     + " acknowledged writes. Start the node as it is.");
         }
-    }
-
-    private static boolean hasReached(Copy copy, Seed seed) {
-        return seed.historyId().equals(copy.historyId())
-                || copy.end().epoch() >= seed.state().epoch();
+        if (meta != null && inspect(copy -> copy.end().epoch() >= seed.state().epoch())) {
+            throw new CommandException(root + " holds another history that is in a later epoch than this seed, such as"
+                    + " that of a recovery which the seed's maker was not shown. If the seed is an old one, start the"
+                    + " node as it is. If not, do the recovery again with this directory as a --survivor.");
+        }
     }
 
     /** Returns where the directory's old metadata was moved to, or null if it was not formatted. */

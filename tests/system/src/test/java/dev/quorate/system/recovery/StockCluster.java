@@ -47,13 +47,17 @@ final class StockCluster {
         admin = cluster.admin();
     }
 
-    /** Retention acts at once on these, so that a wrong setting shows as lost messages. */
+    /**
+     * Retention acts at once on these, so that a wrong setting shows as lost messages. They also write snapshots often,
+     * so that their copies hold what Kafka keeps of the metadata, and not only what it was sent.
+     */
     static ClusterBuilder builder(int controllers) {
         return Cluster.builder()
                 .controllers(controllers, Kind.QUORATE)
                 .brokers(3, Kind.KAFKA)
                 .set(Role.BROKER, "broker.heartbeat.interval.ms", 250)
                 .set(Role.BROKER, "replica.fetch.backoff.ms", 100)
+                .set(Role.BROKER, "metadata.log.max.record.bytes.between.snapshots", 500)
                 .set(Role.BROKER, "log.initial.task.delay.ms", 0)
                 .set(Role.BROKER, "log.retention.check.interval.ms", 200);
     }

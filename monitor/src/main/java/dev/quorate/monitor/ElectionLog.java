@@ -82,7 +82,7 @@ final class ElectionLog implements Replica.Listener {
                 && named.size() < MOST_NAMED
                 && RiskyElection.between(before, after) == kind) {
             named.add(topic + "-" + after.partitionId() + " (leader " + after.leader() + "; the ISR was "
-                    + Arrays.toString(before.isr()) + ")");
+                    + Arrays.toString(before.isr()) + ", the ELR " + Arrays.toString(before.eligibleLeaderReplicas()) + ")");
         }
     }
 }

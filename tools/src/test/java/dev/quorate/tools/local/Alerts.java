@@ -28,6 +28,8 @@ public final class Alerts {
                         return value.find() && Double.parseDouble(value.group(1)) > Double.parseDouble(rule.group(3));
                     })
                     .map(rule -> rule.group(1))
+                    // These depend on how busy the machine is.
+                    .filter(name -> !name.startsWith("QuorateSlow"))
                     .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -3,6 +3,7 @@ package dev.quorate.tools.quorum;
 import static dev.quorate.tools.local.LocalNodes.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quorate.node.settings.AuthorizerSettings;
 import dev.quorate.tools.Invocation;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.local.Alerts;
@@ -158,7 +159,7 @@ class HealthCommandTest {
         eventually(() -> {
             Invocation health = cluster.run(HEALTH);
             assertThat(health.out()).contains("rival histories", "Controller 3 has met a rival history");
-            assertThat(health.exitCode()).isEqualTo(ExitCode.DEGRADED);
+            assertThat(health.exitCode()).isEqualTo(ExitCode.FAILED);
             assertThat(odd.get("/health/ready").statusCode()).isEqualTo(503);
             assertThat(odd.get("/health/ready").body()).contains("rival history");
             assertThat(Alerts.pendingOn(odd)).contains("QuorateRivalHistory");
@@ -195,6 +196,26 @@ class HealthCommandTest {
         assertThat(health.out())
                 .contains("\"Move the voters\" in docs/recovery.md")
                 .doesNotContain("Start the ones");
+    }
+
+    @Tag("long")
+    @Test
+    void settingsAreShownOnlyToThoseWhoMaySeeThemAndSecretsNever() {
+        setEverywhere("authorizer.class.name", AuthorizerSettings.STANDARD);
+        setEverywhere("allow.everyone.if.no.acl.found", true);
+        cluster.startStatic();
+        cluster.voter(3).kill();
+        cluster.voter(3).set("delegation.token.secret.key", "hunter2").start();
+
+        eventually(() -> assertThat(cluster.run(HEALTH).out())
+                .contains("The quorum is degraded.", "Fault: delegation.token.secret.key differs")
+                .doesNotContain("hunter2"));
+
+        cluster.succeed("acls --add --cluster --allow-principal User:ANONYMOUS --operation All");
+        cluster.succeed("acls --add --cluster --deny-principal User:ANONYMOUS --operation DescribeConfigs");
+        eventually(() -> assertThat(cluster.run(HEALTH).out())
+                .contains("Not checked: The settings of controllers 1, 2, 3")
+                .doesNotContain("differs"));
     }
 
     private void setEverywhere(String key, Object value) {

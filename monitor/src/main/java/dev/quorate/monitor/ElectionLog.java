@@ -82,7 +82,8 @@ final class ElectionLog implements Replica.Listener {
                 && named.size() < MOST_NAMED
                 && RiskyElection.between(before, after) == kind) {
             named.add(topic + "-" + after.partitionId() + " (leader " + after.leader() + "; the ISR was "
-                    + Arrays.toString(before.isr()) + ", the ELR " + Arrays.toString(before.eligibleLeaderReplicas()) + ")");
+                    + Arrays.toString(before.isr()) + ", the ELR " + Arrays.toString(before.eligibleLeaderReplicas())
+                    + ")");
         }
     }
 }

@@ -59,9 +59,15 @@ class PartitionRisksTest {
         assertThat(eligible.count()).isEqualTo(1);
         assertThat(lines)
                 .satisfiesExactly(
-                        line -> assertThat(line).startsWith("Unclean").endsWith("t-0 (leader 3; the ISR was [1], the ELR [])."),
-                        line -> assertThat(line).contains("eligible").endsWith("t-1 (leader 2; the ISR was [1], the ELR [2])."),
-                        line -> assertThat(line).startsWith("Unclean").endsWith("t-0 (leader 2; the ISR was [3], the ELR [])."));
+                        line -> assertThat(line)
+                                .startsWith("Unclean")
+                                .endsWith("t-0 (leader 3; the ISR was [1], the ELR [])."),
+                        line -> assertThat(line)
+                                .contains("eligible")
+                                .endsWith("t-1 (leader 2; the ISR was [1], the ELR [2])."),
+                        line -> assertThat(line)
+                                .startsWith("Unclean")
+                                .endsWith("t-0 (leader 2; the ISR was [3], the ELR [])."));
     }
 
     @Test

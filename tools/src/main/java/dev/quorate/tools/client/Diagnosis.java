@@ -29,6 +29,11 @@ public final class Diagnosis {
                     + " It has just failed, or this machine cannot reach its advertised address.";
         }
         if (sightings.stream().noneMatch(Sighting.Reported.class::isInstance)) {
+            for (Sighting sighting : sightings) {
+                if (sighting instanceof Sighting.Refusing refusing) {
+                    return "A controller refuses to describe the quorum: " + refusing.reason();
+                }
+            }
             return "The controllers that answer know no leader. Check that a majority of the voters is running.";
         }
         return missingMajority(survey);
@@ -90,6 +95,9 @@ public final class Diagnosis {
         }
         if (sighting instanceof Sighting.Unreachable failed) {
             return failed.cause() == Outcome.Cause.REFUSED ? "connection refused" : failed.detail();
+        }
+        if (sighting instanceof Sighting.Refusing refusing) {
+            return "up; refuses to tell: " + refusing.reason();
         }
         if (sighting instanceof Sighting.StockStandby) {
             return "up; stock Kafka tells no more";

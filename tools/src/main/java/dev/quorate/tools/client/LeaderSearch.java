@@ -153,6 +153,9 @@ final class LeaderSearch {
                     discover(voter.nodeId(), listener.host(), listener.port());
                 }
             }
+        } else if (bootstrap.isControllers() && response.errorCode() != Errors.NONE.code()) {
+            sightings.put(
+                    address, new Sighting.Refusing(Refusals.reason(response.errorCode(), response.errorMessage())));
         } else if (bootstrap.isControllers()) {
             var request = new DescribeClusterRequestData()
                     .setEndpointType(bootstrap.kind().endpointType());

@@ -16,8 +16,11 @@ public final class Refusals {
     }
 
     static CommandException toException(String action, short errorCode, @Nullable String message) {
-        Errors error = Errors.forCode(errorCode);
-        String reason = message == null || message.isBlank() ? error.message() : message;
-        return new CommandException("Could not " + action + " (" + error.name() + "): " + reason);
+        return new CommandException(
+                "Could not " + action + " (" + Errors.forCode(errorCode).name() + "): " + reason(errorCode, message));
+    }
+
+    static String reason(short errorCode, @Nullable String message) {
+        return message == null || message.isBlank() ? Errors.forCode(errorCode).message() : message;
     }
 }

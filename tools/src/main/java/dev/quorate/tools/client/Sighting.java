@@ -21,6 +21,9 @@ public sealed interface Sighting {
      */
     record StockStandby(int leaderId) implements Sighting {}
 
+    /** A controller of either kind that turns the question away, as one does that has not loaded its ACLs. */
+    record Refusing(String reason) implements Sighting {}
+
     /** A broker that is up, but has had no answer from an active controller. */
     record WaitingBroker() implements Sighting {}
 

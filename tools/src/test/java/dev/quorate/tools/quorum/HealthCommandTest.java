@@ -9,7 +9,11 @@ import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.local.Alerts;
 import dev.quorate.tools.local.LocalNode;
 import dev.quorate.tools.local.LocalNodes;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -200,22 +204,40 @@ class HealthCommandTest {
 
     @Tag("long")
     @Test
-    void settingsAreShownOnlyToThoseWhoMaySeeThemAndSecretsNever() {
+    void settingsAreShownOnlyToThoseWhoMaySeeThemAndSecretsNever(@TempDir Path files) throws IOException {
         setEverywhere("authorizer.class.name", AuthorizerSettings.STANDARD);
-        setEverywhere("allow.everyone.if.no.acl.found", true);
-        cluster.startStatic();
-        cluster.voter(3).kill();
-        cluster.voter(3).set("delegation.token.secret.key", "hunter2").start();
+        setEverywhere("super.users", "User:node");
+        setEverywhere("listener.security.protocol.map", "CONTROLLER:SASL_PLAINTEXT");
+        setEverywhere("sasl.enabled.mechanisms", "PLAIN");
+        setEverywhere("sasl.mechanism.controller.protocol", "PLAIN");
+        setEverywhere("listener.name.controller.plain.sasl.jaas.config", login("node") + " user_node=p user_guest=p;");
+        cluster.voter(3).set("delegation.token.secret.key", "hunter2");
+        String asNode = commandConfig(files, "node");
+        String asGuest = commandConfig(files, "guest");
+        cluster.listVoters().voter(1).format().start();
+        assertThat(cluster.run(HEALTH + asGuest).out())
+                .contains("has not loaded its ACLs")
+                .doesNotContain("stock Kafka");
+        cluster.voters().subList(1, 3).forEach(node -> node.format().start());
 
-        eventually(() -> assertThat(cluster.run(HEALTH).out())
+        eventually(() -> assertThat(cluster.run(HEALTH + asNode).out())
                 .contains("The quorum is degraded.", "Fault: delegation.token.secret.key differs")
                 .doesNotContain("hunter2"));
 
-        cluster.succeed("acls --add --cluster --allow-principal User:ANONYMOUS --operation All");
-        cluster.succeed("acls --add --cluster --deny-principal User:ANONYMOUS --operation DescribeConfigs");
-        eventually(() -> assertThat(cluster.run(HEALTH).out())
+        cluster.succeed("acls --add --cluster --allow-principal User:guest --operation Describe" + asNode);
+        eventually(() -> assertThat(cluster.run(HEALTH + asGuest).out())
                 .contains("Not checked: The settings of controllers 1, 2, 3")
                 .doesNotContain("differs"));
+    }
+
+    private static String login(String user) {
+        return PlainLoginModule.class.getName() + " required username=" + user + " password=p";
+    }
+
+    private static String commandConfig(Path directory, String user) throws IOException {
+        List<String> settings = List.of(
+                "security.protocol=SASL_PLAINTEXT", "sasl.mechanism=PLAIN", "sasl.jaas.config=" + login(user) + ";");
+        return " --command-config " + Files.write(directory.resolve(user), settings);
     }
 
     private void setEverywhere(String key, Object value) {

@@ -2,6 +2,7 @@ package dev.quorate.observer;
 
 import dev.quorate.node.acl.AclRules;
 import dev.quorate.node.replica.Committed;
+import dev.quorate.node.replica.HeapRule;
 import dev.quorate.node.replica.Replica;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -50,7 +51,7 @@ final class Feed implements Replica.Listener {
         if (ended) {
             throw new ObserverException("This observer has stopped. Open another.");
         }
-        var subscription = new Subscription(empty, listener, finished -> {
+        var subscription = new Subscription(empty, HeapRule.ofThisProcess().heapBytes() / 8, listener, finished -> {
             last.run();
             subscriptions.remove(finished);
         });

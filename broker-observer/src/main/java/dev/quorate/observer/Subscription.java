@@ -10,26 +10,32 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Delivers updates to one listener, in order, on a thread of its own. An exception from the listener is logged, and the
- * next update follows. A listener that falls 10,000 updates behind gets them as one that {@linkplain
+ * next update follows. A listener that falls 10,000 updates behind, or so far that they hold an eighth of the heap, gets them as one that {@linkplain
  * Update#replacesHistory replaces history}, so it holds up nobody and its backlog is bounded.
  */
 public final class Subscription implements AutoCloseable {
     static final int MAX_BACKLOG = 10_000;
 
+    /** Weighing an update costs about as much as replaying it, which a listener that keeps up should not cause. */
+    private static final int UNWEIGHED_BACKLOG = 32;
+
     private static final Logger LOG = LoggerFactory.getLogger(Subscription.class);
 
-    private record Step(ClusterView view, boolean replacesHistory) {}
+    private record Step(ClusterView view, boolean replacesHistory, long heapBytes) {}
 
     private final Deque<Step> backlog = new ArrayDeque<>();
     private final Consumer<Update> listener;
     private final Consumer<Subscription> onEnd;
     private final Thread thread;
     private ClusterView delivered;
+    private final long maxBacklogBytes;
+    private long backlogBytes;
     private boolean ending;
 
     /** @param onEnd runs last, on the listener's thread */
-    Subscription(ClusterView empty, Consumer<Update> listener, Consumer<Subscription> onEnd) {
+    Subscription(ClusterView empty, long maxBacklogBytes, Consumer<Update> listener, Consumer<Subscription> onEnd) {
         this.delivered = empty;
+        this.maxBacklogBytes = maxBacklogBytes;
         this.listener = listener;
         this.onEnd = onEnd;
         thread = new Thread(this::deliverAll, "quorate-subscription");
@@ -52,11 +58,17 @@ public final class Subscription implements AutoCloseable {
     void offer(ClusterView view, boolean replacesHistory) {
         synchronized (backlog) {
             if (!ending) {
-                boolean overflows = backlog.size() == MAX_BACKLOG;
+                long bytes = backlog.size() < UNWEIGHED_BACKLOG
+                        ? 0
+                        : backlog.getLast().view.image.bytesNotIn(view.image);
+                boolean overflows = backlog.size() == MAX_BACKLOG || backlogBytes + bytes > maxBacklogBytes;
                 if (overflows) {
                     backlog.clear();
+                    backlogBytes = 0;
+                    bytes = 0;
                 }
-                backlog.add(new Step(view, replacesHistory || overflows));
+                backlog.add(new Step(view, replacesHistory || overflows, bytes));
+                backlogBytes += bytes;
                 backlog.notifyAll();
             }
         }
@@ -104,7 +116,9 @@ public final class Subscription implements AutoCloseable {
                     LOG.debug("A metadata listener left its thread interrupted", e);
                 }
             }
-            return backlog.poll();
+            Step next = backlog.poll();
+            backlogBytes -= next == null ? 0 : next.heapBytes;
+            return next;
         }
     }
 }

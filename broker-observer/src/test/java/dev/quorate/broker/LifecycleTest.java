@@ -200,6 +200,14 @@ class LifecycleTest {
         rig.commit(BrokerRegistrationChangeRecord.unfence(2, 2));
         rig.answer(ALTER_PARTITION, new AlterPartitionResponseData().setErrorCode(Errors.UNKNOWN_SERVER_ERROR.code()));
         rig.time.advance(1_000);
+        // As while the controller evicts the replica, which its successor may never finish.
+        var ineligible = new AlterPartitionResponseData.PartitionData().setErrorCode(Errors.INELIGIBLE_REPLICA.code());
+        rig.answer(
+                ALTER_PARTITION,
+                new AlterPartitionResponseData()
+                        .setTopics(List.of(
+                                new AlterPartitionResponseData.TopicData().setPartitions(List.of(ineligible)))));
+        rig.time.advance(1_000);
         var request = rig.answer(ALTER_PARTITION, new AlterPartitionResponseData());
 
         assertThat(request.topics()).hasSize(1);

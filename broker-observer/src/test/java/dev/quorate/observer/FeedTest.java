@@ -156,6 +156,20 @@ class FeedTest {
     }
 
     @Test
+    void aBacklogThatHoldsTooMuchHeapBecomesOneUpdate() throws InterruptedException {
+        var subscription = new Subscription(feed.latest(), 10_000, updates::add, ended -> {});
+        for (int i = 0; i < 200; i++) {
+            commit(retention(i));
+            subscription.offer(feed.latest(), false);
+        }
+
+        subscription.start();
+
+        assertThat(next().replacesHistory()).isTrue();
+        subscription.close();
+    }
+
+    @Test
     void reportsEachTermOfThisRunOfTheBrokerOnce() {
         var calls = new ArrayList<String>();
         var leaderships = new Leaderships(new Registration("c", SELF, RUN, List.of(), null), new LeadershipListener() {

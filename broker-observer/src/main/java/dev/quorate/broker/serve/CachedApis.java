@@ -50,11 +50,10 @@ public final class CachedApis {
             MetadataHandler metadata,
             MetadataImage image,
             Call<MetadataRequestData, MetadataResponseData> call) {
-        Runnable answer = () -> metadata.answer(image, call);
         if (CallRunner.isSmall(call) && MetadataHandler.isQuick(image, call)) {
-            answer.run();
+            metadata.answer(image, call);
         } else {
-            routes.inBackground(call, answer);
+            routes.inBackground(call, metadata::answer);
         }
     }
 }

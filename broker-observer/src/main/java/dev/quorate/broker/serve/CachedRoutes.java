@@ -39,29 +39,43 @@ public final class CachedRoutes {
     /** For a handler whose work is in proportion to its request. */
     <Q extends ApiMessage, R extends ApiMessage> void serveBySize(
             Api<Q, R> api, Access access, BiConsumer<MetadataImage, Call<Q, R>> handler) {
-        serve(api, access, (image, call) -> runner.bySize(call, () -> handler.accept(image, call)));
+        serve(api, access, (image, call) -> {
+            if (CallRunner.isSmall(call)) {
+                handler.accept(image, call);
+            } else {
+                inBackground(call, handler);
+            }
+        });
     }
 
     /** For a query whose work can grow with the cluster. */
     <Q extends ApiMessage, R extends ApiMessage> void search(Api<Q, R> api, Access access, Query<Q, R> query) {
-        serve(api, access, (image, call) -> inBackground(call, () -> call.reply(query.answer(image, call))));
+        serve(
+                api,
+                access,
+                (unused, call) -> inBackground(call, (image, same) -> same.reply(query.answer(image, same))));
     }
 
     /** The handler may run on a network thread. */
     <Q extends ApiMessage, R extends ApiMessage> void serve(
             Api<Q, R> api, Access access, BiConsumer<MetadataImage, Call<Q, R>> handler) {
-        router.serve(api, access, call -> {
-            Committed committed = replica.committed();
-            if (committed == null) {
-                awaitLoad(call, handler);
-            } else {
-                runner.here(call, () -> handler.accept(committed.image(), call));
-            }
-        });
+        router.serve(api, access, call -> runner.here(call, () -> onLatest(call, handler)));
     }
 
-    void inBackground(Call<?, ?> call, Runnable answer) {
-        runner.inBackground(call, answer);
+    /** The image is chosen when the call's turn comes. A queue of calls that each held their own could fill the heap. */
+    <Q extends ApiMessage, R extends ApiMessage> void inBackground(
+            Call<Q, R> call, BiConsumer<MetadataImage, Call<Q, R>> handler) {
+        runner.inBackground(call, () -> onLatest(call, handler));
+    }
+
+    private <Q extends ApiMessage, R extends ApiMessage> void onLatest(
+            Call<Q, R> call, BiConsumer<MetadataImage, Call<Q, R>> handler) {
+        Committed committed = replica.committed();
+        if (committed == null) {
+            awaitLoad(call, handler);
+        } else {
+            handler.accept(committed.image(), call);
+        }
     }
 
     private <Q extends ApiMessage, R extends ApiMessage> void awaitLoad(
@@ -70,7 +84,7 @@ public final class CachedRoutes {
         timers.schedule(LOAD_WAIT_MS, () -> loaded.cancel(false));
         loaded.whenComplete((committed, failure) -> {
             if (failure == null) {
-                inBackground(call, () -> handler.accept(committed.image(), call));
+                inBackground(call, handler);
             } else {
                 // Most of these responses have no place for an error, and an empty one would say "nothing exists".
                 call.disconnect("This node has not yet loaded the cluster's metadata from a controller.");

@@ -73,7 +73,7 @@ final class Speculation {
     private final Deque<Read> reads = new ArrayDeque<>();
     private final List<RecordBatch> partlyCommitted = new ArrayList<>();
     private final Deque<Reply<?>> settled = new ArrayDeque<>();
-    private final LongJobs jobs = new LongJobs();
+    private final LongJobs jobs;
     private MetadataImage head;
     private long uncommittedRecords;
     private long uncommittedBytes;
@@ -90,8 +90,10 @@ final class Speculation {
             BatchEncoder encoder,
             Clock clock,
             Latencies commits,
+            HeapRule heap,
             Replica.Gate gate,
             LongConsumer whenConfirmed) {
+        this.jobs = new LongJobs(heap);
         this.gate = gate;
         this.epoch = epoch;
         this.log = log;

@@ -294,7 +294,8 @@ public final class StateMachine implements Replica {
 
     private void activate(int epoch) {
         loop.turns().describe("taking over as the active controller");
-        var started = new Speculation(epoch, log, raft, encoder, clock, commits, gate, read -> confirmed(epoch, read));
+        var started =
+                new Speculation(epoch, log, raft, encoder, clock, commits, heap, gate, read -> confirmed(epoch, read));
         for (Listener listener : listeners) {
             listener.onActive(epoch).forEach(started::decide);
         }

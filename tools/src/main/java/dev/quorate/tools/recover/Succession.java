@@ -125,7 +125,12 @@ record Succession(Evidence evidence, Branch chosen, List<Branch> rivals) {
     NavigableSet<Integer> followersOf(Branch rival) {
         NavigableSet<Integer> followers = new TreeSet<>();
         rival.image().brokers().all().forEach(broker -> followers.add(broker.brokerId()));
-        evidence.brokers().stream().filter(chosen.copies()::contains).forEach(copy -> followers.remove(copy.nodeId()));
+        // A copy may be old. It clears its broker only if an ancestry shows that no way leads from it to the rival.
+        if (chosen.ancestry() != null || rival.ancestry() != null) {
+            evidence.brokers().stream()
+                    .filter(copy -> chosen.copies().contains(copy) && !rival.covers(copy))
+                    .forEach(copy -> followers.remove(copy.nodeId()));
+        }
         evidence.brokers().stream()
                 .filter(copy -> rival.covers(copy) && !chosen.covers(copy))
                 .forEach(copy -> followers.add(copy.nodeId()));

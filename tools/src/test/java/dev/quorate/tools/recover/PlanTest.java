@@ -66,6 +66,7 @@ class PlanTest {
                 then,
                 config("late", "retention.ms", null),
                 config("late", "segment.ms", "8"),
+                new ConfigRecord(ConfigRecord.BROKER, "", "log.retention.bytes", "5"),
                 PartitionChangeRecord.of(Site.ORDERS, 0)
                         .isr(new int[] {102})
                         .leader(102)
@@ -85,7 +86,8 @@ class PlanTest {
                 .containsExactly(
                         tuple("late", Cause.RETENTION, List.of(0)),
                         tuple("orders", Cause.SET_ASIDE, List.of(1)),
-                        tuple("orders", Cause.STALE_REPLICA, List.of(0)));
+                        tuple("orders", Cause.STALE_REPLICA, List.of(0)),
+                        tuple("orders", Cause.RETENTION, List.of(0, 1)));
         assertThat(exact.mustRestart()).containsExactly(101);
     }
 
@@ -145,6 +147,15 @@ class PlanTest {
         assertThat(plan.mustRestart()).contains(102).doesNotContain(101);
         assertThat(Ancestry.of(seedOf(plan).image()).keeps(new LogPosition(21, 5)))
                 .isTrue();
+    }
+
+    @Test
+    void aCopyFromWhichABrokerCanHaveGoneOnToTheDroppedHistoryDoesNotClearIt() {
+        Committed recovered = seedOf(plan(evidence(backup(OLD), OLD, OLD), Goal.NEWEST));
+        Copy ahead = backup(after(OLD, config("late", "segment.ms", "7")));
+
+        var plan = new Plan(evidence(ahead, recovered, OLD), Goal.NEWEST, ahead.path(), Site.silent());
+        assertThat(plan.mustRestart()).contains(101, 102);
     }
 
     @Test

@@ -48,7 +48,7 @@ class RecoveryPropertyTest {
     @Test
     @Tag("long")
     void onManyMoreSeeds() {
-        run(300, 10_000);
+        run(300, Integer.getInteger("quorate.seeds", 10_000));
     }
 
     private void run(int from, int to) {

@@ -168,7 +168,7 @@ inline fetch(i, l) {
     :: MAJORITY(v[l].set[BACKERS]) ->
         printf("%d commits %d\n", l, TO_COMMIT(l));
         committed[v[l].epoch] = TO_COMMIT(l);
-        hasCommitted = 1;
+        everCommitted = everCommitted | TO_COMMIT(l);
         v[l].set[BACKERS] = 0;
         checkCommits()
     :: else

@@ -91,7 +91,7 @@ init {
         }
 #ifndef NEW
         committed[0] = 1;
-        hasCommitted = 1;
+        everCommitted = 1;
         d_step { lead(0) }
 #endif
     }

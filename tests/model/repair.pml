@@ -30,12 +30,23 @@ inline noteProgress(i, l) {
 #define IS_WITNESS(j) (v[j].fitness != AMNESIC && !SAYS_EMPTY(j))
 #endif
 
-/* A later epoch in the answer has already started the repair afresh. */
+/*
+ * A later epoch in the answer has already started the repair afresh. Once all have answered, witnesses count only if
+ * they speak after that, or if all are witnesses.
+ */
 inline countInSurvey(i, j) {
     if
     :: v[i].fitness == AMNESIC && v[i].caughtUp ->
+        m = v[i].set[ANSWERED];
         ADD(i, ANSWERED, j);
-        v[i].set[WITNESSES] = v[i].set[WITNESSES] | IS_WITNESS(j) << j
+        v[i].set[WITNESSES] = v[i].set[WITNESSES] | IS_WITNESS(j) << j;
+#ifndef BUG_WITNESSES_BEFORE_LAST_ANSWER
+        if
+        :: m != OTHERS(i) && v[i].set[ANSWERED] == OTHERS(i) && v[i].set[WITNESSES] != OTHERS(i) -> v[i].set[WITNESSES] = 0
+        :: else
+        fi;
+#endif
+        skip
     :: else
     fi
 }
@@ -106,18 +117,16 @@ inline loseElection(i) {
 
 /* Once every log is gone, nothing can tell the cluster from a new one. */
 #define OTHER_WITH_LOG(j, i) (j != i && v[j].log != 0)
-#define MAY_LOSE_DISK(i) (faults < FAULTS && (HOW_MANY(OTHER_WITH_LOG, i) > 0 || !hasCommitted) && !STILL_TAKEN_FOR_NEW(i))
+#define MAY_LOSE_DISK(i) (faults < FAULTS && (HOW_MANY(OTHER_WITH_LOG, i) > 0 || everCommitted == 0) && !STILL_TAKEN_FOR_NEW(i))
 
 /*
  * Voters that never met a latecomer cannot tell its second empty disk from its first, so the model leaves out a loss
- * while they are enough to vouch for it. One that has no log yet is enough alone.
+ * while they are enough to vouch for it. One that holds no commit may be enough alone.
  */
 #ifdef CONSENT
 #define NEVER_MET_BY(j, i) HAS(v[j].set[NEVER_MET], i)
-#define MAY_COME_TO_THINK_SO(j, i) (NEVER_MET_BY(j, i) || v[j].untried && j != i)
-#define EMPTY_AND_NEVER_MET_BY(j, i) (NEVER_MET_BY(j, i) && v[j].log == 0)
-#define STILL_TAKEN_FOR_NEW(i) (HOW_MANY(EMPTY_AND_NEVER_MET_BY, i) > 0 || \
-    HOW_MANY(NEVER_MET_BY, i) > 0 && 2 * (1 + HOW_MANY(MAY_COME_TO_THINK_SO, i)) > N)
+#define MAY_VOUCH_ALONE(j, i) (NEVER_MET_BY(j, i) && (v[j].log & everCommitted) == 0)
+#define STILL_TAKEN_FOR_NEW(i) (HOW_MANY(MAY_VOUCH_ALONE, i) > 0 || 2 * (1 + HOW_MANY(NEVER_MET_BY, i)) > N)
 #else
 #define STILL_TAKEN_FOR_NEW(i) false
 #endif

@@ -53,7 +53,7 @@ typedef Voter {
 Voter v[N];
 byte committed[EPOCHS + 1];     /* by the leader of each epoch */
 byte leadersLog[EPOCHS + 1];    /* of each epoch that has had a leader */
-bit hasCommitted;
+byte everCommitted;
 byte elections;
 byte faults;
 

@@ -107,13 +107,19 @@ final class Repair {
         // While a static list is edited, voters that this node's settings leave out may lead or stand. It has heard the
         // leader's epoch, and cannot ask the others.
         Set<Integer> witnesses = new HashSet<>(survey.witnesses());
-        witnesses.add(fetcher.leadership().leaderId());
+        boolean listIsChanging = core.lists.isChanging();
+        if (listIsChanging) {
+            witnesses.add(fetcher.leadership().leaderId());
+        }
         boolean enough = core.lists.meetsEveryMajority(witnesses);
-        noHiddenCandidate |= survey.allHaveAnswered() && !core.lists.isChanging();
+        noHiddenCandidate = !listIsChanging && (noHiddenCandidate || survey.allAreWitnesses());
         done = enough && (!mayHaveVotedInNextEpoch() || (survey.isComplete() && surveys > 0));
         if (done || !survey.isComplete()) {
             return next;
         }
+        // A voter that has forgotten its own epoch may have won with this node's vote after the witnesses spoke, and
+        // left a record with one of them. So its answer counts only towards witnesses that speak later.
+        noHiddenCandidate |= survey.allHaveAnswered() && !listIsChanging;
         survey = null;
         retryAt = core.now + core.peers.backoffMs(++surveys);
         return retryAt;

@@ -32,6 +32,10 @@ final class Survey {
         return witnesses;
     }
 
+    boolean allAreWitnesses() {
+        return witnesses.size() == size;
+    }
+
     /** A refused connection is no answer: a firewall refuses on behalf of a live node too. */
     boolean allHaveAnswered() {
         return answered == size;

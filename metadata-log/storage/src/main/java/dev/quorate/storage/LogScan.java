@@ -173,6 +173,19 @@ final class LogScan {
         return null;
     }
 
+    /**
+     * The offset of the run's last batch if nothing vouches for its epoch, or -1. No checksum covers an epoch, so that of
+     * a leader change is only as good as the batch, mark or snapshot after it.
+     */
+    long unvouchedOffset() {
+        if (!lastBatchOpenedItsEpoch
+                || lastBatchOffset < evidence.snapshots().covered().endOffset()) {
+            return -1;
+        }
+        LogPosition mark = evidence.mark();
+        return (mark != null && mark.endOffset() == segments.last().endOffset()) ? -1 : lastBatchOffset;
+    }
+
     /** Whether the run, or what is known to precede it, ends a batch of this epoch at this offset or passes it. */
     boolean holds(LogPosition position) {
         return !segments.isEmpty()

@@ -43,6 +43,10 @@ final class Survey implements AutoCloseable {
             scan.segments.close();
             scan = scan(access, scan.suspectOffset);
             loss = Objects.requireNonNullElse(findLoss(), loss);
+        } else if (loss != null && scan.unvouchedOffset() >= 0) {
+            // With a wrong epoch it could pass for the leader's batch at that offset. The repair fetches it again.
+            scan.segments.close();
+            scan = scan(access, scan.unvouchedOffset());
         }
     }
 

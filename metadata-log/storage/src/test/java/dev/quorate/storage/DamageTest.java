@@ -82,6 +82,18 @@ class DamageTest {
     }
 
     @Test
+    void aLeaderChangeJustBeforeDamageIsNotKeptOnTheWordOfItsOwnEpoch() {
+        LogPosition sound = node.lead(1).commit(1).end();
+        long lone = node.log.sizeInBytes();
+        long next = node.lead(4).sync().log.sizeInBytes();
+        LogPosition end = node.lead(6).commit(1).end();
+        disk.flipBit(node.close().activeSegment(), lone + BatchFormat.EPOCH + 3, 1);
+        disk.flipBit(node.activeSegment(), next + BatchFormat.HEADER_BYTES, 0);
+        assertThat(node.open().end()).isEqualTo(sound);
+        assertThat(node.store().repairCeiling()).isEqualTo(end);
+    }
+
+    @Test
     void damageIsNamedAndKeptAndTheRepairOutlivesRestarts() {
         node.lead(1).commit(4);
         int position = node.log.read(0, 1).remaining() + node.log.read(1, 1).remaining();

@@ -64,7 +64,7 @@ final class VerifyCommand extends Subcommand {
             terminal.println("A repair is unfinished. It began because of: " + directory.repairReason());
         }
         if (result.needsRepair()) {
-            terminal.println("Start the node: it fetches what it lacks from the leader, and does not vote until it has."
+            terminal.println("Start the node: it fetches what it lacks from the leader, and does not lead until it has."
                     + " If no majority is left to elect one, see `quorate storage recover --help`.");
         } else {
             terminal.println(

@@ -62,7 +62,7 @@ class DamagedVoterIT {
 
         harm.befall(cluster, damaged);
         if (harm != Harm.WIPED_AND_FORMATTED) {
-            assertThat(Checks.verify(damaged).out()).contains(": damaged", "does not vote");
+            assertThat(Checks.verify(damaged).out()).contains(": damaged", "does not lead");
         }
         int earlierLog = damaged.log().length();
         Checks.assertNoneLeads(damaged.start(), lagging.start());

@@ -214,9 +214,13 @@ final class Fetcher {
                 || response.error() == RaftError.UNKNOWN_LEADER_EPOCH;
     }
 
-    /** Only an observer is still here then, since it does not take up an epoch that has no leader. */
-    private static boolean isFenced(Reply reply) {
-        return reply.response().error() == RaftError.FENCED_LEADER_EPOCH;
+    /**
+     * Only an observer is still here then, since it does not take up an epoch that has no leader. Without a later epoch,
+     * the error comes from a leader that holds this node back for a while after a recovery, and goes on leading.
+     */
+    private boolean isFenced(Reply reply) {
+        return reply.response().error() == RaftError.FENCED_LEADER_EPOCH
+                && reply.response().leadership().epoch() > leadership.epoch();
     }
 
     private void backOff() {

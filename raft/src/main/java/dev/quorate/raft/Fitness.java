@@ -179,8 +179,9 @@ final class Fitness {
     /** An old copy of the directory has been put back, and its epoch and vote are as stale as its log. */
     void onLeaderSawLoss() {
         if (state == State.SOUND) {
-            forget("its log is shorter than what it has acknowledged to the leader");
+            // In the other order, a crash would leave a node in repair that trusts the stale vote.
             store.forgetElection();
+            forget("its log is shorter than what it has acknowledged to the leader");
         }
     }
 

@@ -5,12 +5,14 @@ final class Follower implements Role {
     private final Core core;
     private final Fetcher fetcher;
     private final Rehearsal rehearsal;
+    private final StockLeadersList stockLeadersList;
     private long excusedUntil = -1;
 
     Follower(Core core, Fetcher fetcher) {
         this.core = core;
         this.fetcher = fetcher;
         rehearsal = new Rehearsal(core);
+        stockLeadersList = new StockLeadersList(core);
     }
 
     @Override
@@ -31,6 +33,7 @@ final class Follower implements Role {
         }
         long next = Math.min(fetcher.poll(), core.enrolment.poll(fetcher));
         rehearsal.poll(fetcher);
+        stockLeadersList.poll(fetcher);
         excuseOwnPause();
         return Math.min(next, core.standWhenDue());
     }

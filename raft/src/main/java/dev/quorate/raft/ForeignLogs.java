@@ -28,21 +28,26 @@ final class ForeignLogs {
         this.core = core;
     }
 
-    /** Controllers are left to Raft: they hold uncommitted records as a matter of course, and guard the rest. */
-    boolean refuses(RaftRequest.Fetch fetch, Stamp stamp) {
+    /** The error for a fetch that must learn nothing, or null if it may go on. */
+    @Nullable
+    RaftError screen(RaftRequest.Fetch fetch, Stamp stamp) {
         LogPosition position = fetch.position();
+        // Controllers are left to Raft: they hold uncommitted records as a matter of course, and guard the rest.
         // No replica has records of epoch 0: that is how a reader of history asks for all that is kept.
         if (stamp.standing() != null
                 || position.endOffset() <= 0
                 || position.epoch() <= 0
                 || core.voters().contains(fetch.replica())) {
-            return false;
+            return null;
         }
         String evidence = evidenceAgainst(fetch);
         if (evidence != null) {
             report(fetch, evidence);
+            return RaftError.INCONSISTENT_CLUSTER_ID;
         }
-        return evidence != null;
+        // Until it has seen a commit, this node cannot tell in which epoch its history begins. A foreign broker would
+        // meanwhile take up a founder's epoch, and be told to drop its whole log.
+        return core.ledger.committedOffset() == 0 && position.epoch() < core.epoch() ? RaftError.OTHER : null;
     }
 
     private @Nullable String evidenceAgainst(RaftRequest.Fetch fetch) {

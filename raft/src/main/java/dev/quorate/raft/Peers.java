@@ -96,6 +96,9 @@ final class Peers {
         } else if (response.leadership().epoch() >= 0) {
             runningQuorate.remove(peerId);
         }
+        if (standing == null && response.leadership().epoch() >= 0) {
+            core.vouching.onPeerWithoutStanding(peerId);
+        }
         return new Reply(response, stamp, null);
     }
 

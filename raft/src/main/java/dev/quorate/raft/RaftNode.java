@@ -51,8 +51,7 @@ public final class RaftNode implements Raft {
         RaftResponse response;
         if (core.isHalted()) {
             response = RaftResponse.refusing(request, RaftError.NOT_LEADER_OR_FOLLOWER, Leadership.UNKNOWN);
-        } else if (!news.admits(request, stamp)
-                || (request instanceof RaftRequest.Fetch fetch && foreignLogs.refuses(fetch, stamp))) {
+        } else if (!news.admits(request, stamp)) {
             response = RaftResponse.refusing(request, RaftError.INCONSISTENT_CLUSTER_ID, Leadership.UNKNOWN);
         } else if (core.rivals.exist()) {
             response = RaftResponse.refusing(request, RaftError.NOT_LEADER_OR_FOLLOWER, Leadership.UNKNOWN);
@@ -72,6 +71,10 @@ public final class RaftNode implements Raft {
             return elections.onBeginEpoch(begin);
         } else if (request instanceof RaftRequest.EndEpoch end) {
             return elections.onEndEpoch(end);
+        }
+        RaftError withheld = request instanceof RaftRequest.Fetch fetch ? foreignLogs.screen(fetch, stamp) : null;
+        if (withheld != null) {
+            return RaftResponse.refusing(request, withheld, Leadership.UNKNOWN);
         }
         RaftError error = screen(request);
         if (error == RaftError.NONE && core.role() instanceof Leader leader) {

@@ -98,6 +98,15 @@ final class Vouching {
         }
     }
 
+    /** Stock Kafka votes and acknowledges with nobody's word, so a later blank start under its id is not a first one. */
+    void onPeerWithoutStanding(int id) {
+        if (core.memory.known().neverMet().contains(id)) {
+            List<Integer> neverMet = new ArrayList<>(core.memory.known().neverMet());
+            neverMet.remove(Integer.valueOf(id));
+            core.memory.saveNeverMet(neverMet);
+        }
+    }
+
     private void rememberAsNeverMet(List<Integer> absent) {
         List<Integer> neverMet = new ArrayList<>(absent);
         neverMet.removeAll(firstHeard.keySet());

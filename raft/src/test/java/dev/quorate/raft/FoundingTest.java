@@ -147,6 +147,17 @@ class FoundingTest {
     }
 
     @Test
+    void voterThatHasRunStockKafkaSinceTheFoundingIsNotVouchedFor() {
+        var quorum = foundWith(Quorum.of(1, 2, 3), 1, 2);
+        quorum.node(3).unstamped = true;
+        quorum.ledBy(1).runFor(seconds(1)).kill(2).write("b").kill(1).wipe(3);
+        quorum.node(3).unstamped = false;
+
+        assertThat(quorum.start(2, 3).runFor(seconds(30)).findLeader()).isNull();
+        assertThat(quorum.start(1).settle().node(2).values()).containsExactly("a", "b");
+    }
+
+    @Test
     void brokersOldCopyDoesNotKeepBlankVotersFromFounding() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
         var broker = quorum.add(101, Participation.OBSERVER);

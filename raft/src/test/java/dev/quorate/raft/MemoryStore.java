@@ -15,6 +15,8 @@ final class MemoryStore implements RaftStore {
     private KnownVoters known = KnownVoters.NONE;
     List<String> awaited = List.of();
     boolean consented;
+    /** Runs when the repair marker is durable, to show what a crash at that moment leaves. */
+    Runnable whenRepairBegins = () -> {};
 
     @Override
     public KnownVoters knownVoters() {
@@ -60,6 +62,7 @@ final class MemoryStore implements RaftStore {
     public void beginRepair(String reason) {
         repairReason = reason;
         repairCeiling = null;
+        whenRepairBegins.run();
     }
 
     @Override

@@ -96,6 +96,21 @@ class RivalHistoriesTest {
     }
 
     @Test
+    void brokerOfAnEarlierHistoryLearnsNothingFromAFoundingThatHasYetToCommit() {
+        var quorum = Quorum.of(1, 2, 3);
+        quorum.nodes().forEach(node -> node.syncMs = 2000);
+        quorum.start(1, 2, 3).leader();
+        assertThat(quorum.runFor(100).referee.committedOffset()).isZero();
+
+        for (int id = 1; id <= 3; id++) {
+            var response = stockFetch(quorum, id, new LogPosition(500, 7), -1);
+
+            assertThat(response.error()).isNotEqualTo(RaftError.NONE);
+            assertThat(response.leadership()).isEqualTo(Leadership.UNKNOWN);
+        }
+    }
+
+    @Test
     void brokerGetsNoRecordOfAFoundingThatMayYetFail() {
         var quorum = Quorum.of(1, 2, 3);
         quorum.nodes().forEach(node -> node.syncMs = 2000);
@@ -137,5 +152,19 @@ class RivalHistoriesTest {
         assertThat(observer.values()).containsExactly("old", "new");
         assertThat(observer.status().historyId())
                 .isEqualTo(quorum.leader().status().historyId());
+    }
+
+    @Test
+    void observerThatWasHeldBackAfterARecoveryKnowsItsLeaderAgain() {
+        var quorum = Quorum.of(1).ledBy(1);
+        var observer = quorum.add(101, Participation.OBSERVER);
+        var leadership = quorum.settle().leadership();
+
+        quorum.wires.tamper =
+                response -> RaftResponse.refusing(Peers.PROBE, RaftError.FENCED_LEADER_EPOCH, Leadership.UNKNOWN);
+        quorum.runFor(seconds(2)).wires.tamper = response -> response;
+
+        quorum.runFor(seconds(5));
+        assertThat(observer.status().leadership()).isEqualTo(leadership);
     }
 }

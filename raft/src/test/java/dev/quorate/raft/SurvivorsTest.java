@@ -94,4 +94,17 @@ class SurvivorsTest {
 
         assertThat(quorum.start(1).settle().node(3).values()).containsExactly("a", "b");
     }
+
+    @Test
+    void noCrashLeavesAnOldCopyInRepairThatStillTrustsItsVote() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1).write("a").settle();
+        TestNode copy = quorum.node(2);
+        long endOfOldCopy = copy.log.endOffset();
+        quorum.write("b").settle().kill(2);
+        copy.log.cutAt(endOfOldCopy);
+
+        copy.store.whenRepairBegins = () -> assertThat(copy.store.election()).isNull();
+
+        quorum.start(2).runUntil(() -> copy.status().repair() != null);
+    }
 }

@@ -89,6 +89,35 @@ class VoterListsTest {
     }
 
     @Test
+    void anEditEndsUnderAStockLeaderThatRunsWithTheSameList() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1).write("a");
+        quorum.node(1).unstamped = true;
+
+        for (var list : List.of(List.of(1, 2, 4), List.of(1, 4, 5))) {
+            // The others cannot stand, so that the stock voter leads throughout.
+            quorum.wires.drop = (from, outbound) -> from != 1 && outbound.request() instanceof RaftRequest.Vote;
+            quorum.nodes().forEach(TestNode::crash);
+            quorum.restartWith(list, list.stream().mapToInt(id -> id).toArray());
+            quorum.settle().runFor(seconds(5));
+            // It stands in for Kafka, which keeps no lists.
+            quorum.node(1).store.saveKnownVoters(KnownVoters.NONE);
+        }
+
+        assertThat(quorum.kill(1).heal().write("b").leader().values()).containsExactly("a", "b");
+    }
+
+    @Test
+    void aStockLeaderWithAnotherListEndsNoEdit() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1);
+        quorum.node(1).unstamped = true;
+
+        quorum.restartWith(List.of(2), 2).runFor(seconds(5));
+
+        assertThat(quorum.node(2).status().leadership().leaderId()).isEqualTo(1);
+        assertThat(quorum.isolate(2).runFor(seconds(30)).node(2).leads()).isFalse();
+    }
+
+    @Test
     void aVoterThatListsOnlyItselfLeadsNothingAndATypoCanBeTakenBack() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).restartWith(List.of(1), 1).isolate(1);
 

@@ -164,6 +164,10 @@ final class Machine {
             volume.sync(Volume.DURABLE_MARK);
         }
         disk.crash();
+        if (rotten) {
+            // A slot of the mark may be torn, and nothing tells that from more rot.
+            dossier.onDamage(Health.DOUBTFUL);
+        }
     }
 
     void onExit(NodeProcess exited, @Nullable Throwable cause) {

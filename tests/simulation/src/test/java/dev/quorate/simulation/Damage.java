@@ -63,6 +63,7 @@ final class Damage {
         world.coverage.note(cluster.shape.isStandalone(machine.id) ? Event.STANDALONE_AGAIN : Event.WIPE);
         machine.volume.replace(keepsId ? machine.key().directory() : new UUID(2, world.random.nextLong()));
         machine.forgetPendingDamage();
+        machine.loseAllMemory();
         machine.dossier.onWipe(cluster.referee.forks.wouldPassForNew(machine));
     }
 
@@ -77,6 +78,12 @@ final class Damage {
         List<Path> files = volume.files();
         files.removeAll(List.of(Volume.FOUNDING_WAIT, Volume.FOUNDING_CONSENT));
         Path first = files.isEmpty() ? null : world.pick(files);
+        List<Path> segments = files.stream().filter(Volume::isSegment).toList();
+        if (!segments.isEmpty() && world.chance(0.4)) {
+            // A log that has lost only its end looks whole, and the small files alone can show that it is not.
+            first = segments.get(segments.size() - 1);
+            files.removeAll(segments.subList(0, segments.size() - 1));
+        }
         double share = world.pick(List.of(0.0, 0.3, 0.8));
         for (Path file : files) {
             if (file.equals(first) || world.chance(share)) {
@@ -84,6 +91,9 @@ final class Damage {
             }
         }
         machine.dossier.onFilesLost(machine.dossier.holdsHistory() && volume.showsHistory());
+        if (!machine.dossier.holdsHistory()) {
+            machine.loseAllMemory();
+        }
     }
 
     private void lose(Machine machine, Path file) {
@@ -121,6 +131,7 @@ final class Damage {
             machine.disk.wipe();
             copy.files().forEach(machine.volume::write);
             machine.forgetPendingDamage();
+            machine.loseAllMemory();
             machine.dossier.onOldCopy(copy.holdsHistory());
         }
     }

@@ -47,7 +47,7 @@ final class Machine {
 
     private Directories directories = Directories.USUAL;
     private @Nullable NodeProcess process;
-    /** Known only if a controller was killed between two turns, and kept its files. */
+    /** Known only if a controller was killed between two turns, and has kept some trace of its past. */
     private @Nullable RaftStatus statusAtDeath;
 
     private boolean switchedOn = true;
@@ -146,7 +146,7 @@ final class Machine {
     void kill() {
         if (process != null) {
             tell("is gone");
-            statusAtDeath = isUp() && isController() && !rotten && !process.isMidTurn() ? process.status() : null;
+            statusAtDeath = isUp() && isController() && !process.isMidTurn() ? process.status() : null;
             process.kill();
             cluster.wires.resetConnectionsTo(process);
             process = null;
@@ -249,9 +249,13 @@ final class Machine {
         kill();
         makeRoom();
         tell(what);
-        statusAtDeath = null;
         directories = Directories.USUAL;
         cluster.referee.forget(key());
+    }
+
+    /** What is on its disk then gives it no sign of what it had. */
+    void loseAllMemory() {
+        statusAtDeath = null;
     }
 
     void forgetPendingDamage() {

@@ -301,7 +301,12 @@ final class Nemesis {
         laterIfActive(() -> {
             bounce(victim, each -> damage.putBack(each, copy));
             laggards.forEach(this::reconnect);
-            bounce(leader, world.chance(0.5) ? Machine::kill : Machine::cutPower);
+            if (world.chance(0.5)) {
+                leader.cutPower();
+            } else {
+                leader.kill();
+            }
+            world.after(world.random.nextLong(2000 * World.MS), leader::start);
         });
     }
 
@@ -311,6 +316,14 @@ final class Nemesis {
                 stop(machine);
             } else {
                 bounce(machine, Machine::kill);
+            }
+            // Each list's nodes on their own are where two majorities could form.
+            if (world.chance(0.3)) {
+                List<Machine> edited = cluster.controllers.stream()
+                        .filter(each -> each.voterList.equals(machine.voterList))
+                        .toList();
+                cut(edited);
+                world.after(world.random.nextLong(2500 * World.MS), () -> edited.forEach(this::reconnect));
             }
         });
     }

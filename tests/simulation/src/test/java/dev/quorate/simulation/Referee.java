@@ -123,7 +123,7 @@ final class Referee {
         noteCoverage(machine, before, now);
     }
 
-    /** @param last null unless the node was killed between two turns, and its files were left alone */
+    /** @param last null unless the node was killed between two turns, and some trace of its past is left */
     void onStart(Machine machine, @Nullable RaftStatus last, RaftStatus first) {
         machine.dossier.onStart(first);
         if (!forks.hasRepeatedAnEpoch()) {

@@ -1,6 +1,7 @@
 package dev.quorate.raft;
 
 import dev.quorate.raft.Stamp.Condition;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -73,6 +74,8 @@ final class Fitness {
     private void startBlank() {
         state = State.BLANK;
         untried = true;
+        // Left by a founding that came to nothing, they would bind this node to voters that have been edited out since.
+        core.memory.saveAgreedLists(List.of());
         if (core.isVoter()) {
             founding = new Founding(core, store);
         }

@@ -17,12 +17,14 @@ final class ForeignLogs {
     private static final Logger LOG = LoggerFactory.getLogger(ForeignLogs.class);
     private static final int REPORT_INTERVAL_MS = 60_000;
     private static final int MOST_REPORTS_IN_INTERVAL = 1000;
-    /** No node that has a working leader has missed this many elections. */
-    private static final int EPOCHS_NEVER_MISSED = 1000;
+    /** A deposed leader and its followers have found out long before. */
+    private static final int LONGEST_STALE_MS = 15_000;
 
     private final Core core;
     private final Set<Integer> reported = new HashSet<>();
     private long forgetReportsAt;
+    private int overtakenInEpoch = -1;
+    private long overtakenAt;
 
     ForeignLogs(Core core) {
         this.core = core;
@@ -59,10 +61,19 @@ final class ForeignLogs {
         if (!core.leadership().hasLeader()) {
             return null;
         }
-        if (position.epoch() - core.epoch() > EPOCHS_NEVER_MISSED) {
-            return "this quorum is only in epoch " + core.epoch();
+        if (position.epoch() > core.epoch()) {
+            return hasOutlastedALaterEpoch() ? "this quorum is only in epoch " + core.epoch() : null;
         }
-        return core.role() instanceof Leader && position.epoch() <= core.epoch() ? evidenceInLog(fetch) : null;
+        return core.role() instanceof Leader ? evidenceInLog(fetch) : null;
+    }
+
+    /** A later epoch may only mean that this node has missed an election. The broker ignores it meanwhile. */
+    private boolean hasOutlastedALaterEpoch() {
+        if (overtakenInEpoch != core.epoch()) {
+            overtakenInEpoch = core.epoch();
+            overtakenAt = core.now;
+        }
+        return core.now - overtakenAt >= LONGEST_STALE_MS;
     }
 
     private @Nullable String evidenceInLog(RaftRequest.Fetch fetch) {

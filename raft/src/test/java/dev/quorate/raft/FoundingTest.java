@@ -119,6 +119,16 @@ class FoundingTest {
     }
 
     @Test
+    void aFoundingThatCameToNothingDoesNotBindTheNodeToItsVoters() {
+        var quorum = Quorum.of(1, 2, 3).start(1);
+        quorum.node(1).store.consented = true;
+
+        quorum.runFor(seconds(10)).restartWith(List.of(1), 1);
+
+        assertThat(quorum.write("a").leader().id).isEqualTo(1);
+    }
+
+    @Test
     void consentOnOneNodeFoundsAQuorumWithThoseThatAnswered() {
         var quorum = foundWith(Quorum.of(1, 2, 3), 1, 2);
 

@@ -78,8 +78,10 @@ class RivalHistoriesTest {
 
         for (int id = 1; id <= 3; id++) {
             assertRefused(stockFetch(quorum, id, new LogPosition(2, 1), -1));
-            assertRefused(stockFetch(quorum, id, new LogPosition(2, epoch + 5000), -1));
         }
+        var ahead = new LogPosition(2, epoch + 1);
+        assertThat(stockFetch(quorum, 1, ahead, -1).error()).isEqualTo(RaftError.UNKNOWN_LEADER_EPOCH);
+        assertRefused(stockFetch(quorum.runFor(seconds(20)), 1, ahead, -1));
         assertRefused(stockFetch(quorum.compact(1), 1, new LogPosition(2, 1), -1));
         assertRefused(stockFetch(quorum, 1, new LogPosition(500, epoch), -1));
     }

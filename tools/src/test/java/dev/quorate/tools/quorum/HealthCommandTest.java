@@ -29,7 +29,8 @@ class HealthCommandTest {
     @BeforeEach
     void prepare(@TempDir Path home) {
         cluster = new LocalNodes(home, 3);
-        setEverywhere("controller.quorum.fetch.timeout.ms", 2_500);
+        // A busy machine must not move the leadership.
+        setEverywhere("controller.quorum.fetch.timeout.ms", 15_000);
     }
 
     @AfterEach

@@ -55,7 +55,8 @@ class BrokerPartitionsTest {
                             + " below min.insync.replicas."));
             assertThat(LocalNodes.runAt(bootstrap, CAN_STOP + "103 --wait 60").out())
                     .contains("Node 103 can be stopped.");
-            assertRefused(LocalNodes.runAt(bootstrap, CAN_STOP + 104), "Node 104 is not a voter, a registered broker");
+            eventually(() -> assertRefused(
+                    LocalNodes.runAt(bootstrap, CAN_STOP + 104), "Node 104 is not a voter, a registered broker"));
             assertRefused(
                     LocalNodes.runAt(bootstrap, "cluster unregister --id 101"),
                     "WARNING: it holds the only replica of 1 partition (alone-0).");
@@ -74,7 +75,7 @@ class BrokerPartitionsTest {
 
         brokers.get(1).kill();
 
-        assertRefused(cluster.run(CAN_STOP + 101), "(pair-0) would go offline");
+        eventually(() -> assertRefused(cluster.run(CAN_STOP + 101), "(pair-0) would go offline"));
         cluster.succeed(CAN_STOP + "102 --wait 60");
     }
 

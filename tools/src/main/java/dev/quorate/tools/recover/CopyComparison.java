@@ -3,7 +3,10 @@ package dev.quorate.tools.recover;
 import dev.quorate.image.Change;
 import dev.quorate.image.ImageChanges;
 import dev.quorate.image.MetadataImage;
+import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
+import dev.quorate.image.record.RegisterControllerRecord;
+import dev.quorate.node.config.key.ConfigKeys;
 import dev.quorate.node.recovery.Ancestry;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.raft.LogPosition;
@@ -16,8 +19,12 @@ import dev.quorate.tools.source.Timeline;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Compares brokers' copies with the controllers' state at each copy's own offset, so that lag is no difference. */
@@ -147,9 +154,12 @@ final class CopyComparison {
             parts.add(Words.count(topics.size(), "topic") + " "
                     + topics.stream().limit(MAX_TOPICS_NAMED).toList());
         }
-        count(parts, changes.configs(), "config");
-        count(parts, changes.brokers(), "broker registration");
-        count(parts, changes.controllers(), "controller registration");
+        count(
+                parts,
+                changes.configs().stream().filter(change -> !isObsolete(change)).toList(),
+                "config");
+        count(parts, unlike(changes.brokers(), CopyComparison::contentOf), "broker registration");
+        count(parts, unlike(changes.controllers(), CopyComparison::contentOf), "controller registration");
         count(parts, changes.features(), "feature");
         count(parts, changes.acls(), "ACL");
         count(parts, changes.quotas(), "quota");
@@ -162,6 +172,45 @@ final class CopyComparison {
             parts.add("the state of the ZooKeeper migration");
         }
         return parts;
+    }
+
+    /** Kafka leaves the topic configs of older releases out of the snapshots that it writes. */
+    private static boolean isObsolete(Change<ConfigRecord> change) {
+        ConfigRecord config = change.latest();
+        return change.after() == null
+                && config.resourceType() == ConfigRecord.TOPIC
+                && ConfigKeys.topic().find(config.name()) == null;
+    }
+
+    /** Kafka's snapshots also give the lists within a registration an order of their own. */
+    private static <V> List<Change<V>> unlike(List<Change<V>> changes, Function<V, List<Object>> content) {
+        return changes.stream()
+                .filter(change -> change.before() == null
+                        || change.after() == null
+                        || !content.apply(change.before()).equals(content.apply(change.after())))
+                .toList();
+    }
+
+    private static List<Object> contentOf(RegisterBrokerRecord broker) {
+        return List.of(
+                broker.brokerEpoch(),
+                broker.incarnationId(),
+                Set.copyOf(broker.endpoints()),
+                Set.copyOf(broker.features()),
+                Optional.ofNullable(broker.rack()),
+                broker.fenced(),
+                broker.inControlledShutdown(),
+                broker.migratingZkBroker(),
+                Set.copyOf(broker.logDirs()),
+                Set.copyOf(Objects.requireNonNullElse(broker.cordonedLogDirs(), List.of())));
+    }
+
+    private static List<Object> contentOf(RegisterControllerRecord controller) {
+        return List.of(
+                controller.incarnationId(),
+                controller.zkMigrationReady(),
+                Set.copyOf(controller.endpoints()),
+                Set.copyOf(controller.features()));
     }
 
     private static void count(List<String> parts, List<? extends Change<?>> changes, String noun) {

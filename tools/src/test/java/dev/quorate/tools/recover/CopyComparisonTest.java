@@ -3,6 +3,7 @@ package dev.quorate.tools.recover;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.tools.recover.Finding.Verdict;
@@ -54,6 +55,15 @@ class CopyComparisonTest {
         assertThat(findings).extracting(Finding::verdict).containsOnly(Verdict.DIFFERENT);
         assertThat(findings.get(0).detail()).contains("1 topic [late]");
         assertThat(findings.get(1).detail()).contains("the epoch (6 for 5)");
+    }
+
+    @Test
+    void aRegistrationThatDiffersIsNamed() {
+        Committed state = Site.stateOf(site.node(1, 4));
+        var fenced = new Committed(
+                state.image().apply(BrokerRegistrationChangeRecord.fence(102, 1)), state.endOffset(), 5, 0, 0);
+
+        assertThat(compare(ModelBroker.copyOf(101, fenced)).get(0).detail()).contains("1 broker registration");
     }
 
     @Test

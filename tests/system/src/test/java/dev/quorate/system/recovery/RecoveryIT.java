@@ -14,6 +14,7 @@ import dev.quorate.harness.Wire;
 import dev.quorate.harness.WriteLoad;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -113,6 +114,8 @@ class RecoveryIT {
             for (ClusterNode node : others) {
                 node.stop();
                 damage(node);
+                // With its mark it would know how far its log had reached, and could elect the sound voter.
+                Files.delete(node.metadataDirectory().resolve("quorate-durable-mark"));
             }
             sound.stop();
             cluster.start();

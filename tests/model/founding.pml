@@ -25,7 +25,10 @@ inline hear(me, peer) {
         :: HAS(v[peer].set[VOUCHED], me) && !SAYS_EMPTY(peer) ->
             ADD(me, VOUCHERS, peer);
             if
-            :: ENOUGH_VOUCHERS(me) -> becomeSound(me); printf("%d is vouched for as a latecomer\n", me)
+            :: ENOUGH_VOUCHERS(me) ->
+                v[me].set[NEVER_MET] = v[peer].set[NEVER_MET] & ~ONLY(me);
+                becomeSound(me);
+                printf("%d is vouched for as a latecomer\n", me)
             :: else
             fi
         :: else

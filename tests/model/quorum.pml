@@ -5,10 +5,11 @@
  *   EPOCHS     the highest epoch, at most 6
  *   ELECTIONS  how often in all a voter may stand
  *   FAULTS     how often in all a disk may lose something
- *   FOUNDING   play the rules for blank voters. Without it, a new disk is amnesic from the start.
+ *   FOUNDING   play the rules for blank voters, and lose only whole disks. Without it, a new disk is amnesic at once.
  *   FOUNDERS   how often in all a blank voter may begin to ask its peers whether they are blank
  *   NEW        start from blank disks. Without it, voter 0 has just won epoch 1 and one older record is committed.
  *   CONSENT    an operator may end the first founder's wait
+ *   LATECOMER  the last voter was absent at the founding, and has yet to start
  *   BUG_...    break one rule
  *
  * A request and its answer are one step. What rests on answers (to lead, to found, to end a repair) is a later step,
@@ -33,8 +34,12 @@ end:
     /* The first epoch is random, so two founders may or may not pick the same. */
     :: STEP(MAY_STAND(i) && v[i].epoch == 0, stand(i, 2))
 #endif
+#ifdef BUG_NO_PRE_VOTE
+    /* Nothing then keeps a voter that is cut off from standing twice. */
+    :: STEP(MAY_STAND(i) && v[i].epoch + 2 <= EPOCHS, stand(i, 2))
+#endif
     :: STEP(MAY_LOSE_DISK(i), restart(i); loseDisk(i))
-#ifndef NEW
+#ifndef FOUNDING
     :: STEP(faults < FAULTS && v[i].log != 0, restart(i); loseElection(i))
     :: STEP(faults < FAULTS && v[i].log != 0 && KEEPS_ELECTION(i), restart(i); loseRecords(i, false, true))
     :: STEP(faults < FAULTS && v[i].log != 0 && KEEPS_ELECTION(i), restart(i); loseRecords(i, true, false))
@@ -90,6 +95,16 @@ init {
             }
         }
 #ifndef NEW
+#ifdef LATECOMER
+        for (i : 0 .. N - 2) {
+            ADD(i, NEVER_MET, N - 1)
+        }
+        v[N - 1].epoch = 0;
+        v[N - 1].knowsLeader = 0;
+        v[N - 1].log = 0;
+        v[N - 1].fitness = BLANK;
+        v[N - 1].untried = 1;
+#endif
         committed[0] = 1;
         everCommitted = 1;
         d_step { lead(0) }

@@ -117,16 +117,26 @@ inline loseElection(i) {
 
 /* Once every log is gone, nothing can tell the cluster from a new one. */
 #define OTHER_WITH_LOG(j, i) (j != i && v[j].log != 0)
-#define MAY_LOSE_DISK(i) (faults < FAULTS && (HOW_MANY(OTHER_WITH_LOG, i) > 0 || everCommitted == 0) && !STILL_TAKEN_FOR_NEW(i))
+#define MAY_LOSE_DISK(i) \
+    (faults < FAULTS && (HOW_MANY(OTHER_WITH_LOG, i) > 0 || everCommitted == 0) && !STILL_TAKEN_FOR_NEW(i) && IN_SCOPE(i))
+
+/* The loss of any other disk is that of the runs without a latecomer. */
+#ifdef LATECOMER
+#define IN_SCOPE(i) (HOW_MANY(NEVER_MET_BY, i) > 0)
+#else
+#define IN_SCOPE(i) true
+#endif
 
 /*
  * Voters that never met a latecomer cannot tell its second empty disk from its first, so the model leaves out a loss
  * while they are enough to vouch for it. One that holds no commit may be enough alone.
  */
-#ifdef CONSENT
+#if defined(CONSENT) || defined(LATECOMER)
 #define NEVER_MET_BY(j, i) HAS(v[j].set[NEVER_MET], i)
 #define MAY_VOUCH_ALONE(j, i) (NEVER_MET_BY(j, i) && (v[j].log & everCommitted) == 0)
-#define STILL_TAKEN_FOR_NEW(i) (HOW_MANY(MAY_VOUCH_ALONE, i) > 0 || 2 * (1 + HOW_MANY(NEVER_MET_BY, i)) > N)
+#define MAY_BE_TOLD_SO(j, i) (v[j].untried && j != i)
+#define STILL_TAKEN_FOR_NEW(i) (HOW_MANY(MAY_VOUCH_ALONE, i) > 0 || 2 * (1 + HOW_MANY(NEVER_MET_BY, i)) > N || \
+    HOW_MANY(NEVER_MET_BY, i) > 0 && HOW_MANY(MAY_BE_TOLD_SO, i) > 0)
 #else
 #define STILL_TAKEN_FOR_NEW(i) false
 #endif

@@ -62,6 +62,25 @@ class BootstrapServersTest {
     }
 
     @Test
+    void aFoundingWaitsForTheNameAndThenForEachOfItsAddresses() {
+        var fresh = Quorum.dynamic(1);
+        fresh.bootstrapServers = List.of(SERVICE);
+        fresh.wires.sharedNames.put(SERVICE, List.of());
+        fresh.start(1).add(2, Participation.CONTROLLER);
+        assertThat(fresh.runFor(seconds(5)).node(1).store.awaited)
+                .singleElement()
+                .asString()
+                .startsWith("service:9000");
+
+        fresh.wires.sharedNames.put(SERVICE, List.of("10.0.0.2", "10.0.0.1", "10.0.0.3"));
+        assertThat(fresh.runFor(seconds(5)).node(1).store.awaited).containsExactly("10.0.0.3:9000 refuses connections");
+        assertThat(fresh.referee.elections()).isZero();
+
+        fresh.add(3, Participation.CONTROLLER);
+        assertThat(fresh.write("a").settle().node(3).values()).containsExactly("a");
+    }
+
+    @Test
     void anAddressThatStaysSilentStaysInTheList() {
         publish("10.0.0.5", "10.0.0.2", "fd00::3");
         assertThat(askedByANewcomer()).containsExactly("10.0.0.2:9000", "10.0.0.5:9000", "[fd00::3]:9000");

@@ -136,13 +136,14 @@ final class Dossier {
 
     /** @param passesForNew whether some voter will take the empty disk for this machine's first */
     void onWipe(boolean passesForNew) {
+        boolean earlier = damagedInPart;
         onFilesLost(false);
         behindItsPromises = passesForNew;
-        damagedInPart = false;
+        damagedInPart = earlier;
     }
 
-    /** Whether its present disk has been damaged, as opposed to an earlier one. */
-    boolean isDamagedInPart() {
+    /** Whether a disk of its was ever damaged short of a wipe, which peers may have taken for a sign of history. */
+    boolean wasDamagedInPart() {
         return damagedInPart;
     }
 

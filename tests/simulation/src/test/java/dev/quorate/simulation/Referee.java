@@ -130,7 +130,8 @@ final class Referee {
             keptCommits.onStart(machine, first);
             setbacks.onStart(machine, first);
         }
-        if (last != null && !forks.happened()) {
+        // A controller that does not know itself to be a voter repairs without saying so.
+        if (last != null && !forks.happened() && !machine.disk.exists(Volume.REPAIR_MARKER)) {
             requireMemory(machine.id, last, first);
         }
     }

@@ -39,7 +39,7 @@ final class Survivors {
             return false;
         }
         if (!cluster.referee.hasSeenALeader()) {
-            return allPresent && present.stream().noneMatch(each -> each.dossier.isDamagedInPart());
+            return allPresent && present.stream().noneMatch(each -> each.dossier.wasDamagedInPart());
         }
         // Raft's own promise, which also covers a leader that has to come from among the removed voters.
         if (allPresent

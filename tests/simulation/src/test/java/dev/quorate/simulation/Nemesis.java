@@ -104,6 +104,10 @@ final class Nemesis {
 
     /** Leaves fresh damage for the survivors to deal with, which a leader would otherwise have had repaired. */
     void strikeLastBlows() {
+        // Only founders with whole disks can tell a late voter from one that lost its disk.
+        if (cluster.controllers.stream().anyMatch(machine -> machine.missedTheStorm)) {
+            return;
+        }
         for (int blows = world.random.nextInt(4); blows > 0; blows--) {
             damage.any(world.pick(cluster.controllers));
         }

@@ -18,18 +18,16 @@ final class PeerNews {
         Standing sender = stamp.standing();
         boolean takesThisNodeForAVoter =
                 request instanceof RaftRequest.Vote || request instanceof RaftRequest.BeginEpoch;
-        if (takesThisNodeForAVoter || (sender != null && core.voters().find(sender.nodeId()) != null)) {
-            core.rivals.onRival(stamp);
-        } else {
-            core.lineage.reportForeign(stamp.historyId());
-        }
+        core.rivals.onOtherHistory(
+                stamp,
+                takesThisNodeForAVoter || (sender != null && core.voters().find(sender.nodeId()) != null));
         return false;
     }
 
     /** False for a response that must count as none. Otherwise its epoch and leader have been taken in. */
     boolean admits(RaftResponse response, Stamp stamp) {
         if (isForeign(response, stamp)) {
-            core.rivals.onRival(stamp);
+            core.rivals.onOtherHistory(stamp, /* isPeer= */ true);
             return false;
         }
         if (response.error() == RaftError.INCONSISTENT_CLUSTER_ID) {

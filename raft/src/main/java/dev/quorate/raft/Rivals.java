@@ -28,17 +28,15 @@ final class Rivals {
         return !histories.isEmpty();
     }
 
-    /** For a message of another history, from a node that this one counts on or that counts on this one. */
-    void onRival(Stamp stamp) {
+    /** @param isPeer whether this node counts on the sender, or the sender on this node */
+    void onOtherHistory(Stamp stamp, boolean isPeer) {
         Standing peer = stamp.standing();
         UUID theirs = stamp.historyId();
         // A history under which nothing has committed is only a founder's attempt, and gives way by itself.
-        if (peer == null
-                || theirs == null
-                || !peer.historySettled()
-                || core.lineage.settledId() == null
-                || !core.config.mayVote()
-                || History.replaces(core.epoch(), peer.epoch())) {
+        if (theirs == null || core.lineage.settledId() == null || (peer != null && !peer.historySettled())) {
+            return;
+        }
+        if (peer == null || !isPeer || !core.config.mayVote() || History.replaces(core.epoch(), peer.epoch())) {
             core.lineage.reportForeign(theirs);
         } else if (histories.put(peer.nodeId(), theirs) == null) {
             replaced |= History.replaces(peer.epoch(), core.epoch());

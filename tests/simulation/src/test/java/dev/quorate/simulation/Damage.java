@@ -90,8 +90,14 @@ final class Damage {
                 lose(machine, file);
             }
         }
-        machine.dossier.onFilesLost(machine.dossier.holdsHistory() && volume.showsHistory());
-        if (!machine.dossier.holdsHistory()) {
+        boolean historyIsLeft = machine.dossier.holdsHistory() && volume.showsHistory();
+        if (machine.markMayLag()) {
+            // Without its newest records, the disk is just what it was a moment before it took them.
+            machine.dossier.onOldCopy(historyIsLeft && volume.holdsRecords());
+        } else {
+            machine.dossier.onFilesLost(historyIsLeft);
+        }
+        if (!historyIsLeft || machine.markMayLag()) {
             machine.loseAllMemory();
         }
     }

@@ -23,7 +23,8 @@ final class KeptCommits {
     }
 
     void onStart(Machine machine, RaftStatus first) {
-        known.put(machine.id, machine.dossier.markedCommit(epochs));
+        // An observer does not store how much has committed, so that a restart can move it to a recovered history.
+        known.put(machine.id, machine.isController() ? machine.dossier.markedCommit(epochs) : LogPosition.ZERO);
         requireKept(machine, first);
     }
 

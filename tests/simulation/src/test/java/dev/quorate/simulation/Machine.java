@@ -57,6 +57,8 @@ final class Machine {
     private boolean rotten;
     /** The offset of the newest batch with such a bit. */
     private long newestRot = -1;
+    /** Since its last start, a power cut has come too soon after a sync for the durable mark to cover that. */
+    private boolean markMayLag;
 
     Machine(Cluster cluster, int id) {
         this.cluster = cluster;
@@ -163,6 +165,8 @@ final class Machine {
         if (newestRot >= dossier.markedOffset()) {
             volume.sync(Volume.DURABLE_MARK);
         }
+        RaftStatus last = dossier.status();
+        markMayLag |= last != null && last.durableOffset() > dossier.markedOffset();
         disk.crash();
         if (rotten) {
             // A slot of the mark may be torn, and nothing tells that from more rot.
@@ -261,7 +265,12 @@ final class Machine {
     void forgetPendingDamage() {
         rotten = false;
         newestRot = -1;
+        markMayLag = false;
         remedies.clear();
+    }
+
+    boolean markMayLag() {
+        return markMayLag;
     }
 
     void ifRefused(Runnable remedy) {

@@ -106,10 +106,13 @@ final class Volume {
 
     /** Whether a file is left that holds records, or says that there were some. */
     boolean showsHistory() {
+        return holdsRecords() || (disk.exists(DURABLE_MARK) && disk.size(DURABLE_MARK) > 0);
+    }
+
+    boolean holdsRecords() {
         return files().stream()
                 .filter(file -> file.startsWith(LOG_FOLDER) && disk.size(file) > 0)
                 .anyMatch(file -> isSegment(file)
-                        || file.equals(DURABLE_MARK)
                         || (file.toString().endsWith(".checkpoint")
                                 && !file.toString().endsWith("-0000000000.checkpoint")));
     }

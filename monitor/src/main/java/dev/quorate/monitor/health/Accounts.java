@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The controllers' own accounts side by side, and what is wrong by them. It needs no leader. */
 public final class Accounts {
+    private static final Set<Ailment.Kind> WARNINGS =
+            Set.of(Ailment.Kind.HEAP_NEARLY_FULL, Ailment.Kind.BROKER_MUST_RESTART);
+
     private final List<Account> all;
     private final Set<Integer> voterIds;
     private final Map<Integer, Account> voters = new TreeMap<>();
@@ -68,15 +71,19 @@ public final class Accounts {
         compareVoterLists(findings);
         checkups.forEach((id, checkup) -> checkup.ailments()
                 .forEach(ailment -> findings.add(new Finding(
-                        ailment.kind() == Ailment.Kind.HEAP_NEARLY_FULL
-                                ? Finding.Severity.WARNING
-                                : Finding.Severity.FAULT,
+                        WARNINGS.contains(ailment.kind()) ? Finding.Severity.WARNING : Finding.Severity.FAULT,
                         Subject.NODE,
                         "Controller " + id + " " + ailment.fullText()))));
         findBrokenLinks(running, findings);
         compareSettings(findings);
         findGaps(running, findings);
         return findings;
+    }
+
+    boolean anyReports(Ailment.Kind kind) {
+        return checkups.values().stream()
+                .flatMap(checkup -> checkup.ailments().stream())
+                .anyMatch(ailment -> ailment.kind() == kind);
     }
 
     Set<Integer> unfit() {

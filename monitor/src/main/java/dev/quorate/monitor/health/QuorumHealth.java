@@ -1,6 +1,7 @@
 package dev.quorate.monitor.health;
 
 import dev.quorate.monitor.health.Finding.Subject;
+import dev.quorate.node.checkup.Ailment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -101,6 +102,13 @@ public final class QuorumHealth {
             return Optional.of("the voters that are left cannot reach one another to elect a leader");
         }
         return Optional.empty();
+    }
+
+    /** Held-back brokers serve by their old metadata, so the quorum's in-sync lists say nothing of what a stop costs. */
+    public Optional<String> objectionToStoppingAnyBroker() {
+        return accounts.anyReports(Ailment.Kind.BROKER_AHEAD)
+                ? Optional.of("a broker is ahead of the recovery, so one that stops may not be let in again")
+                : Optional.empty();
     }
 
     private boolean commits() {

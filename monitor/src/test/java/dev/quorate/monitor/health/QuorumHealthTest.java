@@ -123,6 +123,19 @@ class QuorumHealthTest {
     }
 
     @Test
+    void aBrokerThatIsAheadIsAFaultAndOneThatMustRestartAWarning() {
+        controller(1).ailments.add(new Ailment(Ailment.Kind.BROKER_MUST_RESTART, "awaits 101."));
+        assertThat(health().verdict()).isEqualTo(Verdict.HEALTHY);
+        assertThat(texts(Severity.WARNING)).containsExactly("Controller 1 awaits 101.");
+        assertThat(health().objectionToStoppingAnyBroker()).isEmpty();
+
+        controller(2).ailments.add(new Ailment(Ailment.Kind.BROKER_AHEAD, "holds back 102."));
+        assertThat(health().verdict()).isEqualTo(Verdict.DEGRADED);
+        assertThat(health().objectionToStoppingAnyBroker()).isPresent();
+        assertThat(stoppable()).containsExactly(1, 2, 3);
+    }
+
+    @Test
     void theLeaderMustStayWhileOneFollowerCannotReachTheOther() {
         controller(2).links.put(3, "no route");
 

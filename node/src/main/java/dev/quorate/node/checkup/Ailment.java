@@ -1,7 +1,10 @@
 package dev.quorate.node.checkup;
 
+import dev.quorate.node.recovery.HoldBack;
 import dev.quorate.node.replica.HeapReport;
 import dev.quorate.raft.Impediment;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,25 @@ public record Ailment(Kind kind, String text, String detail) {
                 : new Ailment(Kind.HEAP_NEARLY_FULL, "finds little room for the cluster to grow.", detail);
     }
 
+    /** Writes commit all the while, so nothing else would tell a health check that the brokers are shut out. */
+    static List<Ailment> of(HoldBack holdBack, long nowMs) {
+        List<Ailment> ailments = new ArrayList<>();
+        List<Integer> ahead = holdBack.brokersAhead(nowMs);
+        if (!ahead.isEmpty()) {
+            ailments.add(new Ailment(
+                    Kind.BROKER_AHEAD,
+                    "holds back the brokers " + ahead + ", whose metadata is ahead of what the recovery kept. Do not"
+                            + " empty their directories. Follow \"Let a held-back broker in\" in docs/recovery.md."));
+        }
+        List<Integer> awaited = holdBack.brokersAwaitingRestart(nowMs);
+        if (!awaited.isEmpty()) {
+            ailments.add(new Ailment(
+                    Kind.BROKER_MUST_RESTART,
+                    "holds back the brokers " + awaited + " since the recovery. Restart them, one at a time."));
+        }
+        return ailments;
+    }
+
     public String fullText() {
         return detail.isEmpty() ? text : text + " " + detail;
     }
@@ -52,6 +74,8 @@ public record Ailment(Kind kind, String text, String detail) {
         VOTER_LIST_CHANGING(false),
         HEAP_NEARLY_FULL(false),
         HEAP_FULL(false),
+        BROKER_AHEAD(false),
+        BROKER_MUST_RESTART(false),
         /** One that only a later release knows. */
         OTHER(true);
 

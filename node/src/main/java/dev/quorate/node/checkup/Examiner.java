@@ -1,6 +1,7 @@
 package dev.quorate.node.checkup;
 
 import dev.quorate.node.Platform;
+import dev.quorate.node.recovery.HoldBack;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.HeapReport;
 import dev.quorate.node.replica.HeapRule;
@@ -37,6 +38,7 @@ public final class Examiner {
     private final Supplier<RaftStatus> status;
     private final Replica replica;
     private final Vitals vitals;
+    private final HoldBack holdBack;
     private final TestWrites testWrites;
     private final LinkProbe linkProbe;
 
@@ -47,7 +49,8 @@ public final class Examiner {
             Platform platform,
             Supplier<RaftStatus> status,
             Replica replica,
-            Vitals vitals) {
+            Vitals vitals,
+            HoldBack holdBack) {
         this.config = config;
         this.settings = settings;
         this.clusterId = clusterId;
@@ -55,6 +58,7 @@ public final class Examiner {
         this.status = status;
         this.replica = replica;
         this.vitals = vitals;
+        this.holdBack = holdBack;
         testWrites = new TestWrites(replica, platform.clock());
         linkProbe = new LinkProbe(platform.network());
     }
@@ -96,6 +100,7 @@ public final class Examiner {
 
     private List<Ailment> ailments(RaftStatus now) {
         List<Ailment> ailments = new ArrayList<>(vitals.ailments());
+        ailments.addAll(Ailment.of(holdBack, platform.clock().monotonicMs()));
         Committed committed = replica.committed();
         if (committed != null) {
             // The leader speaks for every voter's heap, since one that is down still sets the limit.

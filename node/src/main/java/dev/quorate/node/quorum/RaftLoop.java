@@ -7,6 +7,7 @@ import dev.quorate.node.checkup.Vitals;
 import dev.quorate.node.loop.Clock;
 import dev.quorate.node.loop.Loop;
 import dev.quorate.node.meter.Meters;
+import dev.quorate.node.recovery.HoldBack;
 import dev.quorate.node.replica.Committed;
 import dev.quorate.node.replica.HeapRule;
 import dev.quorate.node.replica.RaftPort;
@@ -98,8 +99,9 @@ public final class RaftLoop implements Quorum {
         peers = new PeerLinks(platform.network(), clusterId, config.listener(), this::input);
         vitals = new Vitals(
                 clock, platform.stateLoop(), this::status, settings.log().maxIdleIntervalMs());
-        var examiner = new Examiner(config, settings, clusterId, platform, this::status, state, vitals);
-        service = new RaftService(config, clusterId, loop, this::input, this::status, state, examiner);
+        var holdBack = new HoldBack(new Complaints()::about);
+        var examiner = new Examiner(config, settings, clusterId, platform, this::status, state, vitals, holdBack);
+        service = new RaftService(config, clusterId, loop, this::input, this::status, state, examiner, holdBack);
         raft = new RaftNode(
                 config, log, directory.store(), new Effects(), platform.random(), clock::wallMs, clock.monotonicMs());
         status = raft.status();

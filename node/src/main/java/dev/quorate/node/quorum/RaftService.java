@@ -66,8 +66,8 @@ final class RaftService {
     private final Supplier<RaftStatus> status;
     private final Replica replica;
     private final Examiner examiner;
+    private final HoldBack holdBack;
     private final Complaints complaints = new Complaints();
-    private final HoldBack holdBack = new HoldBack(complaints::about);
 
     RaftService(
             RaftConfig config,
@@ -76,7 +76,8 @@ final class RaftService {
             Consumer<RaftInput> input,
             Supplier<RaftStatus> status,
             Replica replica,
-            Examiner examiner) {
+            Examiner examiner,
+            HoldBack holdBack) {
         this.config = config;
         this.clusterId = clusterId;
         this.raftLoop = raftLoop;
@@ -84,6 +85,7 @@ final class RaftService {
         this.status = status;
         this.replica = replica;
         this.examiner = examiner;
+        this.holdBack = holdBack;
     }
 
     void mount(Router router) {

@@ -7,6 +7,9 @@ import dev.quorate.raft.Membership;
 import dev.quorate.raft.RaftError;
 import dev.quorate.raft.RaftRequest;
 import dev.quorate.raft.RaftResponse;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * snapshot it is offered, and then deletes the partitions that it lacks and truncates those that it gives to a replica
  * that lags. So every voter screens the fetches of brokers that still hold a log from before the recovery.
  *
- * <p>For the Raft loop only.
+ * <p>Only the Raft loop screens. Any thread may ask who is held back.
  */
 public final class HoldBack {
     /** A running broker finds a new quorum within its fetch time-out and a few tries. */
@@ -27,9 +30,10 @@ public final class HoldBack {
     public record Quorum(long logStartOffset, Membership membership, Leadership leadership) {}
 
     private final BiConsumer<String, String> complain;
+    private final Refused ahead = new Refused();
+    private final Refused awaitingRestart = new Refused();
     private @Nullable Ancestry ancestry;
     private long firstHeardMs = Long.MAX_VALUE;
-    private long aheadUntilMs = Long.MIN_VALUE;
 
     /** @param complain takes a peer and its problem, on every refusal */
     public HoldBack(BiConsumer<String, String> complain) {
@@ -65,11 +69,12 @@ public final class HoldBack {
         }
         firstHeardMs = Math.min(firstHeardMs, nowMs);
         if (!ancestry.keeps(position)) {
-            aheadUntilMs = nowMs + REMEMBER_MS;
+            ahead.add(id, nowMs);
             complain.accept("Broker " + id + " is held back", isAhead(id, position));
             return RaftResponse.refusing(fetch, RaftError.INCONSISTENT_CLUSTER_ID, Leadership.UNKNOWN);
         }
         if (isKafka && ancestry.awaitsRestartOf(id, committed.image())) {
+            awaitingRestart.add(id, nowMs);
             complain.accept(
                     "Broker " + id + " is held back",
                     "the recovery took partitions from it or replaced its registration. Restart it: a broker that"
@@ -77,7 +82,18 @@ public final class HoldBack {
             // It needs the leader's address to register again.
             return notNow(fetch, quorum.leadership());
         }
+        awaitingRestart.remove(id);
         return waitsForOthers(id, ancestry, nowMs) ? notNow(fetch, Leadership.UNKNOWN) : null;
+    }
+
+    /** The brokers that this voter has lately refused as ahead of the recovery. */
+    public List<Integer> brokersAhead(long nowMs) {
+        return ahead.at(nowMs);
+    }
+
+    /** The brokers that this voter has lately refused until they restart. */
+    public List<Integer> brokersAwaitingRestart(long nowMs) {
+        return awaitingRestart.at(nowMs);
     }
 
     /**
@@ -85,7 +101,7 @@ public final class HoldBack {
      * lead and take messages, and then either it or the others would have to drop some.
      */
     private boolean waitsForOthers(int id, Ancestry known, long nowMs) {
-        if (nowMs < aheadUntilMs) {
+        if (!brokersAhead(nowMs).isEmpty()) {
             complain.accept(
                     "Broker " + id + " is held back", "it waits while another broker is ahead of the recovery.");
             return true;
@@ -108,5 +124,26 @@ public final class HoldBack {
                 + " data is untouched; do not empty its directories. Stop the controllers, run 'quorate backup"
                 + " --directory LOG_DIR --output broker-" + id + ".backup' on it and likewise on every other broker,"
                 + " and run 'quorate storage recover' on a controller with a --broker-copy for each file.";
+    }
+
+    /** The brokers that got one kind of refusal in the last {@link #REMEMBER_MS}. */
+    private static final class Refused {
+        private final Map<Integer, Long> untilMs = new ConcurrentSkipListMap<>();
+
+        void add(int id, long nowMs) {
+            untilMs.values().removeIf(until -> until <= nowMs);
+            untilMs.put(id, nowMs + REMEMBER_MS);
+        }
+
+        void remove(int id) {
+            untilMs.remove(id);
+        }
+
+        List<Integer> at(long nowMs) {
+            return untilMs.entrySet().stream()
+                    .filter(entry -> nowMs < entry.getValue())
+                    .map(Map.Entry::getKey)
+                    .toList();
+        }
     }
 }

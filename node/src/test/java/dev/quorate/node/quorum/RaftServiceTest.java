@@ -34,7 +34,7 @@ class RaftServiceTest {
                     .add(new AddRaftVoterRequestData.Listener().setName("L" + i).setHost("h".repeat(30_000)));
         }
         var router = new Router(Authorization.NONE, CallExecutor.HERE);
-        new RaftService(null, "ours", null, inputs::add, null, null, null).mount(router);
+        new RaftService(null, "ours", null, inputs::add, null, null, null, null).mount(router);
         var call = new TestCall<>(Apis.ADD_RAFT_VOTER, request);
         ((Router.Route<AddRaftVoterRequestData, AddRaftVoterResponseData>) router.route(Apis.ADD_RAFT_VOTER.key()))
                 .dispatch(call);

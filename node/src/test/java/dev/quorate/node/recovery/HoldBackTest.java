@@ -93,7 +93,9 @@ class HoldBackTest {
         fetch(102, AHEAD, true);
         nowMs += HoldBack.REMEMBER_MS - 1;
         assertThat(fetch(101, KEPT, true)).isNotNull();
+        assertThat(holdBack.brokersAhead(nowMs)).containsExactly(102);
         nowMs++;
+        assertThat(holdBack.brokersAhead(nowMs)).isEmpty();
         assertThat(fetch(101, KEPT, true)).isNull();
     }
 
@@ -105,6 +107,8 @@ class HoldBackTest {
         assertThat(log.get(0)).contains("Restart it");
 
         image = image.apply(registration(101, START.endOffset() + 3));
+        assertThat(holdBack.brokersAwaitingRestart(nowMs)).containsExactly(101, 102);
         assertThat(fetch(101, KEPT, true)).isNull();
+        assertThat(holdBack.brokersAwaitingRestart(nowMs)).containsExactly(102);
     }
 }

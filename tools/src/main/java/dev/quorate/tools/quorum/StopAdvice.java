@@ -42,6 +42,9 @@ record StopAdvice(int nodeId, List<String> objections, List<Finding> gaps) {
             }
         }
         health.objectionToStopping(id).ifPresent(objections::add);
+        if (isBroker) {
+            health.objectionToStoppingAnyBroker().ifPresent(objections::add);
+        }
         if (isBroker && objections.isEmpty()) {
             objections.addAll(
                     partitions.objectionsToStopping(health.replication().heardFrom()::contains));

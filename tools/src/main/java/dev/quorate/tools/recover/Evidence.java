@@ -68,7 +68,10 @@ final class Evidence implements AutoCloseable {
                 .orElse(VoterSet.EMPTY);
     }
 
-    /** Whether every majority of its voters includes a sound survivor, so that no committed record is missing. */
+    /**
+     * Whether a majority of its voters are sound survivors, so that no committed record is missing. Half would not do:
+     * the other half could have added a voter, and gone on committing with its help.
+     */
     boolean isComplete(Branch branch) {
         VoterSet voters = votersIn(branch.copies());
         long sound = directories(branch.copies()).stream()
@@ -77,7 +80,7 @@ final class Evidence implements AutoCloseable {
                 .distinct()
                 .count();
         // A backup that is newer than every directory may come from a time of other voters.
-        return sound > voters.size() - voters.majority() && sound > 0 && branch.newest() instanceof DirectoryCopy;
+        return sound >= voters.majority() && branch.newest() instanceof DirectoryCopy;
     }
 
     private static List<DirectoryCopy> directories(List<Copy> copies) {

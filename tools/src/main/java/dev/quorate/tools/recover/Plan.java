@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Plan {
     /** How sure it is that the newest copy holds the last state on which brokers acted. */
     enum Risk {
-        /** The survivors include a voter of every majority. */
+        /** The survivors are a majority of the voters. */
         NONE,
         /** A change is lost only if no live broker had received it. */
         UNSEEN_CHANGES,

@@ -110,7 +110,7 @@ final class PlanReport {
 
     private String describeRisk() {
         return switch (succession.risk()) {
-            case NONE -> "nothing. Every majority of the old voters includes one of these survivors.";
+            case NONE -> "nothing. These survivors are a majority of the old voters.";
             case UNSEEN_CHANGES -> "changes after the newest copy, which no live broker had received.";
             case STALE_STATE ->
                 "every change after the newest copy, and MESSAGES of any topic: if leaders or in-sync replicas have"

@@ -268,6 +268,16 @@ class RecoverTest {
         }
     }
 
+    /** The lost half may have added a voter, and committed with its help, without a survivor's knowing. */
+    @Test
+    void halfOfTheVotersDoNotProveThatNothingIsLost() throws IOException {
+        site.withDynamicVoters(1, 2).node(1, 2);
+        assertThat(refusal(recover("--yes"))).contains(ACCEPT).doesNotContain("May be lost: nothing");
+
+        assertThat(succeeds(recover("--survivor", site.node(2, 4), "--yes")).err())
+                .contains("May be lost: nothing");
+    }
+
     @Test
     void aLoneDamagedVoterKeepsWhatPrecedesTheDamage() throws IOException {
         site.withDynamicVoters(1).node(1, 4);

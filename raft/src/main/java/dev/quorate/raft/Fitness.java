@@ -82,8 +82,8 @@ final class Fitness {
         if (core.voters().isEmpty()) {
             LOG.info(
                     "Node {} knows no voters, so it waits to find a leader through the bootstrap servers. If there"
-                            + " is no quorum yet, set controller.quorum.voters, or format with --standalone or"
-                            + " --initial-controllers.",
+                            + " is no quorum yet, set controller.quorum.voters, or empty one controller's directory and"
+                            + " format it again with --standalone.",
                     core.self.id());
         }
     }

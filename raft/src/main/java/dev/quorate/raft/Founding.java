@@ -30,6 +30,8 @@ final class Founding {
     private static final int CONSENT_POLL_MS = 250;
     private static final String NO_ANSWER = "has not answered";
 
+    private static final String DISAGREES = "would found a quorum of the voters ";
+
     private static final class Peer {
         String finding = NO_ANSWER;
         boolean hasNoHistory;
@@ -54,6 +56,7 @@ final class Founding {
     private List<String> awaited = List.of();
     private List<String> published = List.of();
     private long remindAt;
+    private String loggedRemedy = "";
     /** Counts the second rounds that were begun or given up. */
     private int round;
 
@@ -196,9 +199,7 @@ final class Founding {
         }
         // Two nodes that were both formatted with --standalone would each find the other empty, and both found.
         List<Integer> theirs = standing.configuredVoters();
-        return theirs.isEmpty() || theirs.equals(core.lists.stated())
-                ? null
-                : "would found a quorum of the voters " + theirs + " instead (set up the nodes to agree)";
+        return theirs.isEmpty() || theirs.equals(core.lists.stated()) ? null : DISAGREES + theirs + " instead";
     }
 
     private void turnToOperator() {
@@ -209,7 +210,8 @@ final class Founding {
                     core.self.id(),
                     String.join(", ", awaited));
             over = true;
-        } else if (core.now >= remindAt) {
+        } else if (core.now >= remindAt || !remedy().equals(loggedRemedy)) {
+            loggedRemedy = remedy();
             remindAt = core.now + REMINDER_INTERVAL_MS;
             LOG.warn("Node {} is waiting. {}", core.self.id(), explanation());
         }
@@ -225,8 +227,17 @@ final class Founding {
     private String explanation() {
         return "Its log is empty, and it founds a quorum of the voters " + core.lists.stated() + " only when every"
                 + " other voter and bootstrap server has answered that it has no log either: "
-                + String.join(", ", awaited) + ". Start those nodes. If this cluster is new and they cannot start"
-                + " yet, run 'quorate storage found -c FILE' on this node, once.";
+                + String.join(", ", awaited) + ". " + remedy();
+    }
+
+    /** Nodes that disagree all print this, and consent on each of them would found a quorum on each. */
+    private String remedy() {
+        return awaited.stream().anyMatch(finding -> finding.contains(DISAGREES))
+                ? "Give these nodes the same controller.quorum.voters. For a dynamic quorum, empty their directories and"
+                        + " format them again: all with the same --initial-controllers, or one with --standalone and"
+                        + " the others with --no-initial-controllers."
+                : "Start those nodes. If this cluster is new and they cannot start yet, run 'quorate storage found -c"
+                        + " FILE' on this node, once.";
     }
 
     private Peer peerAt(Endpoint endpoint) {

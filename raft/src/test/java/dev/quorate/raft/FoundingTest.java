@@ -77,7 +77,9 @@ class FoundingTest {
         formatStandalone(formatStandalone(quorum, 1), 2).start(1, 2).runFor(seconds(30));
 
         assertThat(quorum.referee.elections()).isZero();
-        assertThat(quorum.node(1).status().impediment().explanation()).contains("a quorum of the voters [2]");
+        assertThat(quorum.node(1).status().impediment().explanation())
+                .contains("a quorum of the voters [2]", "one with --standalone")
+                .doesNotContain("Start those nodes", "storage found");
     }
 
     @Test

@@ -42,7 +42,8 @@ public final class Diagnosis {
     private static String missingMajority(Survey.Leaderless survey) {
         if (survey.voters().isEmpty()) {
             return "The controllers that answer know no voters. Check controller.quorum.voters, or start the"
-                    + " controllers in controller.quorum.bootstrap.servers.";
+                    + " controllers in controller.quorum.bootstrap.servers. A new dynamic quorum needs one that was"
+                    + " formatted with --standalone or --initial-controllers.";
         }
         Set<Integer> down = new TreeSet<>(survey.voters());
         Set<Integer> inRepair = new TreeSet<>();

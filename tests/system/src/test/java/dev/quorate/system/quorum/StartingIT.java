@@ -156,7 +156,8 @@ class StartingIT {
 
             node.start().awaitLog("controller.quorum.voters");
 
-            assertThat(new QuorumTool(cluster).ours("health").out()).contains("There is no leader", "know no voters");
+            assertThat(new QuorumTool(cluster).ours("health").out())
+                    .contains("There is no leader", "know no voters", "--standalone");
         }
     }
 }

@@ -45,7 +45,11 @@ final class Discovery {
         if (core.now >= nextAt) {
             List<Endpoint> endpoints = otherNodes(core);
             if (endpoints.isEmpty()) {
-                return Core.NEVER;
+                if (!core.lists.isChanging()) {
+                    return Core.NEVER;
+                }
+                complainIfDue(endpoints);
+                return complainAt;
             }
             lastReplies.keySet().retainAll(endpoints);
             askNextFree(endpoints);
@@ -84,10 +88,14 @@ final class Discovery {
         for (Endpoint endpoint : endpoints) {
             findings.add(endpoint.address() + " " + describe(lastReplies.get(endpoint)));
         }
+        Impediment change = core.lists.impediment();
         LOG.warn(
-                "Node {} finds no leader: {}. Check these addresses, and that a majority of the voters is running.",
+                "Node {} finds no leader: {}. {}",
                 core.self.id(),
-                String.join(", ", findings));
+                findings.isEmpty() ? "it knows of no other node" : String.join(", ", findings),
+                change == null
+                        ? "Check these addresses, and that a majority of the voters is running."
+                        : change.explanation());
     }
 
     private String describe(@Nullable Reply reply) {

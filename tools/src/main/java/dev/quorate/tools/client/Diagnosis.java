@@ -61,8 +61,8 @@ public final class Diagnosis {
         int voters = survey.voters().size();
         int able = voters - down.size() - inRepair.size();
         if (able > voters / 2) {
-            return "A majority of the voters is up. Unless an election is under way, they cannot reach one another or"
-                    + " something holds them back, which 'metadata-quorum health' then names.";
+            return "A majority of the listed voters is up. Unless an election is under way, they cannot reach one"
+                    + " another, or are held back by a fault that 'metadata-quorum health' reports.";
         }
         return "Only " + able + " of " + voters + " voters can vote" + (inRepair.isEmpty() ? "" : " freely") + ", and "
                 + (voters / 2 + 1) + " are needed."

@@ -21,6 +21,7 @@ import java.util.List;
 import org.apache.kafka.common.message.DescribeClusterRequestData;
 import org.apache.kafka.common.message.DescribeClusterResponseData;
 import org.apache.kafka.common.message.DescribeQuorumResponseData;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -144,6 +145,22 @@ class StartingIT {
                                     .filter(line -> line.contains("ours") && line.contains("theirs")))
                             .as("at most one for each peer, in each direction")
                             .hasSizeBetween(1, 4));
+        }
+    }
+
+    @Tag("long")
+    @Test
+    void aVoterWhoseListIsCutDownToItselfLogsWhyItDoesNotLead() {
+        try (Cluster cluster =
+                Cluster.builder().controllers(2, Kind.QUORATE).build().format().start()) {
+            cluster.awaitLeader();
+            cluster.nodes().forEach(ClusterNode::kill);
+            ClusterNode node = cluster.node(1);
+            node.set("controller.quorum.voters", "1@" + node.address());
+
+            node.start().awaitLog("the quorum has agreed on [1, 2]");
+
+            assertThat(node.log()).contains("finds no leader", "quorate storage recover");
         }
     }
 

@@ -61,6 +61,7 @@ final class Founding {
     private int round;
 
     private boolean confirming;
+    private boolean consented;
     private boolean over;
 
     Founding(Core core, RaftStore store) {
@@ -204,7 +205,8 @@ final class Founding {
 
     private void turnToOperator() {
         publish(awaited);
-        if (store.foundingConsented()) {
+        consented |= store.foundingConsented();
+        if (consented && majorityIsBlank()) {
             LOG.warn(
                     "Node {} founds a new quorum on the operator's word, though {}",
                     core.self.id(),
@@ -215,6 +217,14 @@ final class Founding {
             remindAt = core.now + REMINDER_INTERVAL_MS;
             LOG.warn("Node {} is waiting. {}", core.self.id(), explanation());
         }
+    }
+
+    /**
+     * Consent is of no use before this. If it were mistaken and ended the wait at once, this node would vote for the
+     * first voter that shows a log, though that may lack what committed with the help of this node's lost disk.
+     */
+    private boolean majorityIsBlank() {
+        return core.voters().size() - absentVoters().size() >= core.voters().majority();
     }
 
     private void publish(List<String> findings) {
@@ -232,7 +242,11 @@ final class Founding {
 
     /** Nodes that disagree all print this, and consent on each of them would found a quorum on each. */
     private String remedy() {
-        return awaited.stream().anyMatch(finding -> finding.contains(DISAGREES))
+        boolean disagreement = awaited.stream().anyMatch(finding -> finding.contains(DISAGREES));
+        if (consented && !disagreement) {
+            return "It has the operator's word, so start enough of those nodes to make a majority of the voters.";
+        }
+        return disagreement
                 ? "Give these nodes the same controller.quorum.voters. For a dynamic quorum, empty their directories and"
                         + " format them again: all with the same --initial-controllers, or one with --standalone and"
                         + " the others with --no-initial-controllers."

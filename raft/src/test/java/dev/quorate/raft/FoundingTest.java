@@ -122,12 +122,33 @@ class FoundingTest {
 
     @Test
     void aFoundingThatCameToNothingDoesNotBindTheNodeToItsVoters() {
-        var quorum = Quorum.of(1, 2, 3).start(1);
+        var quorum = Quorum.of(1, 2, 3).start(1, 2).runFor(seconds(1)).kill(2);
         quorum.node(1).store.consented = true;
 
         quorum.runFor(seconds(10)).restartWith(List.of(1), 1);
 
         assertThat(quorum.write("a").leader().id).isEqualTo(1);
+    }
+
+    @Test
+    void mistakenConsentOnALostDiskDoesNotElectAVoterThatLags() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1).write("a").settle().kill(3).write("b");
+        quorum.kill(1, 2).wipe(1).start(1).node(1).store.consented = true;
+
+        assertThat(quorum.runFor(seconds(10)).start(3).runFor(seconds(30)).findLeader())
+                .isNull();
+        assertThat(quorum.start(2).settle().node(3).values()).containsExactly("a", "b");
+    }
+
+    @Test
+    void consentBeforeAMajorityHasStartedTakesEffectWhenItHas() {
+        var quorum = Quorum.of(1, 2, 3).start(1);
+        quorum.node(1).store.consented = true;
+
+        assertThat(quorum.runFor(seconds(10)).node(1).status().impediment().explanation())
+                .contains("has the operator's word")
+                .doesNotContain("storage found");
+        assertThat(quorum.start(2).write("a").settle().node(2).values()).containsExactly("a");
     }
 
     @Test

@@ -37,8 +37,9 @@ final class FoundCommand extends Subcommand {
                 + " of its topics, configs or ACLs. Go ahead only if this cluster has never run.");
         confirmation.require(terminal, plan);
         files.consent(awaited);
-        terminal.println("Node " + settings.nodeId() + " stops waiting, and founds the quorum once a majority of the"
-                + " voters is running. If it is restarted before that, it waits again.");
+        terminal.println(
+                "Node " + settings.nodeId() + " founds the quorum once a majority of the voters is running with no"
+                        + " log. If it meets a log or is restarted before that, this consent is void.");
         return ExitCode.OK;
     }
 }

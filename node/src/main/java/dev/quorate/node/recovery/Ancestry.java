@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param start the end of the snapshot that founded this history
  * @param kept the stretches of earlier logs whose effect on messages the recovery has kept, or named as lost
  * @param mustRestart brokers that hold partitions which this history takes from them. A running Kafka broker deletes
- *     those, and a starting one sets them aside
+ *     those, and a starting one sets them aside. Also those that get partitions back, whose folders need their names first
  * @param sawEveryBroker whether the recovery could rule out that a registered broker has a newer copy
  */
 public record Ancestry(LogPosition start, List<Span> kept, Set<Integer> mustRestart, boolean sawEveryBroker) {

@@ -77,8 +77,9 @@ public final class HoldBack {
             awaitingRestart.add(id, nowMs);
             complain.accept(
                     "Broker " + id + " is held back",
-                    "the recovery took partitions from it or replaced its registration. Restart it: a broker that"
-                            + " starts sets such partitions aside, and one that runs would delete them.");
+                    "the recovery changed its partitions or its registration. Restart it: a broker that starts sets aside"
+                            + " the partitions that it has lost, and one that runs would delete them. If the plan named"
+                            + " topics that come back, bring their stray folders back before it starts.");
             // It needs the leader's address to register again.
             return notNow(fetch, quorum.leadership());
         }

@@ -129,20 +129,23 @@ final class Branch {
     }
 
     /**
-     * The positions at which a node holds nothing that the newest copy lacks.
+     * The positions at which a node holds nothing that the newest copy lacks, other than records which never committed.
      *
-     * @param isComplete whether the copies hold every committed record. What lies beyond has then had no effect
+     * <p>They end where the copies do, even if those are a majority of the voters. A directory that was put back from a
+     * disk image looks as sound as the real one, and only a broker that is further on shows the difference. Each epoch
+     * has its own end, or a deposed leader's long tail would vouch for its successor's records at the same offsets.
      */
-    Span span(boolean isComplete) {
-        LogPosition end = newest().end();
-        long lastOffset =
-                copies.stream().mapToLong(copy -> copy.end().endOffset()).max().orElseThrow();
-        int lastEpoch = copies.stream().mapToInt(Copy::highestEpoch).max().orElseThrow();
-        return new Span(
-                ancestry == null ? earliestOfThisHistory() : ancestry.start(),
-                isComplete
-                        ? new LogPosition(lastOffset + USUAL.offsets() / 2, lastEpoch)
-                        : new LogPosition(lastOffset, end.epoch()));
+    List<Span> spans() {
+        LogPosition first = ancestry == null ? earliestOfThisHistory() : ancestry.start();
+        List<Span> spans = new ArrayList<>();
+        long reached = -1;
+        for (Copy copy : copies) {
+            if (copy.end().endOffset() > reached) {
+                reached = copy.end().endOffset();
+                spans.add(new Span(first, copy.end()));
+            }
+        }
+        return spans;
     }
 
     /** With no ancestry to say where it began, this stops well short of any other founding or recovery. */

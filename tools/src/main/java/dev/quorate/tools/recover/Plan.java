@@ -11,6 +11,7 @@ import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -39,6 +40,7 @@ final class Plan {
     private final Committed baseState;
     private final MetadataImage image;
     private final List<Loss> losses = new ArrayList<>();
+    private final NavigableSet<String> returning = new TreeSet<>();
     private final NavigableSet<Integer> mustRestart = new TreeSet<>();
 
     /** @param preferred a copy of the history to continue if there are several, or null */
@@ -80,6 +82,7 @@ final class Plan {
         if (goal.backup() != null) {
             losses.addAll(Loss.between(chosen.image(), image));
             mustRestart.addAll(displacedFrom(chosen.image()));
+            findReturning(chosen.image());
         }
         Ancestry earlier = chosen.ancestry();
         if (earlier != null) {
@@ -93,6 +96,19 @@ final class Plan {
             mustRestart.addAll(followers);
         }
         losses.sort(Comparator.comparing(Loss::topic).thenComparing(Loss::cause));
+    }
+
+    /** A running broker would at once make empty folders for these topics, lead, and have the others drop their own. */
+    private void findReturning(MetadataImage newest) {
+        for (Topic topic : image.topics().all()) {
+            Topic present = newest.topics().byId(topic.id());
+            topic.forEachPartition(partition -> {
+                if (present == null || !present.hasPartition(partition.partitionId())) {
+                    returning.add(topic.name());
+                    Arrays.stream(partition.replicas()).forEach(mustRestart::add);
+                }
+            });
+        }
     }
 
     /** The brokers that lose a replica or their registration. Kafka's never register again while they run. */
@@ -122,8 +138,8 @@ final class Plan {
     Committed found(Margins margins, long nowMs, Terminal terminal) {
         Branch chosen = succession.chosen();
         LogPosition start = margins.start(succession.evidence().furthest(), nowMs);
-        Set<Span> kept = new LinkedHashSet<>(spansOf(chosen, succession.isComplete()));
-        succession.followedRivals().forEach(rival -> kept.addAll(spansOf(rival, false)));
+        Set<Span> kept = new LinkedHashSet<>(spansOf(chosen));
+        succession.followedRivals().forEach(rival -> kept.addAll(spansOf(rival)));
         var ancestry = new Ancestry(start, List.copyOf(kept), mustRestart, succession.sawEveryBroker());
         MetadataImage advanced =
                 margins.advance(image, branches.stream().map(Branch::image).toList(), nowMs, terminal);
@@ -136,10 +152,10 @@ final class Plan {
                 Math.max(baseState.kraftVersion(), chosen.state().kraftVersion()));
     }
 
-    private static List<Span> spansOf(Branch branch, boolean isComplete) {
+    private static List<Span> spansOf(Branch branch) {
         Ancestry earlier = branch.ancestry();
         List<Span> spans = new ArrayList<>(earlier == null ? List.of() : earlier.kept());
-        spans.add(branch.span(isComplete));
+        spans.addAll(branch.spans());
         return spans;
     }
 
@@ -176,6 +192,11 @@ final class Plan {
     /** In order of topic name. */
     List<Loss> losses() {
         return losses;
+    }
+
+    /** The topics with partitions that the newest state lacks. Their messages, if any are left, are in stray folders. */
+    NavigableSet<String> returning() {
+        return returning;
     }
 
     NavigableSet<Integer> mustRestart() {

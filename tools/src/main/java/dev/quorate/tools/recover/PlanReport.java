@@ -70,13 +70,19 @@ final class PlanReport {
             lines.add("No sound and current copy was shown for the live brokers " + succession.unseenBrokers()
                     + ". Theirs may be newer.");
         }
-        if (succession.risk() == Plan.Risk.STALE_STATE) {
+        if (succession.risk() != Plan.Risk.UNSEEN_CHANGES) {
             lines.add("The new quorum holds back every broker whose copy turns out to be newer, until a recovery has"
                     + " been shown that copy.");
         }
         if (!plan.losses().isEmpty()) {
             lines.add("Topics that may lose MESSAGES:");
             plan.losses().forEach(loss -> lines.add("  " + loss.describe()));
+        }
+        if (!plan.returning().isEmpty()) {
+            lines.add("Topics that come back: " + plan.returning() + ". To keep the MESSAGES in their *-stray folders,"
+                    + " follow \"Bring stray folders back\" in docs/recovery.md on each broker BEFORE it next starts, or"
+                    + " it serves them empty. Their in-sync lists are the backup's: if those changed later, a replica"
+                    + " that lags can lead, and the others then drop what it lacks.");
         }
         if (!plan.mustRestart().isEmpty()) {
             lines.add("The new quorum holds back the brokers " + plan.mustRestart() + " until they have restarted.");
@@ -110,7 +116,8 @@ final class PlanReport {
 
     private String describeRisk() {
         return switch (succession.risk()) {
-            case NONE -> "nothing. These survivors are a majority of the old voters.";
+            case NONE ->
+                "nothing. These survivors are a majority of the old voters, unless one of them is an older copy of its disk.";
             case UNSEEN_CHANGES -> "changes after the newest copy, which no live broker had received.";
             case STALE_STATE ->
                 "every change after the newest copy, and MESSAGES of any topic: if leaders or in-sync replicas have"
@@ -136,6 +143,7 @@ final class PlanReport {
         json.writeStringField("risk", succession.risk().name());
         JsonLists.writeNumbers(json, "unseenBrokers", succession.unseenBrokers());
         JsonLists.writeNumbers(json, "mustRestart", plan.mustRestart());
+        JsonLists.writeTexts(json, "returningTopics", List.copyOf(plan.returning()));
         JsonLists.writeTexts(
                 json,
                 "droppedHistories",

@@ -89,6 +89,7 @@ final class RecoveryOptions {
         return "this state may be older than the brokers', and can lose messages. On "
                 + (unseen.isEmpty() ? "every broker" : "each of the brokers " + unseen)
                 + ", run 'quorate backup --directory LOG_DIR --output FILE', and show the files with --broker-copy."
+                + " A file from before its broker's last start, or from before an earlier recovery, does not count."
                 + " Add " + ACCEPT + " only if those copies are gone for good.";
     }
 }

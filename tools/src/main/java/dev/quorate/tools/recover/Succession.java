@@ -2,7 +2,6 @@ package dev.quorate.tools.recover;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.RegisterBrokerRecord;
-import dev.quorate.node.recovery.Ancestry;
 import dev.quorate.tools.cli.CommandException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,12 +56,8 @@ record Succession(Evidence evidence, Branch chosen, List<Branch> rivals) {
                 .equals(path.toAbsolutePath().normalize());
     }
 
-    boolean isComplete() {
-        return evidence.isComplete(chosen);
-    }
-
     Plan.Risk risk() {
-        if (isComplete() && rivals.isEmpty()) {
+        if (evidence.isComplete(chosen) && rivals.isEmpty()) {
             return Plan.Risk.NONE;
         }
         boolean hasWitness = chosen.image().brokers().all().stream().anyMatch(broker -> isShown(broker.brokerId()));
@@ -88,18 +83,23 @@ record Succession(Evidence evidence, Branch chosen, List<Branch> rivals) {
 
     /** Whether no registered broker, live or not, can be ahead. */
     boolean sawEveryBroker() {
-        Ancestry earlier = chosen.ancestry();
-        return (isComplete() && (earlier == null || earlier.sawEveryBroker()))
-                || chosen.image().brokers().all().stream().allMatch(broker -> isShown(broker.brokerId()));
+        return chosen.image().brokers().all().stream().allMatch(broker -> isShown(broker.brokerId()));
     }
 
-    /** A copy from before the broker's last start, or from before a recovery, says nothing of what it holds today. */
+    /** A copy taken before the broker's last start, or before a recovery, says nothing of what it holds today. */
     private boolean isShown(int id) {
         return evidence.brokers().stream()
                 .anyMatch(copy -> copy.nodeId() == id
                         && copy.damage() == null
-                        && open().anyMatch(branch -> branch.copies().contains(copy))
+                        && open().anyMatch(branch -> branch.copies().contains(copy) || hasYetToJoin(copy, branch))
                         && open().noneMatch(branch -> hasRunSince(copy, branch.image())));
+    }
+
+    /** Whether the broker was still on the history that the branch took over, when the branch had ended. */
+    private static boolean hasYetToJoin(Copy copy, Branch branch) {
+        return branch.covers(copy)
+                && copy instanceof FileCopy file
+                && file.backup().takenAtMs() > branch.state().timestampMs();
     }
 
     private static boolean hasRunSince(Copy copy, MetadataImage image) {

@@ -123,6 +123,30 @@ class PlanTest {
     }
 
     @Test
+    void aDeposedLeadersTailDoesNotVouchForItsSuccessorsRecords() {
+        Copy deposed = backup(new Committed(OLD.image(), 90, 4, 0, 0));
+        Ancestry ancestry = Ancestry.of(
+                seedOf(plan(evidence(deposed, OLD, OLD), Goal.NEWEST)).image());
+
+        assertThat(ancestry.keeps(new LogPosition(20, 5))).isTrue();
+        assertThat(ancestry.keeps(new LogPosition(90, 4))).isTrue();
+        assertThat(ancestry.keeps(new LogPosition(21, 5))).isFalse();
+    }
+
+    @Test
+    void aTopicThatComesBackIsNamedAndNoRunningBrokerMakesEmptyFoldersForIt() {
+        Committed now = after(OLD, new RemoveTopicRecord(Site.LATE));
+        Copy backup = backup(OLD);
+
+        for (Goal goal : List.of(Goal.topics(backup, List.of("late")), Goal.rollBack(backup))) {
+            Plan plan = plan(evidence(backup, now, now), goal);
+            assertThat(plan.mustRestart()).containsExactly(101, 102);
+            assertThat(new PlanReport(plan, Margins.times(1)).lines())
+                    .anyMatch(line -> line.startsWith("Topics that come back: [late]"));
+        }
+    }
+
+    @Test
     void aCopyFromBeforeABrokersLastStartDoesNotSpeakForIt() {
         var restart = new RegisterBrokerRecord(
                 102, OLD.endOffset(), new UUID(4, 4), List.of(), List.of(), null, false, false, false, List.of(), null);

@@ -208,6 +208,18 @@ class RecoverTest {
     }
 
     @Test
+    void aRecoveryThatNoBrokerHasJoinedIsRepeatedWithNewCopiesAndNoFlag() throws IOException {
+        Object[] again = recover("-b", backupOf(site.node(101, 4)), "-b", backupOf(site.node(102, 4)), "--yes");
+        succeeds(again);
+        assertThat(refusal(again)).contains("from before an earlier recovery");
+
+        for (int id = 101; id <= 102; id++) {
+            succeeds("backup", "-d", site.directory(id), "-o", site.file("node" + id + ".backup"), "--overwrite");
+        }
+        succeeds(again);
+    }
+
+    @Test
     void twoRestoresOfOneBackupShareNoCounter() throws IOException {
         Path backup = backupOf(site.node(101, 4));
         List<Committed> states = new ArrayList<>();
@@ -276,6 +288,23 @@ class RecoverTest {
 
         assertThat(succeeds(recover("--survivor", site.node(2, 4), "--yes")).err())
                 .contains("May be lost: nothing");
+    }
+
+    @Test
+    void aVoterFromAnOldDiskImageDoesNotVouchForBrokersThatAreFurtherOn() throws IOException {
+        LogPosition imaged = endOf(site.withDynamicVoters(1).node(1, 2));
+        assertThat(succeeds(recover("--yes")).err()).contains("holds back every broker whose copy turns out");
+
+        Ancestry ancestry = Ancestry.of(stateOf(site.directory(1)).image());
+        assertThat(ancestry.keeps(imaged)).isTrue();
+        assertThat(ancestry.keeps(endOf(site.node(101, 4)))).isFalse();
+        assertThat(ancestry.sawEveryBroker()).isFalse();
+    }
+
+    private static LogPosition endOf(Path directory) {
+        try (Copy copy = Copy.open(directory, Site.silent())) {
+            return copy.end();
+        }
     }
 
     @Test

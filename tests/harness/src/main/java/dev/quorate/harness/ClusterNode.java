@@ -8,6 +8,7 @@ import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -146,15 +147,18 @@ public final class ClusterNode {
     }
 
     /** Writes the current settings and returns their file. */
-    public Path settingsFile() {
+    public synchronized Path settingsFile() {
         Path file = root.resolve("server.properties");
         Properties properties = new Properties();
         properties.putAll(settings);
         try {
             Files.createDirectories(root);
-            try (Writer writer = Files.newBufferedWriter(file, StandardCharsets.ISO_8859_1)) {
+            // A node that is just starting would find the file empty if it were written in place.
+            Path draft = root.resolve("server.properties.draft");
+            try (Writer writer = Files.newBufferedWriter(draft, StandardCharsets.ISO_8859_1)) {
                 properties.store(writer, null);
             }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

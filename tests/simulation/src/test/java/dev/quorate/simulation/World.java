@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** The time, the chance and the verdict of one run. Everything that happens is an event in this queue. */
+/** The time, the chance and the verdict of one run. Everything that happens is an event in its queues. */
 final class World {
     static final long MS = 1000;
 
@@ -29,9 +29,14 @@ final class World {
     /** Far more than any run needs, so that one that spins ends. */
     private static final long MAX_EVENTS = 3_000_000;
 
+    private static final long SOON_MICROS = 15 * MS;
+
     final RandomGenerator random;
     final Coverage coverage = new Coverage();
-    private final Queue<Event> events = new PriorityQueue<>();
+    /** Most events are due at once. They are kept apart so that they need not sift past the pending time-outs. */
+    private final Queue<Event> soon = new PriorityQueue<>();
+
+    private final Queue<Event> later = new PriorityQueue<>();
     private long micros;
     private long sequence;
     private boolean interrupted;
@@ -67,7 +72,7 @@ final class World {
     }
 
     void after(long delayMicros, Runnable action) {
-        events.add(new Event(micros + delayMicros, sequence++, action));
+        (delayMicros < SOON_MICROS ? soon : later).add(new Event(micros + delayMicros, sequence++, action));
     }
 
     /** Recorded and not thrown, because the code under test might catch it. */
@@ -89,10 +94,12 @@ final class World {
 
     void runFor(long durationMicros) {
         long end = micros + durationMicros;
-        while (failure == null
-                && !interrupted
-                && !events.isEmpty()
-                && events.peek().at() <= end) {
+        while (failure == null && !interrupted) {
+            Queue<Event> events =
+                    soon.isEmpty() || (!later.isEmpty() && later.peek().compareTo(soon.peek()) < 0) ? later : soon;
+            if (events.isEmpty() || events.peek().at() > end) {
+                break;
+            }
             Event event = events.remove();
             micros = event.at();
             event.action().run();

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** The time, the chance and the verdict of one run. Everything that happens is an event in its queues. */
+/** The time, the chance and the verdict of one run. Everything that happens is an event in this queue. */
 final class World {
     static final long MS = 1000;
 
@@ -29,14 +29,9 @@ final class World {
     /** Far more than any run needs, so that one that spins ends. */
     private static final long MAX_EVENTS = 3_000_000;
 
-    private static final long SOON_MICROS = 15 * MS;
-
     final RandomGenerator random;
     final Coverage coverage = new Coverage();
-    /** Most events are due at once. They are kept apart so that they need not sift past the pending time-outs. */
-    private final Queue<Event> soon = new PriorityQueue<>();
-
-    private final Queue<Event> later = new PriorityQueue<>();
+    private final Queue<Event> events = new PriorityQueue<>();
     private long micros;
     private long sequence;
     private boolean interrupted;
@@ -72,7 +67,7 @@ final class World {
     }
 
     void after(long delayMicros, Runnable action) {
-        (delayMicros < SOON_MICROS ? soon : later).add(new Event(micros + delayMicros, sequence++, action));
+        events.add(new Event(micros + delayMicros, sequence++, action));
     }
 
     /** Recorded and not thrown, because the code under test might catch it. */
@@ -94,12 +89,10 @@ final class World {
 
     void runFor(long durationMicros) {
         long end = micros + durationMicros;
-        while (failure == null && !interrupted) {
-            Queue<Event> events =
-                    soon.isEmpty() || (!later.isEmpty() && later.peek().compareTo(soon.peek()) < 0) ? later : soon;
-            if (events.isEmpty() || events.peek().at() > end) {
-                break;
-            }
+        while (failure == null
+                && !interrupted
+                && !events.isEmpty()
+                && events.peek().at() <= end) {
             Event event = events.remove();
             micros = event.at();
             event.action().run();

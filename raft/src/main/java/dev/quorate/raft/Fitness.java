@@ -115,10 +115,11 @@ final class Fitness {
         if (furthest != null && candidatesEnd.compareTo(furthest) >= 0) {
             return true;
         }
-        // Only a candidate that states a standing reads this node's, and knows to discount the vote: see Ballot.
+        // Only a candidate that states a standing reads this node's, and knows to discount the vote: see Ballot. It is
+        // the candidate's voters that must be static. This node's log may end in an upgrade that never committed.
         return state != State.SOUND
                 && candidate != null
-                && !core.ledger.membership().isDynamic()
+                && !candidate.configuredVoters().isEmpty()
                 && !core.ledger.contradictsCommits(candidatesEnd);
     }
 

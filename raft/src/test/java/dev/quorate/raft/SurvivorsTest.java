@@ -28,6 +28,18 @@ class SurvivorsTest {
     }
 
     @Test
+    void theWholeVoterOfTwoIsElectedThoughTheOtherHadBegunAnUpgrade() {
+        var quorum = Quorum.of(1, 2).ledBy(2).write("a").settle().kill(1);
+        TestNode leader = quorum.node(2);
+        leader.input(now -> leader.raft().upgradeKraftVersion(1, verdict -> {}, now));
+        assertThat(quorum.runFor(100).node(2).status().membership().isDynamic()).isTrue();
+
+        quorum.loseElectionState(2).start(1, 2).settle();
+
+        assertThat(leader.values()).containsExactly("a");
+    }
+
+    @Test
     void theLeaderOfTwoStaysInOfficeThroughALongRepair() {
         var quorum = Quorum.of(1, 2).ledBy(1);
         for (int i = 0; i < 30; i++) {

@@ -162,6 +162,11 @@ final class Referee {
                 () -> "Node " + id + " had synced " + durable + ", and came back with " + now.logEnd());
     }
 
+    /** Whether a dynamic quorum's log has ever held other voters than these. */
+    boolean hasSeenVotersOtherThan(List<Integer> ids) {
+        return votersAt.values().stream().anyMatch(voters -> !voters.isEmpty() && !voters.equals(ids));
+    }
+
     /** Equal logs mean equal voters, except that a static quorum's come from each node's settings. */
     private void requireVotersOfTheLog(int id, RaftStatus status) {
         List<Integer> voters =

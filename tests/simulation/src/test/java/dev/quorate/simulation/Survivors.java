@@ -98,7 +98,9 @@ final class Survivors {
 
     private boolean isKnownToBeLate(Machine voter) {
         List<Integer> firstVoters = cluster.shape.firstVoters();
+        // A voter that joined later cannot say who was absent, and the others take that as a reason to forget.
         return voter.missedTheStorm
+                && !cluster.referee.hasSeenVotersOtherThan(firstVoters)
                 && firstVoters.stream()
                         .map(cluster::machine)
                         .filter(each -> each != voter)

@@ -67,7 +67,11 @@ final class Discovery {
             if (core.peers.freeAt(endpoint, Lane.FETCH) <= core.now && !skipsAsOwn(endpoint)) {
                 // Every response is read for news of a leader, so this one is kept only for the log.
                 core.peers.send(
-                        ReplicaKey.NO_ID, endpoint, Lane.FETCH, Peers.PROBE, reply -> lastReplies.put(endpoint, reply));
+                        ReplicaKey.NO_ID,
+                        endpoint,
+                        Lane.FETCH,
+                        core.rivals.probeFor(endpoint),
+                        reply -> lastReplies.put(endpoint, reply));
                 return;
             }
         }

@@ -54,6 +54,21 @@ final class Rivals {
         }
     }
 
+    /**
+     * What to ask at this address while searching for a leader. A voter that is a rival gets a pre-vote that nobody
+     * grants, which shows it that this node counts on it. If it had been formatted as the only voter again, a mere
+     * probe would leave it serving an empty cluster while the real one stays stopped.
+     */
+    RaftRequest probeFor(Endpoint endpoint) {
+        for (int id : histories.keySet()) {
+            Voter voter = core.voters().find(id);
+            if (voter != null && core.endpointOf(voter).equals(endpoint)) {
+                return new RaftRequest.Vote(0, core.self, voter.key(), LogPosition.ZERO, /* preVote= */ true);
+            }
+        }
+        return Peers.PROBE;
+    }
+
     @Nullable
     Impediment impediment() {
         return exist() ? new Impediment(Impediment.Kind.RIVAL_HISTORY, explanation()) : null;
@@ -67,8 +82,8 @@ final class Rivals {
                     + " it, and empty and format its directory.";
         }
         return finding
-                + "Decide which history to keep. Stop the nodes of the other, empty and format their directories,"
-                + " and start them again; if they are to stay down, restart this node. If that leaves no majority, run"
+                + "Decide which history to keep. Stop the nodes of the other, empty and format their directories"
+                + " (without --standalone), and start them again; if they are to stay down, restart this node. If that leaves no majority, run"
                 + " 'quorate storage recover' on a node that you keep.";
     }
 }

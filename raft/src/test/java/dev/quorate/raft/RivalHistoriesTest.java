@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.raft.RaftConfig.Participation;
 import dev.quorate.raft.RaftResponse.Fetched;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -56,6 +57,26 @@ class RivalHistoriesTest {
         assertThat(quorum.kill(1).runFor(seconds(30)).findLeader()).isNull();
 
         assertThat(quorum.wipe(1).start(1).settle().node(1).values()).containsExactly("new");
+    }
+
+    @Test
+    void aNodeThatKnowsNoPeerAndFoundsAgainAndAgainIsStoppedEachTime() {
+        var quorum = Quorum.dynamic(1, 2, 3);
+        quorum.bootstrapServers = List.of(TestNode.endpointOf(1));
+        quorum.ledBy(2).write("old").settle().referee.suspended = true;
+
+        for (int disk = 0; disk < 2; disk++) {
+            var key = new ReplicaKey(1, new UUID(2, disk));
+            var alone = new Voter(key, List.of(TestNode.endpointOf(1)), VersionRange.SUPPORTED);
+            quorum.wipe(1, key, new VoterSet(List.of(alone))).start(1).runFor(seconds(30));
+
+            assertThat(quorum.findLeader()).isNull();
+            assertThat(quorum.node(1).status().impediment().kind()).isEqualTo(Impediment.Kind.RIVAL_HISTORY);
+        }
+        quorum.wipe(1, new ReplicaKey(1, new UUID(2, 2)), VoterSet.EMPTY)
+                .start(1)
+                .runFor(seconds(30));
+        assertThat(quorum.leader().values()).containsExactly("old");
     }
 
     @Test

@@ -47,17 +47,14 @@ public record Stamp(
         return bytes.array();
     }
 
-    /** Reads the tagged fields, which are null on a stock node's messages. */
-    public static Stamp fromBytes(byte @Nullable [] field, byte @Nullable [] standingField) {
+    /** Reads the tagged field, which is null on a stock node's messages. */
+    public static Stamp fromBytes(byte @Nullable [] field, @Nullable Standing standing) {
         if (field == null || field.length == 0) {
             return ABSENT;
         }
         ByteBuffer bytes = ByteBuffer.wrap(field);
         int code = Byte.toUnsignedInt(bytes.get());
         UUID historyId = field.length < SIZE_WITH_ID ? null : new UUID(bytes.getLong(), bytes.getLong());
-        return new Stamp(
-                historyId,
-                code < CONDITIONS.length ? CONDITIONS[code] : Condition.UNSTATED,
-                Standing.fromBytes(standingField));
+        return new Stamp(historyId, code < CONDITIONS.length ? CONDITIONS[code] : Condition.UNSTATED, standing);
     }
 }

@@ -216,9 +216,12 @@ class DamagedDiskTest {
                 new Standing(2, -7, 12, true, new LogPosition(9, 8), true, List.of(1, 2), known, List.of(5L, -6L));
         var stamp = new Stamp(new UUID(-1, 2), Stamp.Condition.AMNESIC, standing);
 
-        assertThat(Stamp.fromBytes(stamp.toBytes(), standing.toBytes())).isEqualTo(stamp);
+        var codec = new StandingCodec();
+        assertThat(Stamp.fromBytes(stamp.toBytes(), codec.read(codec.write(standing))))
+                .isEqualTo(stamp);
         assertThat(Stamp.fromBytes(Stamp.ABSENT.toBytes(), null)).isEqualTo(Stamp.ABSENT);
-        assertThat(Stamp.fromBytes(new byte[] {-1, 2}, new byte[] {1, 2, 3})).isEqualTo(Stamp.ABSENT);
+        assertThat(Stamp.fromBytes(new byte[] {-1, 2}, codec.read(new byte[] {1, 2, 3})))
+                .isEqualTo(Stamp.ABSENT);
     }
 
     private static UUID historyOf(Quorum quorum) {

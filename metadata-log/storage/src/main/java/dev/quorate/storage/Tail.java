@@ -68,9 +68,18 @@ final class Tail {
         ring[slot(index)] = null;
     }
 
+    /** Searches from the end, where nearly every reader is. The older batches have long left the processor's cache. */
     private int indexOf(long offset) {
         int low = 0;
         int high = count;
+        for (int stride = 1; stride <= high; stride *= 2) {
+            int probe = high - stride;
+            if (get(probe).endOffset() <= offset) {
+                low = probe + 1;
+                break;
+            }
+            high = probe;
+        }
         while (low < high) {
             int middle = (low + high) >>> 1;
             if (get(middle).endOffset() <= offset) {

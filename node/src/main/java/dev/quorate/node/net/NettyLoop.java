@@ -25,19 +25,32 @@ final class NettyLoop implements Loop, AutoCloseable {
     private final EventLoop eventLoop;
     private final Consumer<Throwable> onFault;
     private final Turns turns;
+    private long looksAtSockets;
 
     NettyLoop(String name, Transport transport, Consumer<Throwable> onFault) {
         this.transport = transport;
         this.onFault = onFault;
         turns = new Turns(name, Clock.SYSTEM);
         ThreadFactory threads = new DefaultThreadFactory(name, /* daemon= */ true);
-        eventLoop = new SingleThreadIoEventLoop(
-                null,
-                threads,
-                transport.ioHandlers(),
-                Integer.MAX_VALUE,
-                RejectedExecutionHandlers.reject(),
-                TASK_QUANTUM_MS);
+        eventLoop =
+                new SingleThreadIoEventLoop(
+                        null,
+                        threads,
+                        transport.ioHandlers(),
+                        Integer.MAX_VALUE,
+                        RejectedExecutionHandlers.reject(),
+                        TASK_QUANTUM_MS) {
+                    @Override
+                    protected int runIo() {
+                        looksAtSockets++;
+                        return super.runIo();
+                    }
+                };
+    }
+
+    /** For the loop's own thread only. */
+    long looksAtSockets() {
+        return looksAtSockets;
     }
 
     Transport transport() {

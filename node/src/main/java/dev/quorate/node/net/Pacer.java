@@ -6,6 +6,7 @@ import dev.quorate.node.loop.Loop;
 import dev.quorate.node.rpc.Call;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
 /**
  * Budgets the time that an event loop gives to clients between two looks at its sockets. Within the budget a request
@@ -22,16 +23,24 @@ final class Pacer {
     private final Loop loop;
     private final Clock clock;
     private final FairQueue<Deferred> deferred = new FairQueue<>();
+    private final LongSupplier looks;
+    private long look;
     private long spentNanos;
 
-    Pacer(Loop loop, Clock clock) {
+    /** @param looks how often the loop has looked at its sockets */
+    Pacer(Loop loop, Clock clock, LongSupplier looks) {
+        this.looks = looks;
         this.loop = loop;
         this.clock = clock;
     }
 
     /** {@code serve} must not throw. */
     void admit(Call<?, ?> call, Runnable serve) {
+        // A budget that has run out is renewed only by the next pass, so nobody overtakes those who wait.
         if (spentNanos < BUDGET_NANOS) {
+            if (look != looks.getAsLong()) {
+                renewBudget();
+            }
             spend(serve);
         } else {
             deferred.add(call.share(), new Deferred(call, serve));
@@ -50,8 +59,13 @@ final class Pacer {
         return nanos;
     }
 
-    private void nextPass() {
+    private void renewBudget() {
+        look = looks.getAsLong();
         spentNanos = 0;
+    }
+
+    private void nextPass() {
+        renewBudget();
         while (spentNanos < BUDGET_NANOS && !deferred.isEmpty()) {
             FairQueue<Deferred>.Ticket next = Objects.requireNonNull(deferred.poll());
             next.finish(

@@ -60,7 +60,7 @@ final class SocketServer implements AutoCloseable {
         admission = new Admission(limits.connections(), settings);
         requestMemory = new RequestMemory(limits.requestBytes(), loop);
         unreadReplies = new UnreadReplies(limits.replyBytes());
-        pacer = new Pacer(loop, Clock.SYSTEM);
+        pacer = new Pacer(loop, Clock.SYSTEM, loop::looksAtSockets);
         loop.schedule(SWEEP_MS, this::sweep);
     }
 

@@ -18,12 +18,19 @@ final class MarkSyncer {
     private final StorageDirectory directory;
     private final Platform platform;
     private final Consumer<RaftInput> input;
+    private final Consumer<RaftInput> inputWithoutTurn;
     private boolean looking;
     private boolean syncing;
     private long behindSinceMs;
     private long endOffsetAtLastLook;
 
-    MarkSyncer(StorageDirectory directory, Platform platform, Consumer<RaftInput> input) {
+    /** @param inputWithoutTurn for a look, which tells Raft nothing and so leaves it nothing to send */
+    MarkSyncer(
+            StorageDirectory directory,
+            Platform platform,
+            Consumer<RaftInput> input,
+            Consumer<RaftInput> inputWithoutTurn) {
+        this.inputWithoutTurn = inputWithoutTurn;
         this.directory = directory;
         this.platform = platform;
         this.input = input;
@@ -44,7 +51,7 @@ final class MarkSyncer {
 
     private void lookLater() {
         endOffsetAtLastLook = directory.log().endOffset();
-        platform.raftLoop().schedule(LOOK_MS, () -> input.accept((raft, nowMs) -> look(nowMs)));
+        platform.raftLoop().schedule(LOOK_MS, () -> inputWithoutTurn.accept((raft, nowMs) -> look(nowMs)));
     }
 
     private void look(long nowMs) {

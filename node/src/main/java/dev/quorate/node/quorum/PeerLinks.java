@@ -48,6 +48,7 @@ final class PeerLinks {
     private final String listener;
     private final Consumer<RaftInput> input;
     private final Complaints complaints = new Complaints();
+    private final StampTags stampTags = new StampTags();
     private final Map<Outbound.Lane, Map<Endpoint, Link>> lanes = new EnumMap<>(Outbound.Lane.class);
 
     /** One connection, and the request that it carries or has carried last. */
@@ -103,7 +104,7 @@ final class PeerLinks {
         Connection.Versioned<Q> body = version -> {
             Q data = form.writeRequest(request, clusterId, version);
             if (data != null && form.api().isFlexible(version)) {
-                StampTags.put(data, outbound.stamp());
+                stampTags.put(data, outbound.stamp());
             }
             return data;
         };
@@ -142,7 +143,7 @@ final class PeerLinks {
         link.connection.send(api, body, outbound.timeoutMs(), outcome -> {
             if (outcome instanceof Outcome.Answered<R> answered) {
                 RaftResponse response = read.apply(answered.response());
-                Stamp stamp = StampTags.find(answered.response());
+                Stamp stamp = stampTags.find(answered.response());
                 input.accept((raft, nowMs) -> raft.onResponse(outbound, response, stamp, nowMs));
             } else if (outcome instanceof Outcome.Failed<R> failed) {
                 Failure failure = failure(failed.cause());

@@ -95,7 +95,7 @@ public final class RaftLoop implements Quorum {
         feed = new CommitFeed(log, state);
         snapshotter = new Snapshotter(log, platform, this::input, settings);
         syncer = new LogSyncer(log, platform, this::input, snapshotter::isWriting, meters.syncs());
-        markSyncer = new MarkSyncer(directory, platform, this::input);
+        markSyncer = new MarkSyncer(directory, platform, this::input, this::guarded);
         peers = new PeerLinks(platform.network(), clusterId, config.listener(), this::input);
         vitals = new Vitals(
                 clock, platform.stateLoop(), this::status, settings.log().maxIdleIntervalMs());
@@ -325,13 +325,11 @@ public final class RaftLoop implements Quorum {
     }
 
     private final class StatePort implements RaftPort {
+        private final Appends appends = new Appends(RaftLoop.this::submit);
+
         @Override
         public void append(int epoch, List<RecordBatch> batches) {
-            submit((unused, nowMs) -> {
-                for (RecordBatch batch : batches) {
-                    raft.propose(epoch, batch.bytes());
-                }
-            });
+            appends.add(epoch, batches);
         }
 
         @Override

@@ -68,6 +68,7 @@ final class RaftService {
     private final Examiner examiner;
     private final HoldBack holdBack;
     private final Complaints complaints = new Complaints();
+    private final StampTags stampTags = new StampTags();
 
     RaftService(
             RaftConfig config,
@@ -125,11 +126,11 @@ final class RaftService {
                     ? form.api().refusal(call, Errors.INCONSISTENT_CLUSTER_ID, "The histories of the two logs differ.")
                     : form.writeResponse((A) response, leaderFor(call.caller(), response.leadership()), call.version());
             if (form.api().isFlexible(call.version())) {
-                StampTags.put(data, stamp);
+                stampTags.put(data, stamp);
             }
             reply.accept(data);
         };
-        Stamp stamp = StampTags.find(call.data());
+        Stamp stamp = stampTags.find(call.data());
         input.accept((raft, nowMs) -> {
             RaftResponse refusal = request instanceof RaftRequest.Fetch fetch ? screen(fetch, stamp, nowMs) : null;
             if (refusal == null) {

@@ -3,21 +3,22 @@ package dev.quorate.node.quorum;
 import dev.quorate.node.rpc.Tags;
 import dev.quorate.raft.Stamp;
 import dev.quorate.raft.Standing;
+import dev.quorate.raft.StandingCodec;
 import org.apache.kafka.common.protocol.Message;
 
 /** Where a {@link Stamp} travels on a Raft message. */
 final class StampTags {
-    private StampTags() {}
+    private final StandingCodec standings = new StandingCodec();
 
-    static void put(Message message, Stamp stamp) {
+    void put(Message message, Stamp stamp) {
         Tags.STAMP.put(message, stamp.toBytes());
         Standing standing = stamp.standing();
         if (standing != null) {
-            Tags.STANDING.put(message, standing.toBytes());
+            Tags.STANDING.put(message, standings.write(standing));
         }
     }
 
-    static Stamp find(Message message) {
-        return Stamp.fromBytes(Tags.STAMP.find(message), Tags.STANDING.find(message));
+    Stamp find(Message message) {
+        return Stamp.fromBytes(Tags.STAMP.find(message), standings.read(Tags.STANDING.find(message)));
     }
 }

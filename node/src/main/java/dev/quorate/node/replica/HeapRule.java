@@ -18,8 +18,11 @@ public record HeapRule(long heapBytes) {
     /** Whatever the metadata's size, this much of an older image may be kept, or no snapshot would ever finish. */
     private static final long ALWAYS_SPARE_BYTES = 4 * MIB;
 
+    private static final HeapRule OF_THIS_PROCESS =
+            new HeapRule(Runtime.getRuntime().maxMemory());
+
     public static HeapRule ofThisProcess() {
-        return new HeapRule(Runtime.getRuntime().maxMemory());
+        return OF_THIS_PROCESS;
     }
 
     /** The least heap that admits so much metadata, as {@link MetadataImage#heapBytes} measures it. */

@@ -1,7 +1,6 @@
 package dev.quorate.node.rpc;
 
 import java.nio.ByteBuffer;
-import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
 import org.apache.kafka.common.protocol.Message;
@@ -50,8 +49,11 @@ public enum Tags {
     /** Only for flexible versions: older ones have no tagged fields. */
     public void put(Message message, byte[] value) {
         List<RawTaggedField> fields = message.unknownTaggedFields();
-        fields.add(new RawTaggedField(number, value));
-        fields.sort(Comparator.comparingInt(RawTaggedField::tag));
+        int place = fields.size();
+        while (place > 0 && fields.get(place - 1).tag() > number) {
+            place--;
+        }
+        fields.add(place, new RawTaggedField(number, value));
     }
 
     public byte @Nullable [] find(Message message) {

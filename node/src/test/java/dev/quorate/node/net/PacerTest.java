@@ -17,7 +17,8 @@ class PacerTest implements Loop {
     private final SteppedClock clock = new SteppedClock();
     private final Queue<Runnable> passes = new ArrayDeque<>();
     private final List<String> served = new ArrayList<>();
-    private final Pacer pacer = new Pacer(this, clock);
+    private long looks;
+    private final Pacer pacer = new Pacer(this, clock, () -> looks);
 
     @Test
     void aRequestWithinTheBudgetIsServedAsItIsRead() {
@@ -43,6 +44,32 @@ class PacerTest implements Loop {
             passes.remove().run();
         }
         assertThat(served).hasSize(1001);
+    }
+
+    @Test
+    void shortPassesDoNotAddUpToALongOne() {
+        for (int i = 0; i < 100; i++) {
+            looks++;
+            send("alice");
+            send("bob");
+        }
+
+        assertThat(served).hasSize(200);
+        assertThat(passes).isEmpty();
+    }
+
+    @Test
+    void aLookAtTheSocketsLetsNobodyOvertakeThoseWhoWait() {
+        for (int i = 0; i < 5; i++) {
+            send("flood");
+        }
+        send("alice");
+        looks++;
+        send("flood");
+        assertThat(served).hasSize(5);
+
+        passes.remove().run();
+        assertThat(served).endsWith("alice", "flood");
     }
 
     @Test

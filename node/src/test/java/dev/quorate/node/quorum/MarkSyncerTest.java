@@ -14,6 +14,7 @@ import dev.quorate.storage.SyncJob;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,7 +32,8 @@ class MarkSyncerTest {
         new DirectoryFormatter(Disk.real(), root, new MetaProperties("cluster", 1, new UUID(1, 1))).formatPlain();
         directory = StorageDirectory.open(Disk.real(), root, 1, LogOptions.DEFAULTS, random);
         var platform = new Platform(time, time, time, time, markWorker, time, time, Disk.real(), null, random);
-        syncer = new MarkSyncer(directory, platform, input -> input.applyTo(null, time.monotonicMs()));
+        Consumer<RaftInput> apply = input -> input.applyTo(null, time.monotonicMs());
+        syncer = new MarkSyncer(directory, platform, apply, apply);
     }
 
     @AfterEach

@@ -1,5 +1,6 @@
 package dev.quorate.controller.config;
 
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.apache.kafka.common.message.CreateTopicsResponseData.CreatableTopicConfigs;
 import org.apache.kafka.common.protocol.MessageSizeAccumulator;
 import org.apache.kafka.common.protocol.MessageUtil;
@@ -8,10 +9,10 @@ import org.apache.kafka.common.protocol.Writable;
 
 /**
  * An entry of CreateTopics replies that keeps its bytes. A reply repeats some thirty inherited configs for each topic,
- * and encoding those anew would cost more than creating it. For the state loop only.
+ * and encoding those anew would cost more than creating it. Both the state loop and the worker encode replies.
  */
 final class EncodedConfig extends CreatableTopicConfigs {
-    private final byte[][] byVersion = new byte[HIGHEST_SUPPORTED_VERSION + 1][];
+    private final AtomicReferenceArray<byte[]> byVersion = new AtomicReferenceArray<>(HIGHEST_SUPPORTED_VERSION + 1);
 
     @Override
     public void addSize(MessageSizeAccumulator size, ObjectSerializationCache cache, short version) {
@@ -24,10 +25,12 @@ final class EncodedConfig extends CreatableTopicConfigs {
     }
 
     private byte[] bytes(short version) {
-        if (byVersion[version] == null) {
-            byVersion[version] = MessageUtil.byteBufferToArray(
+        byte[] bytes = byVersion.get(version);
+        if (bytes == null) {
+            bytes = MessageUtil.byteBufferToArray(
                     MessageUtil.toByteBufferAccessor(duplicate(), version).buffer());
+            byVersion.set(version, bytes);
         }
-        return byVersion[version];
+        return bytes;
     }
 }

@@ -3,11 +3,13 @@ package dev.quorate.raft;
 import static dev.quorate.raft.Quorum.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quorate.raft.RaftConfig.Participation;
+import dev.quorate.raft.RaftResponse.Verdict;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 class DepartedObserversTest {
-    private final Quorum quorum = Quorum.of(1).ledBy(1);
+    private final Quorum quorum = Quorum.dynamic(1).ledBy(1);
 
     @Test
     void aFewAreListedForFiveMinutesAsKafkaListsThem() {
@@ -25,6 +27,18 @@ class DepartedObserversTest {
         assertThat(quorum.runFor(seconds(31)).describe().observers())
                 .hasSize(Roster.MANY_OBSERVERS)
                 .anyMatch(observer -> observer.key().id() == last);
+    }
+
+    @Test
+    void aControllerThatACrowdPushedOutIsFoundAgainAndBecomesAVoter() {
+        quorum.add(2, Participation.CONTROLLER);
+        quorum.runFor(seconds(1));
+        fetchOnce(Roster.MAX_OBSERVERS);
+        assertThat(quorum.describe().observers())
+                .noneMatch(observer -> observer.key().id() == 2);
+
+        assertThat(quorum.addVoter(2)).isEqualTo(Verdict.DONE);
+        assertThat(quorum.voters()).containsExactly(1, 2);
     }
 
     /** Returns the last one's id. */

@@ -113,7 +113,10 @@ public final class TokenCommands {
     public static List<MetadataRecord> sweep(Head head) {
         List<MetadataRecord> records = new ArrayList<>();
         for (DelegationTokenRecord token : head.image().tokens().all()) {
-            if (hasExpired(token, head) && records.size() < MAX_SWEPT_AT_ONCE) {
+            if (records.size() == MAX_SWEPT_AT_ONCE) {
+                break;
+            }
+            if (hasExpired(token, head)) {
                 records.add(new RemoveDelegationTokenRecord(token.tokenId()));
             }
         }

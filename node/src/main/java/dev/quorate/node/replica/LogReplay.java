@@ -39,7 +39,7 @@ public final class LogReplay {
         var replay = new LogReplay(Committed.NOTHING);
         for (RecordBatch batch = snapshot.next(); batch != null; batch = snapshot.next()) {
             replay.apply(batch);
-            progress.accept(replay.replay.heapBytes());
+            progress.accept(replay.heapBytes());
         }
         Snapshot read = snapshot.snapshot();
         replay.noteKraftVersion(read.membership());
@@ -99,6 +99,10 @@ public final class LogReplay {
     /** The image that would stand if the open transaction, if any, were aborted now. */
     MetadataImage settledImage() {
         return replay.visible();
+    }
+
+    long heapBytes() {
+        return replay.heapBytes();
     }
 
     boolean inTransaction() {

@@ -49,6 +49,7 @@ public final class StateMachine implements Replica {
     private boolean skippedHistory = true;
     private boolean stepUnfinished;
     private boolean jobStepQueued;
+    private boolean warnedOfHeap;
     private @Nullable Mandate mandate;
     private volatile boolean longWorkAhead;
     private volatile @Nullable Speculation speculation;
@@ -147,6 +148,7 @@ public final class StateMachine implements Replica {
      * start. A library's observer is left alone: its application holds the views, and the heap is not ours to judge.
      */
     private void makeRoomFor(long loadedBytes) {
+        warnIfOverLimit(loadedBytes);
         Committed old = committed;
         if (old == null || publishesEveryBatch || old.image().heapBytes() <= heap.spareBytes(loadedBytes)) {
             return;
@@ -160,6 +162,19 @@ public final class StateMachine implements Replica {
         listeners.forEach(listener -> listener.onUnloaded(remains));
     }
 
+    /** {@link HeapWatch} sees only a loaded image, and a node whose heap is far too small dies before it has one. */
+    private void warnIfOverLimit(long loadedBytes) {
+        if (!warnedOfHeap && loadedBytes > heap.limitBytes()) {
+            warnedOfHeap = true;
+            LOG.warn(
+                    "The metadata that has loaded so far takes more than the {} that this node's heap of {} admits, so"
+                            + " it may run out of memory. Restart it with a larger -Xmx in JAVA_OPTS; 'quorate storage"
+                            + " check' tells whether a heap is enough.",
+                    HeapRule.inMib(heap.limitBytes()),
+                    HeapRule.inMib(heap.heapBytes()));
+        }
+    }
+
     /** The batches continue what came before. */
     public void onCommitted(List<RecordBatch> batches, int bytes) {
         Runnable replay = () -> {
@@ -169,7 +184,9 @@ public final class StateMachine implements Replica {
                     speculation.committed(batch);
                 } else {
                     log.apply(batch);
-                    if (publishesEveryBatch && committed != null) {
+                    if (committed == null) {
+                        warnIfOverLimit(log.heapBytes());
+                    } else if (publishesEveryBatch) {
                         publish();
                     }
                 }

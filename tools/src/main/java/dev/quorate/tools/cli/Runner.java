@@ -34,7 +34,7 @@ public final class Runner {
         } catch (ParameterException e) {
             terminal.warn("quorate: " + explainUsage(e));
             return ExitCode.USAGE;
-        } catch (Exception e) {
+        } catch (Exception | OutOfMemoryError e) {
             terminal.warn("quorate: " + explain(e));
             if (Boolean.getBoolean("quorate.debug")) {
                 e.printStackTrace(terminal.err());
@@ -57,6 +57,10 @@ public final class Runner {
         }
         if (failure instanceof AccessDeniedException denied) {
             return "Permission to use " + denied.getFile() + " is denied. Run as its owner, or change its mode.";
+        }
+        if (failure instanceof OutOfMemoryError) {
+            return "The command ran out of memory (" + failure.getMessage()
+                    + "). Run it with a larger -Xmx in JAVA_OPTS.";
         }
         String message = failure.getMessage();
         return message == null || failure.getClass().getName().startsWith("java.") ? failure.toString() : message;

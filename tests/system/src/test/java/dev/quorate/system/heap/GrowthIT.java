@@ -107,6 +107,18 @@ class GrowthIT {
             ControllerClient client = cluster.client();
             assertThat(fill(client, "topic", 2000, topic -> {}).errorMessage()).contains("node 3's heap of 64 MiB");
 
+            // The remedy is a rolling restart, which a full heap must not rule out.
+            Result.ofQuorate(
+                            "metadata-quorum",
+                            "--bootstrap-controller",
+                            cluster.bootstrapControllers(),
+                            "health",
+                            "--can-stop",
+                            "3",
+                            "--wait",
+                            "60")
+                    .successfulOutput();
+
             ClusterNode small = cluster.node(3);
             small.requireRunning();
             small.stop();
@@ -197,7 +209,7 @@ class GrowthIT {
                 .jvmOptions("-Xmx80m")
                 .start()) {
             cluster.standInBrokers(1);
-            fill(cluster.client(), "large", 20, GrowthIT::withLargeConfig);
+            fill(cluster.client(), "topic", 2000, topic -> {});
             cluster.node(1).stop();
             var check = new ProcessBuilder(
                     Checkout.launcher().toString(),
@@ -210,6 +222,17 @@ class GrowthIT {
             assertThat(Processes.run(check).out()).contains("cannot take over", "heap of 64 MiB", "-Xmx192m");
             check.environment().put("JAVA_OPTS", "-Xmx192m");
             assertThat(Processes.run(check).successfulOutput()).contains("heap of 192 MiB");
+
+            // In these heaps the metadata does not even load.
+            check.environment().put("JAVA_OPTS", "-Xmx16m");
+            Result starved = Processes.run(check);
+            assertThat(starved.exitCode()).isOne();
+            assertThat(starved.err()).contains("a larger -Xmx in JAVA_OPTS").hasLineCount(1);
+            cluster.node(1).jvmOptions("-Xmx32m").start();
+            Await.that("the node names the remedy")
+                    .until(() ->
+                            cluster.node(1).log().contains("may run out of memory. Restart it with a larger -Xmx"));
+            cluster.node(1).kill();
         }
     }
 

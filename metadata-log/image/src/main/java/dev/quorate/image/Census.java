@@ -54,33 +54,56 @@ final class Census {
 
     /** Adds a stored partition to every count, or with a weight of -1 takes it out. */
     void count(Chunk chunk, int row, int weight) {
-        int leader = chunk.leader(row);
+        int shape = chunk.shape(row);
         partitions += weight;
         heapBytes += weight * HeapBytes.ofRow(chunk, row);
+        if (shape == RowShape.OVERFLOW) {
+            countOverflow(chunk, row, weight);
+            return;
+        }
+        for (int i = RowShape.replicaCount(shape) - 1; i >= 0; i--) {
+            countReplica(chunk.packedReplica(row, i), i, weight);
+        }
+        countShape(chunk, row, weight);
+    }
+
+    /** As {@link #count}, but only for what a packed row's shape says. Its replicas stay counted. */
+    void countShape(Chunk chunk, int row, int weight) {
+        int shape = chunk.shape(row);
+        int position = RowShape.leaderPosition(shape);
+        int leader = position == RowShape.NO_POSITION ? PartitionRecord.NO_LEADER : chunk.packedReplica(row, position);
+        countLeader(leader, chunk.packedReplica(row, 0), weight);
+        withElr += RowShape.hasElr(shape) ? weight : 0;
+        underReplicated += RowShape.isrSize(shape) < RowShape.replicaCount(shape) ? weight : 0;
+    }
+
+    private void countOverflow(Chunk chunk, int row, int weight) {
+        for (int i = chunk.replicaCount(row) - 1; i >= 0; i--) {
+            countReplica(chunk.replica(row, i), i, weight);
+        }
+        countLeader(chunk.leader(row), chunk.preferredReplica(row), weight);
+        reassigning += chunk.isReassigning(row) ? weight : 0;
+        withElr += chunk.hasElr(row) ? weight : 0;
+        underReplicated += chunk.isUnderReplicated(row) ? weight : 0;
+    }
+
+    private void countReplica(int broker, int position, int weight) {
+        int at = countersOf(broker);
+        counts[at + REPLICAS] += weight;
+        if (position == 0) {
+            counts[at + PREFERRED] += weight;
+        }
+    }
+
+    private void countLeader(int leader, int preferred, int weight) {
         if (leader == PartitionRecord.NO_LEADER) {
             leaderless += weight;
         } else {
             int at = countersOf(leader);
             counts[at + LEADERS] += weight;
         }
-        for (int i = chunk.replicaCount(row) - 1; i >= 0; i--) {
-            int at = countersOf(chunk.replica(row, i));
-            counts[at + REPLICAS] += weight;
-            if (i == 0) {
-                counts[at + PREFERRED] += weight;
-            }
-        }
-        if (leader != chunk.preferredReplica(row)) {
+        if (leader != preferred) {
             imbalanced += weight;
-        }
-        if (chunk.isReassigning(row)) {
-            reassigning += weight;
-        }
-        if (chunk.hasElr(row)) {
-            withElr += weight;
-        }
-        if (chunk.isUnderReplicated(row)) {
-            underReplicated += weight;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.quorate.image;
 
+import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.PartitionRecord;
 import java.util.Arrays;
 import java.util.List;
@@ -68,7 +69,12 @@ final class Chunk extends Rows {
     }
 
     int replica(int row, int position) {
-        return overflows(row) ? overflow(row).replicas()[position] : cells[start(row) + REPLICAS + position];
+        return overflows(row) ? overflow(row).replicas()[position] : packedReplica(row, position);
+    }
+
+    /** Only of a row that does not overflow. */
+    int packedReplica(int row, int position) {
+        return cells[start(row) + REPLICAS + position];
     }
 
     UUID directory(int row, int position) {
@@ -151,7 +157,7 @@ final class Chunk extends Rows {
     }
 
     @Override
-    Chunk with(PartitionRecord partition, Owner editor) {
+    Chunk with(PartitionRecord partition, UUID[] directories, Owner editor) {
         int row = rowOf(partition.partitionId());
         int shape = RowShape.of(partition);
         int replicas = shape == RowShape.OVERFLOW ? 0 : RowShape.replicaCount(shape);
@@ -161,21 +167,39 @@ final class Chunk extends Rows {
         } else if (owner != editor || replicas > width) {
             chunk = copy(capacity(), Math.max(width, replicas), editor);
         }
-        chunk.write(row, shape, replicas, partition);
+        chunk.write(row, shape, replicas, partition, directories);
         return chunk;
     }
 
-    private void write(int row, int shape, int replicas, PartitionRecord partition) {
+    @Override
+    Chunk owning(int partition, Owner editor) {
+        return owner == editor ? this : copy(capacity(), width, editor);
+    }
+
+    /** As {@link RowShape#after}. */
+    int shapeAfter(int row, PartitionChangeRecord change) {
+        return RowShape.after(shape(row), change, cells, start(row) + REPLICAS);
+    }
+
+    /** Applies a change whose outcome is {@link #shapeAfter}. The caller must own this chunk. */
+    void reshape(int row, int shape, PartitionChangeRecord change) {
+        int start = start(row);
+        cells[start] = shape;
+        cells[start + LEADER_EPOCH] += change.leader() == PartitionChangeRecord.LEADER_UNCHANGED ? 0 : 1;
+        cells[start + PARTITION_EPOCH]++;
+    }
+
+    private void write(int row, int shape, int replicas, PartitionRecord partition, UUID[] directories) {
         int start = start(row);
         cells[start] = shape;
         cells[start + LEADER_EPOCH] = partition.leaderEpoch();
         cells[start + PARTITION_EPOCH] = partition.partitionEpoch();
         for (int i = 0; i < replicas; i++) {
             cells[start + REPLICAS + i] = partition.replicas()[i];
-            references[row * width + i] = partition.directories().get(i);
+            references[row * width + i] = directories[i];
         }
         if (shape == RowShape.OVERFLOW) {
-            references[row * width] = partition;
+            references[row * width] = Partitions.withDirectories(partition, List.of(directories));
         }
     }
 
@@ -271,11 +295,11 @@ final class Chunk extends Rows {
         return row * (REPLICAS + width);
     }
 
-    private int shape(int row) {
+    int shape(int row) {
         return cells[start(row)];
     }
 
-    boolean overflows(int row) {
+    private boolean overflows(int row) {
         return shape(row) == RowShape.OVERFLOW;
     }
 

@@ -2,6 +2,7 @@ package dev.quorate.image;
 
 import dev.quorate.image.record.PartitionRecord;
 import java.util.Arrays;
+import java.util.UUID;
 import java.util.function.IntConsumer;
 
 /** Up to 64 subtrees of a large topic's partitions. A missing subtree is {@link Chunk#EMPTY}. */
@@ -31,7 +32,7 @@ final class Fork extends Rows {
     }
 
     @Override
-    Rows with(PartitionRecord partition, Owner editor) {
+    Rows with(PartitionRecord partition, UUID[] directories, Owner editor) {
         int index = indexOf(partition.partitionId());
         Rows child = child(index);
         while (child.reach() < childReach) {
@@ -43,7 +44,15 @@ final class Fork extends Rows {
             fork.children = Arrays.copyOf(children, index + 1);
             Arrays.fill(fork.children, oldLength, index, Chunk.EMPTY);
         }
-        fork.children[index] = child.with(partition, editor);
+        fork.children[index] = child.with(partition, directories, editor);
+        return fork;
+    }
+
+    @Override
+    Rows owning(int partition, Owner editor) {
+        int index = indexOf(partition);
+        Fork fork = owner == editor ? this : new Fork(childReach, children.clone(), editor);
+        fork.children[index] = children[index].owning(partition, editor);
         return fork;
     }
 

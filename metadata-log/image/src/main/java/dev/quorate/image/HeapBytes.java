@@ -54,8 +54,11 @@ final class HeapBytes {
 
     /** A partition, with its share of the chunk that it lies in. */
     static long ofRow(Chunk chunk, int row) {
-        long bytes = (row == 0 ? 72 : 0) + 12 + 8L * chunk.replicaCount(row);
-        return chunk.overflows(row) ? bytes + 200 + 12L * chunk.replicaCount(row) : bytes;
+        int shape = chunk.shape(row);
+        return (row == 0 ? 72 : 0)
+                + (shape == RowShape.OVERFLOW
+                        ? 212 + 20L * chunk.replicaCount(row)
+                        : 12 + 8L * RowShape.replicaCount(shape));
     }
 
     static long ofConfigResource(byte type, String name) {

@@ -9,8 +9,13 @@ final class Ints {
     private Ints() {}
 
     static int indexOf(int[] values, int wanted) {
-        for (int i = 0; i < values.length; i++) {
-            if (values[i] == wanted) {
+        return indexOf(values, 0, values.length, wanted);
+    }
+
+    /** Looks at {@code count} values, and counts from the first of them. */
+    static int indexOf(int[] values, int first, int count, int wanted) {
+        for (int i = 0; i < count; i++) {
+            if (values[first + i] == wanted) {
                 return i;
             }
         }

@@ -1,5 +1,6 @@
 package dev.quorate.image;
 
+import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.PartitionRecord;
 
 /**
@@ -82,6 +83,53 @@ final class RowShape {
             filled |= position << (ISR_SHIFT + (firstField + i) * FIELD_BITS);
         }
         return filled;
+    }
+
+    /**
+     * The shape after the commonest change, that of a recovered partition's ISR or leader alone, which needs no
+     * unpacking. Gives {@link #OVERFLOW} for any other, and so for every {@link RiskyElection}.
+     *
+     * @param first where the row's replicas start in {@code cells}
+     */
+    static int after(int shape, PartitionChangeRecord change, int[] cells, int first) {
+        if (shape == OVERFLOW
+                || hasElr(shape)
+                || recoveryState(shape) != PartitionRecord.RECOVERED
+                || !isOfIsrOrLeader(change)) {
+            return OVERFLOW;
+        }
+        int count = replicaCount(shape);
+        int leader = switch (change.leader()) {
+            case PartitionChangeRecord.LEADER_UNCHANGED -> leaderPosition(shape);
+            case PartitionRecord.NO_LEADER -> NO_POSITION;
+            default -> Ints.indexOf(cells, first, count, change.leader());
+        };
+        int[] isr = change.isr();
+        if (leader < 0 || (isr != null && isr.length > FIELD_MAX)) {
+            return OVERFLOW;
+        }
+        if (isr == null) {
+            return (shape & ~(FIELD_MAX << LEADER_SHIFT)) | (leader << LEADER_SHIFT);
+        }
+        int changed = count | (leader << LEADER_SHIFT) | (isr.length << ISR_SIZE_SHIFT);
+        for (int i = 0; i < isr.length; i++) {
+            int position = Ints.indexOf(cells, first, count, isr[i]);
+            if (position < 0) {
+                return OVERFLOW;
+            }
+            changed |= position << (ISR_SHIFT + i * FIELD_BITS);
+        }
+        return changed;
+    }
+
+    private static boolean isOfIsrOrLeader(PartitionChangeRecord change) {
+        return change.replicas() == null
+                && change.removingReplicas() == null
+                && change.addingReplicas() == null
+                && change.leaderRecoveryState() == PartitionChangeRecord.RECOVERY_UNCHANGED
+                && change.directories() == null
+                && change.eligibleLeaderReplicas() == null
+                && change.lastKnownElr() == null;
     }
 
     static int replicaCount(int shape) {

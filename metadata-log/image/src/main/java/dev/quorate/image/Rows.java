@@ -1,6 +1,7 @@
 package dev.quorate.image;
 
 import dev.quorate.image.record.PartitionRecord;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A node of the tree that holds one topic's partitions by number: a {@link Chunk}, or a fork above chunks. */
@@ -20,8 +21,15 @@ abstract sealed class Rows permits Chunk, Fork {
     /** The chunk that would hold the partition, which must be within reach. */
     abstract Chunk chunkOf(int partition);
 
-    /** Stores the partition, which must be within reach, in this node if the editor owns it, or else in a copy. */
-    abstract Rows with(PartitionRecord partition, Owner editor);
+    /**
+     * Stores the partition, which must be within reach, in this node if the editor owns it, or else in a copy.
+     *
+     * @param directories one for each replica, to store in place of the record's. The array is not kept.
+     */
+    abstract Rows with(PartitionRecord partition, UUID[] directories, Owner editor);
+
+    /** This tree, with the chunk of a partition that it has made the editor's to change. */
+    abstract Rows owning(int partition, Owner editor);
 
     /** Visits the partitions that the filter accepts, in order. {@code first} is this node's lowest number. */
     abstract void scan(Topic topic, int first, RowFilter filter, PartitionVisitor visitor);

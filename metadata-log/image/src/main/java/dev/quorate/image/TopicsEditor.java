@@ -109,7 +109,7 @@ final class TopicsEditor {
     void put(PartitionRecord partition) {
         OpenTopic topic = open(partition.topicId());
         Partitions.check(partition, topic.name);
-        store(topic, withSharedDirectories(partition));
+        store(topic, partition, sharedDirectories(partition));
     }
 
     void change(PartitionChangeRecord change) {
@@ -119,12 +119,33 @@ final class TopicsEditor {
             throw new BadRecordException("A record changes partition " + change.partitionId() + " of topic "
                     + topic.name + ", which has no such partition.");
         }
+        int shape = chunk.shapeAfter(Chunk.rowOf(change.partitionId()), change);
+        if (shape == RowShape.OVERFLOW) {
+            merge(topic, chunk, change);
+        } else {
+            reshape(topic, chunk, shape, change);
+        }
+    }
+
+    private void reshape(OpenTopic topic, Chunk found, int shape, PartitionChangeRecord change) {
+        Chunk chunk = found;
+        if (chunk.owner != owner) {
+            topic.rows = topic.rows.owning(change.partitionId(), owner);
+            chunk = topic.rows.chunkOf(change.partitionId());
+        }
+        int row = Chunk.rowOf(change.partitionId());
+        census.countShape(chunk, row, -1);
+        chunk.reshape(row, shape, change);
+        census.countShape(chunk, row, 1);
+    }
+
+    private void merge(OpenTopic topic, Chunk chunk, PartitionChangeRecord change) {
         PartitionRecord old = chunk.unpack(topic.id, change.partitionId());
         PartitionRecord merged = Partitions.merge(old, change);
         Partitions.check(merged, topic.name);
         census.countElection(old, merged);
         boolean sameDirectories = change.directories() == null && change.replicas() == null;
-        store(topic, sameDirectories ? merged : withSharedDirectories(merged));
+        store(topic, merged, sameDirectories ? merged.directories().toArray(new UUID[0]) : sharedDirectories(merged));
     }
 
     void clearElr(ClearElrRecord record) {
@@ -155,7 +176,7 @@ final class TopicsEditor {
         }
     }
 
-    private void store(OpenTopic topic, PartitionRecord partition) {
+    private void store(OpenTopic topic, PartitionRecord partition, UUID[] itsDirectories) {
         int number = partition.partitionId();
         int row = Chunk.rowOf(number);
         Chunk old = topic.chunkOf(number);
@@ -168,24 +189,33 @@ final class TopicsEditor {
         while (!topic.rows.reaches(number)) {
             topic.rows = Fork.above(topic.rows, owner);
         }
-        topic.rows = topic.rows.with(partition, owner);
+        topic.rows = topic.rows.with(partition, itsDirectories, owner);
         census.count(topic.rows.chunkOf(number), row, 1);
     }
 
-    private PartitionRecord withSharedDirectories(PartitionRecord partition) {
+    private UUID[] sharedDirectories(PartitionRecord partition) {
         List<UUID> given = partition.directories();
         UUID[] shared = new UUID[partition.replicas().length];
         for (int i = 0; i < shared.length; i++) {
             shared[i] = given.isEmpty() ? Directories.MIGRATING : share(given.get(i));
         }
-        return Partitions.withDirectories(partition, List.of(shared));
+        return shared;
     }
 
     private UUID share(UUID directory) {
         int slot = directory.hashCode() & (recentDirectories.length - 1);
-        if (!directory.equals(recentDirectories[slot])) {
-            recentDirectories[slot] = lookUp(directory);
+        if (directory.equals(recentDirectories[slot])) {
+            return recentDirectories[slot];
         }
+        // Among a dozen directories two often have one slot, and would keep pushing each other out.
+        int spare = slot ^ 1;
+        if (directory.equals(recentDirectories[spare])) {
+            return recentDirectories[spare];
+        }
+        if (recentDirectories[slot] != null) {
+            recentDirectories[spare] = recentDirectories[slot];
+        }
+        recentDirectories[slot] = lookUp(directory);
         return recentDirectories[slot];
     }
 

@@ -46,15 +46,11 @@ final class Input {
     }
 
     int int32() {
-        int at = pass(Integer.BYTES);
-        return (source[at] << 24)
-                | ((source[at + 1] & 0xFF) << 16)
-                | ((source[at + 2] & 0xFF) << 8)
-                | (source[at + 3] & 0xFF);
+        return intAt(pass(Integer.BYTES));
     }
 
     long int64() {
-        return ((long) int32() << Integer.SIZE) | Integer.toUnsignedLong(int32());
+        return longAt(pass(Long.BYTES));
     }
 
     boolean bool() {
@@ -62,11 +58,16 @@ final class Input {
     }
 
     UUID uuid() {
-        return new UUID(int64(), int64());
+        int at = pass(Layout.UUID_BYTES);
+        return new UUID(longAt(at), longAt(at + Long.BYTES));
     }
 
     /** Never negative. */
     int varint() {
+        return position < end && source[position] >= 0 ? source[position++] : longVarint();
+    }
+
+    private int longVarint() {
         long value = 0;
         for (int shift = 0; shift < Integer.SIZE; shift += 7) {
             byte next = int8();
@@ -150,18 +151,34 @@ final class Input {
 
     private int[] ints(int length) {
         int[] values = length == 0 ? NO_INTS : new int[length];
+        int at = pass(length * Integer.BYTES);
         for (int i = 0; i < length; i++) {
-            values[i] = int32();
+            values[i] = intAt(at + i * Integer.BYTES);
         }
         return values;
     }
 
     private List<UUID> uuids(int length) {
+        if (length == 3) {
+            // The usual case, spared the copy that List.of makes of an array.
+            return List.of(uuid(), uuid(), uuid());
+        }
         UUID[] values = new UUID[length];
         for (int i = 0; i < length; i++) {
             values[i] = uuid();
         }
         return List.of(values);
+    }
+
+    private int intAt(int at) {
+        return (source[at] << 24)
+                | ((source[at + 1] & 0xFF) << 16)
+                | ((source[at + 2] & 0xFF) << 8)
+                | (source[at + 3] & 0xFF);
+    }
+
+    private long longAt(int at) {
+        return ((long) intAt(at) << Integer.SIZE) | (intAt(at + Integer.BYTES) & 0xFFFF_FFFFL);
     }
 
     /** Moves past so many bytes, and returns where they start. */

@@ -42,16 +42,13 @@ final class Output {
     }
 
     Output int32(int value) {
-        int at = claim(Integer.BYTES);
-        bytes[at] = (byte) (value >> 24);
-        bytes[at + 1] = (byte) (value >> 16);
-        bytes[at + 2] = (byte) (value >> 8);
-        bytes[at + 3] = (byte) value;
+        putInt(claim(Integer.BYTES), value);
         return this;
     }
 
     Output int64(long value) {
-        return int32((int) (value >> Integer.SIZE)).int32((int) value);
+        putLong(claim(Long.BYTES), value);
+        return this;
     }
 
     Output bool(boolean value) {
@@ -59,7 +56,10 @@ final class Output {
     }
 
     Output uuid(UUID value) {
-        return int64(value.getMostSignificantBits()).int64(value.getLeastSignificantBits());
+        int at = claim(Layout.UUID_BYTES);
+        putLong(at, value.getMostSignificantBits());
+        putLong(at + Long.BYTES, value.getLeastSignificantBits());
+        return this;
     }
 
     Output varint(int value) {
@@ -93,8 +93,9 @@ final class Output {
 
     Output ints(int[] values) {
         length(values.length);
-        for (int value : values) {
-            int32(value);
+        int at = claim(values.length * Integer.BYTES);
+        for (int i = 0; i < values.length; i++) {
+            putInt(at + i * Integer.BYTES, values[i]);
         }
         return this;
     }
@@ -134,6 +135,18 @@ final class Output {
         int at = claim(length);
         System.arraycopy(source, 0, bytes, at, length);
         return this;
+    }
+
+    private void putInt(int at, int value) {
+        bytes[at] = (byte) (value >> 24);
+        bytes[at + 1] = (byte) (value >> 16);
+        bytes[at + 2] = (byte) (value >> 8);
+        bytes[at + 3] = (byte) value;
+    }
+
+    private void putLong(int at, long value) {
+        putInt(at, (int) (value >> Integer.SIZE));
+        putInt(at + Integer.BYTES, (int) value);
     }
 
     /** Returns where so many more bytes go. It may replace the array. */

@@ -79,7 +79,8 @@ final class Rivals {
                 + "; theirs, by node, " + histories + "). Its data stays as it is. ";
         if (replaced) {
             return finding + "A recovery or restore has replaced its history. To let it join the recovered quorum, stop"
-                    + " it, and empty and format its directory.";
+                    + " it. If the recovery saved a seed for it and that quorum has not had a leader yet, run 'quorate"
+                    + " restore --seed FILE'. Otherwise empty and format its directory.";
         }
         return finding
                 + "Decide which history to keep. Stop the nodes of the other, empty and format their directories"

@@ -89,7 +89,8 @@ class RivalHistoriesTest {
         quorum.start(3).runFor(seconds(30));
 
         assertThat(quorum.write("b").leadership()).isEqualTo(leadership);
-        assertThat(quorum.node(3).status().impediment().explanation()).contains("has replaced its history");
+        assertThat(quorum.node(3).status().impediment().explanation())
+                .contains("has replaced its history", "restore --seed");
     }
 
     @Test

@@ -28,6 +28,9 @@ final class Founding {
 
     private static final int REMINDER_INTERVAL_MS = 60_000;
     private static final int CONSENT_POLL_MS = 250;
+    /** Not 0, or two nodes that hear each other's questions but get no answers would ask without a pause. */
+    private static final int PROMPT_RETRY_MS = 2;
+
     private static final String NO_ANSWER = "has not answered";
 
     private static final String DISAGREES = "would found a quorum of the voters ";
@@ -105,7 +108,7 @@ final class Founding {
     void onPeerHeard() {
         for (Peer peer : peers.values()) {
             if (!peer.answers) {
-                peer.retryAt = Math.min(peer.retryAt, core.now + core.timeouts.retryBackoffMs());
+                peer.retryAt = Math.min(peer.retryAt, core.now + PROMPT_RETRY_MS);
             }
         }
     }

@@ -88,7 +88,8 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
                 refused ? Cause.REFUSED : Cause.UNREACHABLE,
                 refused
                         ? "Nothing listens at " + peer + "."
-                        : peer + " cannot be reached (" + cause.getMessage() + ").");
+                        : peer + " cannot be reached ("
+                                + Objects.toString(cause.getMessage(), "the connection was closed") + ").");
     }
 
     @Override

@@ -43,6 +43,7 @@ final class Survivors {
         }
         // Raft's own promise, which also covers a leader that has to come from among the removed voters.
         if (allPresent
+                && !wasEditedBeforeAllHadJoined(health)
                 && present.stream().noneMatch(each -> each.dossier.wasEverDamaged())
                 && present.stream().allMatch(each -> health.apply(each).compareTo(Health.WHOLE) <= 0)) {
             return true;
@@ -56,6 +57,12 @@ final class Survivors {
             }
         }
         return false;
+    }
+
+    /** Those that have joined may then be a majority of the old list only with a voter that the new one leaves out. */
+    private boolean wasEditedBeforeAllHadJoined(Function<Machine, Health> health) {
+        return cluster.lists.wasEdited()
+                && cluster.shape.firstVoters().stream().anyMatch(id -> health.apply(cluster.machine(id)) == Health.NEW);
     }
 
     private List<List<ReplicaKey>> electorates(RaftStatus candidate) {

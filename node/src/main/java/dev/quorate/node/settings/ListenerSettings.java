@@ -26,7 +26,7 @@ public record ListenerSettings(List<Listener> all, String controllerListenerName
     /** The listeners of a broker or an observer. */
     public List<Listener> forClients() {
         var found = new ArrayList<>(all);
-        found.removeAll(forController());
+        found.removeIf(Listener::isController);
         return found;
     }
 }

@@ -80,6 +80,7 @@ final class FetchService {
             // Only now, past the check for divergence, is the offset an acknowledgement of this log.
             progress.onMatch(offset, log.endOffset(), core.now);
             progress.standing = stamp.standing();
+            progress.shownOffset = offset;
         }
         if (progress != null && progress.voter != null) {
             // Its next fetch is what keeps this leader in office.

@@ -25,7 +25,7 @@ public record History(UUID id, boolean settled) {
         return LOWEST_FIRST_EPOCH + Math.floorMod(randomBits, FIRST_EPOCHS);
     }
 
-    static History founded(int epoch, long randomBits) {
+    public static History founded(int epoch, long randomBits) {
         // In an early epoch a stock voter has stood first, and may have given brokers records that never committed.
         long firstEpoch = epoch < LOWEST_FIRST_EPOCH ? 0 : epoch;
         return new History(new UUID((long) FOUNDED << Integer.SIZE | firstEpoch, randomBits), false);

@@ -24,6 +24,9 @@ final class Progress {
     @Nullable
     Standing standing;
 
+    /** The offset of that fetch. Unlike {@link #endOffset}, it never counts towards a commit. */
+    long shownOffset = -1;
+
     /** The newest of the {@link Announcer}'s rounds that it accepted, and the newest that it did not. */
     long acceptedRound;
 
@@ -57,7 +60,7 @@ final class Progress {
     boolean hasLostRecords(long offset, Stamp stamp) {
         Standing now = stamp.standing();
         return voter != null
-                && offset < endOffset
+                && offset < shownOffset
                 && standing != null
                 && now != null
                 && now.incarnation() != standing.incarnation()

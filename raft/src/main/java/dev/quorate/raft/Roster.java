@@ -70,6 +70,8 @@ final class Roster {
             } else if (progress.key.id() == key.id()) {
                 fresh.lastFetchMs = progress.lastFetchMs;
                 fresh.lastFetchWallMs = progress.lastFetchWallMs;
+                fresh.standing = progress.standing;
+                fresh.shownOffset = progress.shownOffset;
             }
         }
         Progress observed = observers.remove(key);

@@ -95,6 +95,17 @@ class SurvivorsTest {
     }
 
     @Test
+    void aLeaderStillKnowsWhatAVoterAcknowledgedBeforeTheQuorumBecameDynamic() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1).write("a").settle().kill(2);
+        assertThat(quorum.upgradeTo(1)).isEqualTo(RaftResponse.Verdict.DONE);
+        quorum.node(2).log.cutAt(1);
+
+        quorum.start(2).runUntil(() -> quorum.node(2).status().repair() != null);
+
+        assertThat(quorum.settle().node(2).values()).containsExactly("a");
+    }
+
+    @Test
     void aLeaderSendsAVoterWhoseLogWentBackwardsToRepair() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).write("a").settle();
         long endOfOldCopy = quorum.node(2).log.endOffset();

@@ -15,11 +15,17 @@ final class LogScan {
      *
      * @param mark a position that the log must agree with, if it gets that far
      * @param tornFrom the offset from which damage may be an unfinished write
+     * @param firstEpoch of the batch at offset 0, which has no earlier one to vouch for it; 0 if unknown
      * @param highestEpoch that this node has entered
      * @param suspectOffset of a batch whose epoch an earlier scan put in doubt, or -1
      */
     record Evidence(
-            Snapshots snapshots, @Nullable LogPosition mark, long tornFrom, int highestEpoch, long suspectOffset) {}
+            Snapshots snapshots,
+            @Nullable LogPosition mark,
+            long tornFrom,
+            int firstEpoch,
+            int highestEpoch,
+            long suspectOffset) {}
 
     final Segments segments = new Segments();
     final List<LoggedControl> membership = new ArrayList<>();
@@ -146,6 +152,10 @@ final class LogScan {
         // With a mark beyond the snapshot, this cannot be a log that the leader's snapshot has overruled.
         if (mark != null && batch.endOffset() == covered.endOffset() && batch.epoch() != covered.epoch()) {
             return "a batch has epoch " + batch.epoch() + " where the snapshot has epoch " + covered.epoch();
+        }
+        if (batch.baseOffset() == 0 && evidence.firstEpoch() > 0 && batch.epoch() != evidence.firstEpoch()) {
+            return "the first batch has epoch " + batch.epoch() + " but the log was founded in "
+                    + evidence.firstEpoch();
         }
         if (batch.epoch() > evidence.highestEpoch()) {
             return "a batch has epoch " + batch.epoch() + ", which this node never entered";

@@ -1,6 +1,7 @@
 package dev.quorate.storage;
 
 import dev.quorate.raft.ElectionState;
+import dev.quorate.raft.History;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.LoggedControl;
 import java.util.ArrayList;
@@ -71,11 +72,21 @@ final class Survey implements AutoCloseable {
         return sound;
     }
 
+    /** Until it has seen a commit, a node may still hold the record of a founder that failed. */
+    private int firstEpoch() {
+        History history = state.history();
+        DurableMark.Reading reading = traces.mark;
+        return history == null || reading == null || reading.committed() <= 0 || kafkaHasRun
+                ? 0
+                : History.firstEpochOf(history.id());
+    }
+
     private LogScan scan(Disk.Access access, long suspectOffset) {
         LogPosition exactMark = kafkaHasRun || !markIsBeyondSnapshot() ? null : mark;
         long tornFrom = mark == null || kafkaHasRun ? Long.MAX_VALUE : mark.endOffset();
-        LogScan fresh =
-                new LogScan(layout, new LogScan.Evidence(snapshots, exactMark, tornFrom, highestEpoch, suspectOffset));
+        LogScan fresh = new LogScan(
+                layout,
+                new LogScan.Evidence(snapshots, exactMark, tornFrom, firstEpoch(), highestEpoch, suspectOffset));
         try {
             fresh.scan(traces.segmentOffsets, access);
             return fresh;

@@ -94,6 +94,18 @@ class DamageTest {
     }
 
     @Test
+    void theHistoryVouchesForTheEpochOfTheFirstBatch() {
+        node.store().saveHistory(History.founded(10_001, 7));
+        LogPosition end = node.lead(10_001).lead(10_002).commit(1).end();
+        node.log.noteCommitted(end.endOffset());
+        node.commit(1);
+
+        disk.flipBit(node.close().activeSegment(), BatchFormat.EPOCH + 3, 0);
+
+        assertThat(node.open().store().repairReason()).contains("was founded in 10001");
+    }
+
+    @Test
     void damageIsNamedAndKeptAndTheRepairOutlivesRestarts() {
         node.lead(1).commit(4);
         int position = node.log.read(0, 1).remaining() + node.log.read(1, 1).remaining();

@@ -135,8 +135,8 @@ class StartingIT {
             cluster.start();
 
             stranger.awaitLog("ours");
-            cluster.writeLoad(1).awaitProgress();
-            assertThat(new QuorumTool(cluster).voters()).hasSize(3);
+            // A stale name may have led there, so the real voter 3 could still hold a log.
+            cluster.node(1).awaitLog("is waiting").awaitLog("theirs");
 
             Await.that("the messages do not repeat")
                     .during(Duration.ofSeconds(1))
@@ -145,6 +145,12 @@ class StartingIT {
                                     .filter(line -> line.contains("ours") && line.contains("theirs")))
                             .as("at most one for each peer, in each direction")
                             .hasSizeBetween(1, 4));
+
+            stranger.kill();
+            stranger.wipe();
+            cluster.format(stranger);
+            stranger.start();
+            cluster.writeLoad(1).awaitProgress();
         }
     }
 

@@ -206,6 +206,14 @@ final class Dossier {
         return marked == null ? 0 : marked.durableOffset();
     }
 
+    boolean hasMarkedACommit() {
+        return marked != null && marked.committedOffset() > 0;
+    }
+
+    boolean hasLostFilesSinceItsStart() {
+        return lossesOfFiles > 0 && !startedSinceDamage;
+    }
+
     /** What it has known to be committed for long enough to remember it after a power cut. */
     LogPosition markedCommit(EpochTree epochs) {
         return marked == null || marked.committedOffset() <= 0

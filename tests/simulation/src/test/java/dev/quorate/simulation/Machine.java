@@ -162,7 +162,7 @@ final class Machine {
         world.coverage.note(Event.POWER_CUT);
         kill();
         // Rot in records too new for the mark to have been synced looks like a torn write, whatever the design.
-        if (newestRot >= dossier.markedOffset()) {
+        if (newestRot >= dossier.markedOffset() || dossier.hasLostFilesSinceItsStart()) {
             volume.sync(Volume.DURABLE_MARK);
         }
         RaftStatus last = dossier.status();
@@ -236,6 +236,13 @@ final class Machine {
         if (!syncWillFail) {
             byte[] before = volume.read(file);
             long position = disk.flipBit(file);
+            if (Volume.isFirstEpoch(file, position) && !dossier.hasMarkedACommit()) {
+                // Nothing vouches for that epoch before the first commit, as docs/storage.md admits.
+                int flipped = before[(int) position] ^ volume.read(file)[(int) position];
+                disk.flipBit(file, position, Integer.numberOfTrailingZeros(flipped));
+                return;
+            }
+            markMayLag |= file.equals(Volume.DURABLE_MARK);
             tell("has a bit flipped in " + file + " at byte " + position);
             world.coverage.note(Event.FLIPPED_BIT);
             provoked.add(StorageException.Kind.DAMAGED);

@@ -100,6 +100,10 @@ final class Volume {
         return files;
     }
 
+    static boolean isFirstEpoch(Path file, long position) {
+        return file.endsWith("00000000000000000000.log") && position >= 12 && position < 16;
+    }
+
     static boolean isSegment(Path file) {
         return file.toString().endsWith(".log") && !file.equals(REPAIR_MARKER);
     }

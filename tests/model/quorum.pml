@@ -1,5 +1,5 @@
 /*
- * Election, founding and repair in a static quorum. See docs/model.md.
+ * Election, founding and repair in a static quorum. See docs/internals/model.md.
  *
  *   N          voters, from 2 to 5
  *   EPOCHS     the highest epoch, at most 6

@@ -135,7 +135,7 @@ public final class Accounts {
                     Subject.HISTORY,
                     "The controllers hold rival histories of this cluster, and refuse each other: " + tell(histories)
                             + ". Empty no directory before you know which has the cluster's data; 'quorate shell"
-                            + " --directory' shows each. See docs/recovery.md."));
+                            + " --directory' shows each. See docs/how-to/recovery.md."));
         }
     }
 
@@ -169,7 +169,7 @@ public final class Accounts {
                     Subject.ADDRESSES,
                     "The voters " + moved + " are not at the addresses that the log has for them, and find no"
                             + " majority at the others'. If the voters have all moved, follow \"Move the voters\" in"
-                            + " docs/recovery.md."));
+                            + " docs/how-to/recovery.md."));
         }
     }
 

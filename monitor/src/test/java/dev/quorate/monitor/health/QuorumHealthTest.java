@@ -198,7 +198,7 @@ class QuorumHealthTest {
         controller(1).links.replaceAll((id, old) -> "connection refused");
         assertThat(new Accounts(Set.of(1, 2, 3), List.of(controller(1).account())).findings(Set.of()))
                 .singleElement()
-                .matches(finding -> finding.text().contains("\"Move the voters\" in docs/recovery.md"));
+                .matches(finding -> finding.text().contains("\"Move the voters\" in docs/how-to/recovery.md"));
     }
 
     @Test

@@ -50,7 +50,7 @@ public record Ailment(Kind kind, String text, String detail) {
             ailments.add(new Ailment(
                     Kind.BROKER_AHEAD,
                     "holds back the brokers " + ahead + ", whose metadata is ahead of what the recovery kept. Do not"
-                            + " empty their directories. Follow \"Let a held-back broker in\" in docs/recovery.md."));
+                            + " empty their directories. Follow \"Let a held-back broker in\" in docs/how-to/recovery.md."));
         }
         List<Integer> awaited = holdBack.brokersAwaitingRestart(nowMs);
         if (!awaited.isEmpty()) {

@@ -26,7 +26,7 @@ class SettingsManualTest {
 
     @BeforeEach
     void readThePage() throws IOException {
-        for (String line : Files.readAllLines(Path.of(System.getProperty("quorate.home"), "docs", "settings.md"))) {
+        for (String line : Files.readAllLines(Path.of(System.getProperty("quorate.home"), "docs/reference/settings.md"))) {
             String[] cells = line.split("\\s*\\|\\s*", 0);
             if (line.startsWith("| `")) {
                 CODE.matcher(cells[1])

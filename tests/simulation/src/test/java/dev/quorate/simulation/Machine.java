@@ -237,7 +237,7 @@ final class Machine {
             byte[] before = volume.read(file);
             long position = disk.flipBit(file);
             if (Volume.isFirstEpoch(file, position) && !dossier.hasMarkedACommit()) {
-                // Nothing vouches for that epoch before the first commit, as docs/storage.md admits.
+                // Nothing vouches for that epoch before the first commit, as docs/internals/storage.md admits.
                 int flipped = before[(int) position] ^ volume.read(file)[(int) position];
                 disk.flipBit(file, position, Integer.numberOfTrailingZeros(flipped));
                 return;

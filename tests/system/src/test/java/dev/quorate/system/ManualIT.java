@@ -19,11 +19,10 @@ class ManualIT {
 
     @Test
     void everyLinkLeadsToAFileAndAHeading() throws IOException {
-        List<Path> pages = new ArrayList<>();
-        for (Path directory : List.of(Checkout.home(), Checkout.home().resolve("docs"))) {
-            try (var found = Files.newDirectoryStream(directory, "*.md")) {
-                found.forEach(pages::add);
-            }
+        List<Path> pages = new ArrayList<>(
+                List.of(Checkout.home().resolve("README.md"), Checkout.home().resolve("CHANGELOG.md")));
+        try (var found = Files.walk(Checkout.home().resolve("docs"))) {
+            found.filter(file -> file.toString().endsWith(".md")).forEach(pages::add);
         }
         List<String> broken = new ArrayList<>();
         for (Path page : pages) {
@@ -37,7 +36,7 @@ class ManualIT {
                 }
             }
         }
-        assertThat(pages).contains(Checkout.home().resolve("README.md"));
+        assertThat(pages).contains(Checkout.home().resolve("docs/internals/raft.md"));
         assertThat(broken).isEmpty();
     }
 

@@ -80,7 +80,7 @@ final class PlanReport {
         }
         if (!plan.returning().isEmpty()) {
             lines.add("Topics that come back: " + plan.returning() + ". To keep the MESSAGES in their *-stray folders,"
-                    + " follow \"Bring stray folders back\" in docs/recovery.md on each broker BEFORE it next starts, or"
+                    + " follow \"Bring stray folders back\" in docs/how-to/recovery.md on each broker BEFORE it next starts, or"
                     + " it serves them empty. Their in-sync lists are the backup's: if those changed later, a replica"
                     + " that lags can lead, and the others then drop what it lacks.");
         }

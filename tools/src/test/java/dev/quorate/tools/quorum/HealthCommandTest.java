@@ -199,7 +199,7 @@ class HealthCommandTest {
 
         assertThat(health.exitCode()).isEqualTo(ExitCode.FAILED);
         assertThat(health.out())
-                .contains("\"Move the voters\" in docs/recovery.md")
+                .contains("\"Move the voters\" in docs/how-to/recovery.md")
                 .doesNotContain("Start the ones");
     }
 

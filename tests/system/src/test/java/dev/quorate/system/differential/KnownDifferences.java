@@ -30,7 +30,7 @@ import org.apache.kafka.metadata.PartitionRegistration;
 import org.apache.kafka.metadata.Replicas;
 import org.jspecify.annotations.Nullable;
 
-/** Steers the comparison around the deliberate differences that docs/compatibility.md lists. */
+/** Steers the comparison around the deliberate differences that docs/reference/compatibility.md lists. */
 final class KnownDifferences {
     private final Set<Integer> withSession = new TreeSet<>();
     private final Set<Integer> toldToStop = new HashSet<>();

@@ -81,7 +81,7 @@ class RunbooksIT {
 
     private String run(String page, Map<String, String> variables) throws IOException {
         String commands = SHELL_BLOCK
-                .matcher(Files.readString(Checkout.home().resolve("docs").resolve(page)))
+                .matcher(Files.readString(Checkout.home().resolve("docs/how-to").resolve(page)))
                 .results()
                 .map(block -> block.group(1))
                 .collect(Collectors.joining());

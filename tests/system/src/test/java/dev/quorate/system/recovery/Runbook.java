@@ -57,7 +57,7 @@ final class Runbook {
 
     private static String page() {
         try {
-            return Files.readString(Checkout.home().resolve("docs/recovery.md"));
+            return Files.readString(Checkout.home().resolve("docs/how-to/recovery.md"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

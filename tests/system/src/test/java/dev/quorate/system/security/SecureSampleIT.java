@@ -37,7 +37,7 @@ class SecureSampleIT {
             }
         }
         List<String> scripts = Pattern.compile("```sh\n(.*?)```", Pattern.DOTALL)
-                .matcher(withFreePorts(Checkout.home().resolve("docs/security.md")))
+                .matcher(withFreePorts(Checkout.home().resolve("docs/how-to/security.md")))
                 .results()
                 .map(block -> block.group(1))
                 .toList();

@@ -20,7 +20,12 @@
     <module>raft</module>
     <module>metadata-log/storage</module>
     <module>metadata-log/image</module>
-    <module>node</module>
+    <module>node/foundation</module>
+    <module>node/protocol</module>
+    <module>node/catalog</module>
+    <module>node/role</module>
+    <module>node/transport</module>
+    <module>node/replica</module>
     <module>controller</module>
     <module>broker-observer</module>
     <module>monitor</module>
@@ -89,7 +94,32 @@
       </dependency>
       <dependency>
         <groupId>dev.quorate</groupId>
-        <artifactId>quorate-node</artifactId>
+        <artifactId>quorate-node-foundation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quorate</groupId>
+        <artifactId>quorate-node-protocol</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quorate</groupId>
+        <artifactId>quorate-node-catalog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quorate</groupId>
+        <artifactId>quorate-node-role</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quorate</groupId>
+        <artifactId>quorate-node-transport</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quorate</groupId>
+        <artifactId>quorate-node-replica</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -125,7 +155,25 @@
       </dependency>
       <dependency>
         <groupId>dev.quorate</groupId>
-        <artifactId>quorate-node</artifactId>
+        <artifactId>quorate-node-foundation</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.quorate</groupId>
+        <artifactId>quorate-node-protocol</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.quorate</groupId>
+        <artifactId>quorate-node-catalog</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.quorate</groupId>
+        <artifactId>quorate-node-transport</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
       </dependency>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.quorate</groupId>
-      <artifactId>quorate-node</artifactId>
+      <artifactId>quorate-node-replica</artifactId>
     </dependency>
     <dependency>
       <groupId>org.agrona</groupId>
@@ -23,7 +23,13 @@
     </dependency>
     <dependency>
       <groupId>dev.quorate</groupId>
-      <artifactId>quorate-node</artifactId>
+      <artifactId>quorate-node-foundation</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quorate</groupId>
+      <artifactId>quorate-node-protocol</artifactId>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

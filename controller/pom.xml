@@ -15,11 +15,23 @@
   <dependencies>
     <dependency>
       <groupId>dev.quorate</groupId>
-      <artifactId>quorate-node</artifactId>
+      <artifactId>quorate-node-role</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.quorate</groupId>
-      <artifactId>quorate-node</artifactId>
+      <artifactId>quorate-node-foundation</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quorate</groupId>
+      <artifactId>quorate-node-protocol</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quorate</groupId>
+      <artifactId>quorate-node-catalog</artifactId>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

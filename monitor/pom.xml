@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.quorate</groupId>
-      <artifactId>quorate-node</artifactId>
+      <artifactId>quorate-node-role</artifactId>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>

@@ -26,7 +26,13 @@
     </dependency>
     <dependency>
       <groupId>dev.quorate</groupId>
-      <artifactId>quorate-node</artifactId>
+      <artifactId>quorate-node-protocol</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quorate</groupId>
+      <artifactId>quorate-node-transport</artifactId>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

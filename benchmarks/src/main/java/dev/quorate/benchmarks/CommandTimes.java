@@ -5,7 +5,7 @@ import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.Kind;
 import dev.quorate.harness.Ports;
 import dev.quorate.harness.Processes;
-import dev.quorate.node.settings.AuthorizerSettings;
+import dev.quorate.node.foundation.settings.AuthorizerSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -1,6 +1,6 @@
 package dev.quorate.broker;
 
-import dev.quorate.node.settings.SettingsException;
+import dev.quorate.node.foundation.settings.SettingsException;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.Uuid;

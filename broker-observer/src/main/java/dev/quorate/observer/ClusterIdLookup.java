@@ -1,10 +1,10 @@
 package dev.quorate.observer;
 
-import dev.quorate.node.Platform;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Connection;
-import dev.quorate.node.rpc.Outcome;
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Connection;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.role.Platform;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;

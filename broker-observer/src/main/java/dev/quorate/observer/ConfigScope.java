@@ -1,8 +1,8 @@
 package dev.quorate.observer;
 
 import dev.quorate.image.record.ConfigRecord;
-import dev.quorate.node.config.key.ConfigKey;
-import dev.quorate.node.config.key.ConfigKeys;
+import dev.quorate.node.foundation.settings.key.ConfigKey;
+import dev.quorate.node.foundation.settings.key.ConfigKeys;
 import java.util.Optional;
 
 /** The kinds of thing that have dynamic configs. */

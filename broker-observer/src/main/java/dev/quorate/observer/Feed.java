@@ -1,9 +1,9 @@
 package dev.quorate.observer;
 
-import dev.quorate.node.acl.AclRules;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.replica.HeapRule;
-import dev.quorate.node.replica.Replica;
+import dev.quorate.node.catalog.acl.AclRules;
+import dev.quorate.node.role.Committed;
+import dev.quorate.node.role.HeapRule;
+import dev.quorate.node.role.Replica;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;

@@ -3,12 +3,12 @@ package dev.quorate.observer;
 import dev.quorate.broker.Broker;
 import dev.quorate.broker.ScratchDirectory;
 import dev.quorate.image.record.Endpoint;
-import dev.quorate.node.Node;
-import dev.quorate.node.NodeRuntime;
-import dev.quorate.node.Platform;
-import dev.quorate.node.Server;
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.replica.LiveNode;
+import dev.quorate.node.replica.NodeRuntime;
+import dev.quorate.node.role.Node;
+import dev.quorate.node.role.Platform;
 import dev.quorate.storage.DirectoryFormatter;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.MetaProperties;
@@ -49,8 +49,8 @@ final class Opening {
     private ClusterObserver start() {
         NodeSettings settings =
                 plan.nodeSettings(Objects.requireNonNullElseGet(plan.directory(), this::scratchDirectory));
-        Server server =
-                Server.start(settings, Disk.real(), Clock.SYSTEM, platform -> openNode(settings, platform), node -> {
+        LiveNode server =
+                LiveNode.start(settings, Disk.real(), Clock.SYSTEM, platform -> openNode(settings, platform), node -> {
                     tail = new Tail(node, brokerEndpoints);
                     return List.of(tail);
                 });

@@ -1,7 +1,7 @@
 package dev.quorate.observer;
 
 import dev.quorate.broker.BundledClasses;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.NodeSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;

@@ -2,8 +2,8 @@ package dev.quorate.observer;
 
 import dev.quorate.broker.lifecycle.IsrChange;
 import dev.quorate.broker.lifecycle.Registration;
-import dev.quorate.node.leader.Lane;
-import dev.quorate.node.rpc.Outcome;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.leader.Lane;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.quorate.observer;
 
-import dev.quorate.node.loop.Loop;
+import dev.quorate.node.foundation.loop.Loop;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;

@@ -2,10 +2,10 @@ package dev.quorate.broker;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.MetadataRecord;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.replica.Proposal;
-import dev.quorate.node.replica.Replica;
-import dev.quorate.node.settings.Listener;
+import dev.quorate.node.foundation.settings.Listener;
+import dev.quorate.node.role.Committed;
+import dev.quorate.node.role.Proposal;
+import dev.quorate.node.role.Replica;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -14,7 +14,7 @@ import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.image.record.TopicRecord;
-import dev.quorate.node.acl.AclRules;
+import dev.quorate.node.catalog.acl.AclRules;
 import dev.quorate.raft.RaftStatus;
 import java.net.InetAddress;
 import java.util.ArrayList;

@@ -1,15 +1,15 @@
 package dev.quorate.controller;
 
 import dev.quorate.image.record.Origin;
-import dev.quorate.node.acl.AclRules;
-import dev.quorate.node.replica.Decision;
-import dev.quorate.node.replica.Head;
-import dev.quorate.node.replica.Proposal;
-import dev.quorate.node.rpc.Api;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Call;
-import dev.quorate.node.rpc.Caller;
-import dev.quorate.node.rpc.MalformedRequestException;
+import dev.quorate.node.catalog.acl.AclRules;
+import dev.quorate.node.protocol.Api;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Call;
+import dev.quorate.node.protocol.Caller;
+import dev.quorate.node.protocol.MalformedRequestException;
+import dev.quorate.node.role.Decision;
+import dev.quorate.node.role.Head;
+import dev.quorate.node.role.Proposal;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.common.errors.ApiException;

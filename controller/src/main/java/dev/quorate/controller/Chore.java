@@ -1,7 +1,7 @@
 package dev.quorate.controller;
 
-import dev.quorate.node.replica.Decision;
-import dev.quorate.node.replica.Head;
+import dev.quorate.node.role.Decision;
+import dev.quorate.node.role.Head;
 
 /** Work that the active controller does unasked. */
 @FunctionalInterface

@@ -1,10 +1,10 @@
 package dev.quorate.controller;
 
-import dev.quorate.node.loop.Loop;
-import dev.quorate.node.replica.Decision;
-import dev.quorate.node.replica.Head;
-import dev.quorate.node.replica.Proposal;
-import dev.quorate.node.replica.Replica;
+import dev.quorate.node.foundation.loop.Loop;
+import dev.quorate.node.role.Decision;
+import dev.quorate.node.role.Head;
+import dev.quorate.node.role.Proposal;
+import dev.quorate.node.role.Replica;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

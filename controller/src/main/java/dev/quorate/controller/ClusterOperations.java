@@ -16,12 +16,12 @@ import dev.quorate.controller.quota.MutationQuota;
 import dev.quorate.controller.topic.TopicCreation;
 import dev.quorate.controller.topic.TopicDeletion;
 import dev.quorate.controller.topic.TopicGrowth;
-import dev.quorate.node.config.EffectiveConfigs;
-import dev.quorate.node.replica.Decision;
-import dev.quorate.node.rpc.Access;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.settings.ControllerSettings;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.catalog.config.EffectiveConfigs;
+import dev.quorate.node.foundation.settings.ControllerSettings;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.protocol.Access;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.role.Decision;
 import org.apache.kafka.common.acl.AclOperation;
 
 /** Mounts the decisions about brokers, partitions and topics. */

@@ -1,8 +1,8 @@
 package dev.quorate.controller;
 
-import dev.quorate.node.replica.Decision;
-import dev.quorate.node.replica.Head;
-import dev.quorate.node.rpc.Request;
+import dev.quorate.node.protocol.Request;
+import dev.quorate.node.role.Decision;
+import dev.quorate.node.role.Head;
 
 /** A write: from the head state and a request to records and a reply. Throwing an API exception refuses the request. */
 @FunctionalInterface

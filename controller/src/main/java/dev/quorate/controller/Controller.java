@@ -1,20 +1,20 @@
 package dev.quorate.controller;
 
-import dev.quorate.node.Node;
-import dev.quorate.node.Platform;
-import dev.quorate.node.Role;
-import dev.quorate.node.quorum.Quorum;
-import dev.quorate.node.replica.HeapReport;
-import dev.quorate.node.rpc.Access;
-import dev.quorate.node.rpc.ApiVersionsHandler;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.FairWorker;
-import dev.quorate.node.rpc.Router;
-import dev.quorate.node.settings.AuthorizerSettings;
-import dev.quorate.node.settings.ControllerSettings;
-import dev.quorate.node.settings.HostPort;
-import dev.quorate.node.settings.Listener;
-import dev.quorate.node.wire.Wire;
+import dev.quorate.node.foundation.settings.AuthorizerSettings;
+import dev.quorate.node.foundation.settings.ControllerSettings;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.foundation.settings.Listener;
+import dev.quorate.node.protocol.Access;
+import dev.quorate.node.protocol.ApiVersionsHandler;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.FairWorker;
+import dev.quorate.node.protocol.Router;
+import dev.quorate.node.protocol.raft.RaftWire;
+import dev.quorate.node.role.HeapReport;
+import dev.quorate.node.role.Node;
+import dev.quorate.node.role.Platform;
+import dev.quorate.node.role.Quorum;
+import dev.quorate.node.role.Role;
 import dev.quorate.raft.RaftError;
 import java.util.ArrayList;
 import java.util.List;
@@ -129,7 +129,7 @@ public final class Controller implements Role {
         public void upgradeKraftVersion(boolean validateOnly, BiConsumer<Errors, @Nullable String> whenDone) {
             quorum.upgradeKraftVersion(validateOnly, verdict -> {
                 boolean deposed = verdict.error() == RaftError.NOT_LEADER_OR_FOLLOWER;
-                whenDone.accept(deposed ? Errors.NOT_CONTROLLER : Wire.error(verdict.error()), verdict.message());
+                whenDone.accept(deposed ? Errors.NOT_CONTROLLER : RaftWire.error(verdict.error()), verdict.message());
             });
         }
     }

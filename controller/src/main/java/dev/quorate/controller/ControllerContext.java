@@ -1,8 +1,8 @@
 package dev.quorate.controller;
 
 import dev.quorate.image.record.MetadataRecord;
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.foundation.settings.NodeSettings;
 import java.util.List;
 import java.util.random.RandomGenerator;
 

@@ -1,11 +1,11 @@
 package dev.quorate.controller;
 
 import dev.quorate.image.record.RegisterControllerRecord;
-import dev.quorate.node.Node;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.rpc.AuthorizedOperations;
-import dev.quorate.node.rpc.Call;
-import dev.quorate.node.rpc.Handler;
+import dev.quorate.node.protocol.AuthorizedOperations;
+import dev.quorate.node.protocol.Call;
+import dev.quorate.node.protocol.Handler;
+import dev.quorate.node.role.Committed;
+import dev.quorate.node.role.Node;
 import dev.quorate.raft.RaftStatus;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.raft.Voter;

@@ -2,11 +2,11 @@ package dev.quorate.controller;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.Origin;
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.replica.HeapReport;
-import dev.quorate.node.replica.HeapRule;
-import dev.quorate.node.replica.Replica;
-import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.role.HeapReport;
+import dev.quorate.node.role.HeapRule;
+import dev.quorate.node.role.Replica;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.kafka.common.errors.PolicyViolationException;

@@ -1,8 +1,8 @@
 package dev.quorate.controller;
 
 import dev.quorate.image.record.NoOpRecord;
-import dev.quorate.node.replica.Decision;
-import dev.quorate.node.replica.Head;
+import dev.quorate.node.role.Decision;
+import dev.quorate.node.role.Head;
 import java.util.List;
 
 /** Appends a record when nothing else has been, so that readers can tell a quiet log from a stuck one. */

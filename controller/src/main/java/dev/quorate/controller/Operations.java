@@ -1,10 +1,10 @@
 package dev.quorate.controller;
 
-import dev.quorate.node.replica.Query;
-import dev.quorate.node.rpc.Access;
-import dev.quorate.node.rpc.Api;
-import dev.quorate.node.rpc.Call;
-import dev.quorate.node.rpc.Handler;
+import dev.quorate.node.catalog.Query;
+import dev.quorate.node.protocol.Access;
+import dev.quorate.node.protocol.Api;
+import dev.quorate.node.protocol.Call;
+import dev.quorate.node.protocol.Handler;
 import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.ApiMessage;
 

@@ -1,8 +1,8 @@
 package dev.quorate.controller;
 
-import dev.quorate.node.settings.ControllerSettings;
-import dev.quorate.node.settings.NodeSettings;
-import dev.quorate.node.settings.Plugins;
+import dev.quorate.node.foundation.settings.ControllerSettings;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.Plugins;
 import java.util.Optional;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.server.policy.AlterConfigPolicy;

@@ -1,12 +1,12 @@
 package dev.quorate.controller;
 
-import dev.quorate.node.replica.Decision;
-import dev.quorate.node.replica.Head;
-import dev.quorate.node.replica.Proposal;
-import dev.quorate.node.replica.Replica;
-import dev.quorate.node.rpc.Call;
-import dev.quorate.node.rpc.CallExecutor;
-import dev.quorate.node.rpc.MalformedRequestException;
+import dev.quorate.node.protocol.Call;
+import dev.quorate.node.protocol.CallExecutor;
+import dev.quorate.node.protocol.MalformedRequestException;
+import dev.quorate.node.role.Decision;
+import dev.quorate.node.role.Head;
+import dev.quorate.node.role.Proposal;
+import dev.quorate.node.role.Replica;
 import org.apache.kafka.common.protocol.Errors;
 
 /**

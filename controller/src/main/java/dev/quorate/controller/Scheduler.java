@@ -1,13 +1,13 @@
 package dev.quorate.controller;
 
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.loop.FairQueue;
-import dev.quorate.node.loop.Loop;
-import dev.quorate.node.replica.Proposal;
-import dev.quorate.node.replica.Replica;
-import dev.quorate.node.rpc.Api;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Call;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.foundation.loop.FairQueue;
+import dev.quorate.node.foundation.loop.Loop;
+import dev.quorate.node.protocol.Api;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Call;
+import dev.quorate.node.role.Proposal;
+import dev.quorate.node.role.Replica;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

@@ -6,11 +6,11 @@ import dev.quorate.controller.feature.ControllerRegistrations;
 import dev.quorate.controller.feature.KraftUpgrade;
 import dev.quorate.controller.feature.UpdateFeatures;
 import dev.quorate.controller.quota.AlterClientQuotas;
-import dev.quorate.node.config.DescribeConfigs;
-import dev.quorate.node.replica.Decision;
-import dev.quorate.node.rpc.Access;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.catalog.config.DescribeConfigs;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.protocol.Access;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.role.Decision;
 import org.apache.kafka.common.acl.AclOperation;
 
 /** Mounts the decisions on configs, quotas, features and controller registrations. */

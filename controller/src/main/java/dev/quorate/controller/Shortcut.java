@@ -1,7 +1,7 @@
 package dev.quorate.controller;
 
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.rpc.Request;
+import dev.quorate.node.protocol.Request;
+import dev.quorate.node.role.Committed;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a routine request on the active controller's network thread, so that it never queues behind a long write. */

@@ -1,9 +1,9 @@
 package dev.quorate.controller;
 
-import dev.quorate.node.quorum.Quorum;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.replica.Proposal;
-import dev.quorate.node.replica.Replica;
+import dev.quorate.node.role.Committed;
+import dev.quorate.node.role.Proposal;
+import dev.quorate.node.role.Quorum;
+import dev.quorate.node.role.Replica;
 import dev.quorate.raft.RaftStatus;
 import java.util.List;
 

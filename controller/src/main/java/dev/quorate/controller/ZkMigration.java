@@ -2,10 +2,10 @@ package dev.quorate.controller;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ZkMigrationStateRecord;
-import dev.quorate.node.NodeFailure;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.replica.Proposal;
-import dev.quorate.node.replica.Replica;
+import dev.quorate.node.role.Committed;
+import dev.quorate.node.role.NodeFailure;
+import dev.quorate.node.role.Proposal;
+import dev.quorate.node.role.Replica;
 import java.util.List;
 
 /** Stops a controller whose log shows an unfinished migration: Quorate would not copy its writes to ZooKeeper. */

@@ -2,7 +2,7 @@ package dev.quorate.controller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quorate.node.settings.TestSettings;
+import dev.quorate.node.foundation.settings.TestSettings;
 import java.util.Map;
 import org.apache.kafka.server.policy.AlterConfigPolicy;
 import org.junit.jupiter.api.Test;

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.image.record.ConfigRecord;
-import dev.quorate.node.acl.TestCall;
-import dev.quorate.node.rpc.Api;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.settings.TestSettings;
+import dev.quorate.node.foundation.settings.TestSettings;
+import dev.quorate.node.protocol.Api;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.TestCall;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;

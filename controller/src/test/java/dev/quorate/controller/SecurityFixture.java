@@ -3,10 +3,10 @@ package dev.quorate.controller;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.FeatureLevelRecord;
-import dev.quorate.node.acl.TestCall;
-import dev.quorate.node.replica.Decision;
-import dev.quorate.node.replica.Head;
-import dev.quorate.node.replica.Query;
+import dev.quorate.node.catalog.Query;
+import dev.quorate.node.protocol.TestCall;
+import dev.quorate.node.role.Decision;
+import dev.quorate.node.role.Head;
 import org.apache.kafka.common.protocol.ApiMessage;
 
 /** An image that commands change at once, with a wall clock that tests move. */

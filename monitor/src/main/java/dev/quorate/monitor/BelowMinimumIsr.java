@@ -3,7 +3,7 @@ package dev.quorate.monitor;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.PartitionVisitor;
 import dev.quorate.image.Topic;
-import dev.quorate.node.config.EffectiveConfigs;
+import dev.quorate.node.catalog.config.EffectiveConfigs;
 import org.jspecify.annotations.Nullable;
 
 /**

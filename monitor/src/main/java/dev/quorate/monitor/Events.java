@@ -1,7 +1,7 @@
 package dev.quorate.monitor;
 
 import dev.quorate.image.RiskyElection;
-import dev.quorate.node.Node;
+import dev.quorate.node.role.Node;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.LoggerFactory;
 

@@ -1,7 +1,7 @@
 package dev.quorate.monitor;
 
-import dev.quorate.node.Node;
-import dev.quorate.node.meter.Latencies;
+import dev.quorate.node.foundation.loop.Latencies;
+import dev.quorate.node.role.Node;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;

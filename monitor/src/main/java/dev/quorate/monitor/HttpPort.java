@@ -1,8 +1,8 @@
 package dev.quorate.monitor;
 
 import dev.quorate.monitor.Pages.Page;
-import dev.quorate.node.settings.HostPort;
-import dev.quorate.node.settings.SettingsException;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.foundation.settings.SettingsException;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;

@@ -1,8 +1,8 @@
 package dev.quorate.monitor;
 
-import dev.quorate.node.Node;
-import dev.quorate.node.Role;
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.role.Node;
+import dev.quorate.node.role.Role;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

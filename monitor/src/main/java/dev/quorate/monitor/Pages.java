@@ -1,6 +1,6 @@
 package dev.quorate.monitor;
 
-import dev.quorate.node.Node;
+import dev.quorate.node.role.Node;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;

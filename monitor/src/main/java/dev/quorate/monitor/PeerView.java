@@ -1,11 +1,11 @@
 package dev.quorate.monitor;
 
-import dev.quorate.node.Node;
-import dev.quorate.node.leader.Lane;
-import dev.quorate.node.leader.LeaderRequest;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Outcome;
-import dev.quorate.node.wire.DescribeQuorumForm;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.leader.Lane;
+import dev.quorate.node.protocol.leader.LeaderRequest;
+import dev.quorate.node.protocol.raft.DescribeQuorumForm;
+import dev.quorate.node.role.Node;
 import dev.quorate.raft.RaftRequest;
 import dev.quorate.raft.RaftResponse;
 import dev.quorate.raft.RaftResponse.ReplicaState;

@@ -1,8 +1,8 @@
 package dev.quorate.monitor;
 
-import dev.quorate.node.Node;
-import dev.quorate.node.checkup.Ailment;
-import dev.quorate.node.checkup.Vitals;
+import dev.quorate.node.role.Node;
+import dev.quorate.node.role.checkup.Ailment;
+import dev.quorate.node.role.checkup.Vitals;
 import dev.quorate.raft.RaftStatus;
 import java.util.Optional;
 import java.util.stream.Collectors;

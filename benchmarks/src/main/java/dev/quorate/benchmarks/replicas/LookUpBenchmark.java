@@ -4,7 +4,7 @@ import dev.quorate.benchmarks.Stage;
 import dev.quorate.harness.Cluster;
 import dev.quorate.harness.Kind;
 import dev.quorate.harness.StandInBrokers;
-import dev.quorate.node.settings.AuthorizerSettings;
+import dev.quorate.node.foundation.settings.AuthorizerSettings;
 import dev.quorate.observer.BrokerInfo;
 import dev.quorate.observer.ClusterObserver;
 import dev.quorate.observer.ClusterView;

@@ -8,7 +8,7 @@ import dev.quorate.benchmarks.Scenario;
 import dev.quorate.benchmarks.Stage;
 import dev.quorate.harness.ClusterBuilder;
 import dev.quorate.harness.ClusterNode;
-import dev.quorate.node.settings.AuthorizerSettings;
+import dev.quorate.node.foundation.settings.AuthorizerSettings;
 import java.io.IOException;
 import java.net.Socket;
 import java.security.GeneralSecurityException;

@@ -1,13 +1,13 @@
 package dev.quorate.broker.forward;
 
-import dev.quorate.node.leader.Sender;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Caller;
-import dev.quorate.node.rpc.Frames;
-import dev.quorate.node.rpc.KeyedLists;
-import dev.quorate.node.rpc.Outcome;
-import dev.quorate.node.settings.NodeSettings;
-import dev.quorate.node.settings.RawSettings;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.RawSettings;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Caller;
+import dev.quorate.node.protocol.Frames;
+import dev.quorate.node.protocol.KeyedLists;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.leader.Sender;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

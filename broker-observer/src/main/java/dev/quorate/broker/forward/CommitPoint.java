@@ -1,12 +1,12 @@
 package dev.quorate.broker.forward;
 
-import dev.quorate.node.leader.Lane;
-import dev.quorate.node.leader.LeaderChannel;
-import dev.quorate.node.leader.LeaderRequest;
-import dev.quorate.node.loop.Loop;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Outcome;
-import dev.quorate.node.rpc.Tags;
+import dev.quorate.node.foundation.loop.Loop;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.leader.Lane;
+import dev.quorate.node.protocol.leader.LeaderChannel;
+import dev.quorate.node.protocol.leader.LeaderRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

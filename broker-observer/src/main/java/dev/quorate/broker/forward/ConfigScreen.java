@@ -1,16 +1,16 @@
 package dev.quorate.broker.forward;
 
 import dev.quorate.image.record.ConfigRecord;
-import dev.quorate.node.config.BrokerRules;
-import dev.quorate.node.config.ConfigChanges;
-import dev.quorate.node.config.ConfigErrors;
-import dev.quorate.node.config.Loggers;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.replica.Replica;
-import dev.quorate.node.rpc.Call;
-import dev.quorate.node.rpc.Frames;
-import dev.quorate.node.rpc.KeyedLists;
-import dev.quorate.node.rpc.Permissions;
+import dev.quorate.node.catalog.config.BrokerRules;
+import dev.quorate.node.catalog.config.ConfigChanges;
+import dev.quorate.node.catalog.config.ConfigErrors;
+import dev.quorate.node.catalog.config.Loggers;
+import dev.quorate.node.protocol.Call;
+import dev.quorate.node.protocol.Frames;
+import dev.quorate.node.protocol.KeyedLists;
+import dev.quorate.node.protocol.Permissions;
+import dev.quorate.node.role.Committed;
+import dev.quorate.node.role.Replica;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,10 +1,10 @@
 package dev.quorate.broker.forward;
 
-import dev.quorate.node.leader.Lane;
-import dev.quorate.node.leader.LeaderChannel;
-import dev.quorate.node.leader.LeaderRequest;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Outcome;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.leader.Lane;
+import dev.quorate.node.protocol.leader.LeaderChannel;
+import dev.quorate.node.protocol.leader.LeaderRequest;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.protocol.Errors;

@@ -1,13 +1,13 @@
 package dev.quorate.broker.forward;
 
-import dev.quorate.node.leader.Lane;
-import dev.quorate.node.leader.LeaderChannel;
-import dev.quorate.node.leader.LeaderRequest;
-import dev.quorate.node.leader.Sender;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Caller;
-import dev.quorate.node.rpc.Network;
-import dev.quorate.node.rpc.Outcome;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Caller;
+import dev.quorate.node.protocol.Network;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.leader.Lane;
+import dev.quorate.node.protocol.leader.LeaderChannel;
+import dev.quorate.node.protocol.leader.LeaderRequest;
+import dev.quorate.node.protocol.leader.Sender;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import org.apache.kafka.common.message.EnvelopeRequestData;

@@ -1,13 +1,13 @@
 package dev.quorate.broker.forward;
 
 import dev.quorate.broker.work.CallRunner;
-import dev.quorate.node.credential.TokenAccess;
-import dev.quorate.node.replica.Replica;
-import dev.quorate.node.rpc.Access;
-import dev.quorate.node.rpc.Api;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Call;
-import dev.quorate.node.rpc.Router;
+import dev.quorate.node.catalog.credential.TokenAccess;
+import dev.quorate.node.protocol.Access;
+import dev.quorate.node.protocol.Api;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Call;
+import dev.quorate.node.protocol.Router;
+import dev.quorate.node.role.Replica;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.ApiMessage;

@@ -1,13 +1,13 @@
 package dev.quorate.broker.forward;
 
 import dev.quorate.broker.work.CallRunner;
-import dev.quorate.node.leader.Sender;
-import dev.quorate.node.loop.Loop;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.replica.Replica;
-import dev.quorate.node.rpc.Call;
-import dev.quorate.node.rpc.Outcome;
-import dev.quorate.node.rpc.Tags;
+import dev.quorate.node.foundation.loop.Loop;
+import dev.quorate.node.protocol.Call;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.leader.Sender;
+import dev.quorate.node.role.Committed;
+import dev.quorate.node.role.Replica;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;

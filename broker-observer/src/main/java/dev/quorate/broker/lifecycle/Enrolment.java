@@ -1,10 +1,10 @@
 package dev.quorate.broker.lifecycle;
 
 import dev.quorate.image.record.Endpoint;
-import dev.quorate.node.Node;
-import dev.quorate.node.Platform;
-import dev.quorate.node.loop.Loop;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.loop.Loop;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.role.Node;
+import dev.quorate.node.role.Platform;
 import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,7 @@
 package dev.quorate.broker.lifecycle;
 
-import dev.quorate.node.leader.LeaderRequest;
-import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.leader.LeaderRequest;
 import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.UUID;

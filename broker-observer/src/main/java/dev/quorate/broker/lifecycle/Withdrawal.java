@@ -1,10 +1,10 @@
 package dev.quorate.broker.lifecycle;
 
-import dev.quorate.node.leader.Lane;
-import dev.quorate.node.leader.LeaderChannel;
-import dev.quorate.node.leader.LeaderRequest;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Outcome;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.leader.Lane;
+import dev.quorate.node.protocol.leader.LeaderChannel;
+import dev.quorate.node.protocol.leader.LeaderRequest;
 import java.util.function.Consumer;
 import org.apache.kafka.common.message.UnregisterBrokerRequestData;
 import org.apache.kafka.common.message.UnregisterBrokerResponseData;

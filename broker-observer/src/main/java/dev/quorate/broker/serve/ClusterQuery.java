@@ -1,9 +1,9 @@
 package dev.quorate.broker.serve;
 
 import dev.quorate.image.MetadataImage;
-import dev.quorate.node.replica.Query;
-import dev.quorate.node.rpc.AuthorizedOperations;
-import dev.quorate.node.rpc.Request;
+import dev.quorate.node.catalog.Query;
+import dev.quorate.node.protocol.AuthorizedOperations;
+import dev.quorate.node.protocol.Request;
 import org.apache.kafka.common.message.DescribeClusterRequestData;
 import org.apache.kafka.common.message.DescribeClusterResponseData;
 import org.apache.kafka.common.message.DescribeClusterResponseData.DescribeClusterBroker;

@@ -1,10 +1,10 @@
 package dev.quorate.broker.serve;
 
 import dev.quorate.image.MetadataImage;
-import dev.quorate.node.feature.MetadataOnly;
-import dev.quorate.node.rpc.Access;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Call;
+import dev.quorate.node.catalog.feature.MetadataOnly;
+import dev.quorate.node.protocol.Access;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Call;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.FindCoordinatorRequestData;

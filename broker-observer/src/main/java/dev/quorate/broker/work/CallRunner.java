@@ -1,8 +1,8 @@
 package dev.quorate.broker.work;
 
-import dev.quorate.node.rpc.Call;
-import dev.quorate.node.rpc.CallExecutor;
-import dev.quorate.node.rpc.MalformedRequestException;
+import dev.quorate.node.protocol.Call;
+import dev.quorate.node.protocol.CallExecutor;
+import dev.quorate.node.protocol.MalformedRequestException;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.Errors;
 import org.slf4j.Logger;

@@ -1,9 +1,9 @@
 package dev.quorate.controller.acl;
 
 import dev.quorate.image.record.Acl;
-import dev.quorate.node.acl.AclBindings;
-import dev.quorate.node.acl.PluginSession;
-import dev.quorate.node.rpc.Call;
+import dev.quorate.node.catalog.acl.AclBindings;
+import dev.quorate.node.catalog.acl.PluginSession;
+import dev.quorate.node.protocol.Call;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

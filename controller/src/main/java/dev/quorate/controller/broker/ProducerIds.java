@@ -2,9 +2,9 @@ package dev.quorate.controller.broker;
 
 import dev.quorate.controller.partition.BrokerEpochs;
 import dev.quorate.image.record.ProducerIdsRecord;
-import dev.quorate.node.replica.Decision;
-import dev.quorate.node.replica.Head;
-import dev.quorate.node.rpc.Request;
+import dev.quorate.node.protocol.Request;
+import dev.quorate.node.role.Decision;
+import dev.quorate.node.role.Head;
 import java.util.List;
 import org.apache.kafka.common.errors.UnknownServerException;
 import org.apache.kafka.common.message.AllocateProducerIdsRequestData;

@@ -1,9 +1,9 @@
 package dev.quorate.controller.broker;
 
 import dev.quorate.controller.Command;
-import dev.quorate.node.replica.Decision;
-import dev.quorate.node.replica.Head;
-import dev.quorate.node.rpc.Request;
+import dev.quorate.node.protocol.Request;
+import dev.quorate.node.role.Decision;
+import dev.quorate.node.role.Head;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;

@@ -1,7 +1,7 @@
 package dev.quorate.controller.broker;
 
 import dev.quorate.image.record.RegisterBrokerRecord;
-import dev.quorate.node.replica.Head;
+import dev.quorate.node.role.Head;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;

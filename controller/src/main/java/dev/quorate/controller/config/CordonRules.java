@@ -2,8 +2,8 @@ package dev.quorate.controller.config;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
-import dev.quorate.node.config.key.ValueType;
-import dev.quorate.node.rpc.Request;
+import dev.quorate.node.foundation.settings.key.ValueType;
+import dev.quorate.node.protocol.Request;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.quorate.controller.config;
 
-import static dev.quorate.node.config.EffectiveConfigs.MIN_INSYNC_REPLICAS;
+import static dev.quorate.node.catalog.config.EffectiveConfigs.MIN_INSYNC_REPLICAS;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.MetadataRecord;
-import dev.quorate.node.feature.Feature;
+import dev.quorate.node.catalog.feature.Feature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

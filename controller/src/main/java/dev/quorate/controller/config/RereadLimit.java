@@ -2,7 +2,7 @@ package dev.quorate.controller.config;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ConfigRecord;
-import dev.quorate.node.config.ConfigChanges;
+import dev.quorate.node.catalog.config.ConfigChanges;
 import java.util.Map;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData;

@@ -2,7 +2,7 @@ package dev.quorate.controller.credential;
 
 import dev.quorate.image.DelegationTokens;
 import dev.quorate.image.record.DelegationTokenRecord;
-import dev.quorate.node.credential.TokenHmac;
+import dev.quorate.node.catalog.credential.TokenHmac;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;

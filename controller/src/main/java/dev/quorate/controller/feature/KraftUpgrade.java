@@ -2,7 +2,7 @@ package dev.quorate.controller.feature;
 
 import dev.quorate.controller.Operations;
 import dev.quorate.controller.Voters;
-import dev.quorate.node.rpc.Call;
+import dev.quorate.node.protocol.Call;
 import org.apache.kafka.common.message.UpdateFeaturesRequestData;
 import org.apache.kafka.common.message.UpdateFeaturesResponseData;
 import org.apache.kafka.common.protocol.Errors;

@@ -3,7 +3,7 @@ package dev.quorate.controller.partition;
 import dev.quorate.controller.Command;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.MetadataRecord;
-import dev.quorate.node.replica.Head;
+import dev.quorate.node.role.Head;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

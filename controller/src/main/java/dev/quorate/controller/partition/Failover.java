@@ -6,7 +6,7 @@ import dev.quorate.image.PartitionScan;
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
-import dev.quorate.node.config.EffectiveConfigs;
+import dev.quorate.node.catalog.config.EffectiveConfigs;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.UnaryOperator;

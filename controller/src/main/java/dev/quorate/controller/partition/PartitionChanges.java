@@ -6,7 +6,7 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionChangeRecord;
-import dev.quorate.node.config.EffectiveConfigs;
+import dev.quorate.node.catalog.config.EffectiveConfigs;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

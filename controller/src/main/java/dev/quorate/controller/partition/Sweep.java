@@ -3,9 +3,9 @@ package dev.quorate.controller.partition;
 import dev.quorate.image.PartitionScan;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.MetadataRecord;
-import dev.quorate.node.config.EffectiveConfigs;
-import dev.quorate.node.replica.Decision;
-import dev.quorate.node.replica.Head;
+import dev.quorate.node.catalog.config.EffectiveConfigs;
+import dev.quorate.node.role.Decision;
+import dev.quorate.node.role.Head;
 import java.util.List;
 
 /** Applies one rule to partitions all over the cluster, in steps of bounded time and memory. It runs once. */

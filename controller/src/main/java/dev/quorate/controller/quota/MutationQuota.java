@@ -2,9 +2,9 @@ package dev.quorate.controller.quota;
 
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.image.record.QuotaEntity.Part;
-import dev.quorate.node.replica.Head;
-import dev.quorate.node.rpc.Request;
-import dev.quorate.node.settings.ControllerSettings;
+import dev.quorate.node.foundation.settings.ControllerSettings;
+import dev.quorate.node.protocol.Request;
+import dev.quorate.node.role.Head;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.quorate.controller.quota;
 
 import dev.quorate.image.record.QuotaEntity;
-import dev.quorate.node.config.ConfigErrors;
+import dev.quorate.node.catalog.config.ConfigErrors;
 import io.netty.util.NetUtil;
 import java.util.List;
 import org.apache.kafka.common.errors.InvalidRequestException;

@@ -3,8 +3,8 @@ package dev.quorate.controller.broker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.controller.ClusterFixture;
-import dev.quorate.node.recovery.Ancestry;
-import dev.quorate.node.recovery.Span;
+import dev.quorate.node.catalog.recovery.Ancestry;
+import dev.quorate.node.catalog.recovery.Span;
 import dev.quorate.raft.LogPosition;
 import java.util.List;
 import java.util.Set;

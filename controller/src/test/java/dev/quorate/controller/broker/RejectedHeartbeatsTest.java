@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.controller.partition.BrokerEpochs;
 import dev.quorate.image.MetadataImage;
-import dev.quorate.node.replica.Decision;
-import dev.quorate.node.replica.Head;
-import dev.quorate.node.rpc.Caller;
-import dev.quorate.node.rpc.Permissions;
-import dev.quorate.node.rpc.Request;
+import dev.quorate.node.protocol.Caller;
+import dev.quorate.node.protocol.Permissions;
+import dev.quorate.node.protocol.Request;
+import dev.quorate.node.role.Decision;
+import dev.quorate.node.role.Head;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.quorate.embedded;
 
 import dev.quorate.broker.ScratchDirectory;
-import dev.quorate.node.Node;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.settings.Roles;
+import dev.quorate.node.foundation.settings.Roles;
+import dev.quorate.node.role.Committed;
+import dev.quorate.node.role.Node;
 import dev.quorate.storage.Uuids;
 import java.util.HashMap;
 import java.util.List;

@@ -6,14 +6,14 @@ import dev.quorate.controller.Controller;
 import dev.quorate.image.Brokers;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.codec.RecordCodec;
-import dev.quorate.node.Node;
-import dev.quorate.node.Role;
-import dev.quorate.node.Server;
-import dev.quorate.node.feature.InitialFeatures;
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.settings.HostPort;
-import dev.quorate.node.settings.NodeSettings;
-import dev.quorate.node.settings.Roles;
+import dev.quorate.node.catalog.feature.InitialFeatures;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.Roles;
+import dev.quorate.node.replica.LiveNode;
+import dev.quorate.node.role.Node;
+import dev.quorate.node.role.Role;
 import dev.quorate.raft.VoterSet;
 import dev.quorate.storage.DirectoryFormatter;
 import dev.quorate.storage.Disk;
@@ -44,7 +44,7 @@ final class EmbeddedNode {
     private @Nullable Socket reservation;
 
     private @Nullable NodeSettings settings;
-    private volatile @Nullable Server server;
+    private volatile @Nullable LiveNode server;
     private @Nullable Broker broker;
 
     EmbeddedNode(int id, Roles role, Path parent) {
@@ -83,7 +83,7 @@ final class EmbeddedNode {
     void start() {
         if (server == null) {
             release();
-            server = Server.start(Objects.requireNonNull(settings), node -> List.of(roleOn(node)));
+            server = LiveNode.start(Objects.requireNonNull(settings), node -> List.of(roleOn(node)));
         }
     }
 
@@ -117,7 +117,7 @@ final class EmbeddedNode {
 
     /** Any thread may call. It ends a stop that is under way too. */
     void halt() {
-        Server running = server;
+        LiveNode running = server;
         if (running != null) {
             running.node().fail("The cluster has been closed.");
         }

@@ -1,7 +1,7 @@
 package dev.quorate.monitor.health;
 
-import dev.quorate.node.checkup.Checkup;
-import dev.quorate.node.quorum.ReplicaReport;
+import dev.quorate.node.role.checkup.Checkup;
+import dev.quorate.node.role.checkup.ReplicaReport;
 import java.util.Locale;
 import org.apache.kafka.common.message.DescribeQuorumResponseData;
 import org.apache.kafka.common.protocol.Errors;

@@ -2,9 +2,9 @@ package dev.quorate.monitor.health;
 
 import dev.quorate.monitor.health.Finding.Severity;
 import dev.quorate.monitor.health.Finding.Subject;
-import dev.quorate.node.checkup.Ailment;
-import dev.quorate.node.checkup.Checkup;
-import dev.quorate.node.checkup.SharedSettings;
+import dev.quorate.node.role.checkup.Ailment;
+import dev.quorate.node.role.checkup.Checkup;
+import dev.quorate.node.role.checkup.SharedSettings;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.quorate.monitor.health;
 
 import dev.quorate.monitor.health.Finding.Subject;
-import dev.quorate.node.checkup.Ailment;
+import dev.quorate.node.role.checkup.Ailment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.monitor.health.Finding.Severity;
 import dev.quorate.monitor.health.QuorumHealth.Verdict;
-import dev.quorate.node.checkup.Ailment;
-import dev.quorate.node.checkup.Checkup;
+import dev.quorate.node.role.checkup.Ailment;
+import dev.quorate.node.role.checkup.Checkup;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.RaftError;
 import dev.quorate.raft.RaftResponse.DescribeQuorum;

@@ -1,7 +1,7 @@
 package dev.quorate.harness;
 
 import dev.quorate.harness.ClusterNode.Role;
-import dev.quorate.node.feature.MetadataOnly;
+import dev.quorate.node.catalog.feature.MetadataOnly;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;

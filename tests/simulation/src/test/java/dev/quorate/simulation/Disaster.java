@@ -2,8 +2,8 @@ package dev.quorate.simulation;
 
 import dev.quorate.image.ImageChanges;
 import dev.quorate.image.MetadataImage;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.replica.LogReplay;
+import dev.quorate.node.replica.state.LogReplay;
+import dev.quorate.node.role.Committed;
 import dev.quorate.simulation.Coverage.Event;
 import dev.quorate.storage.ReadOnlyDirectory;
 import dev.quorate.storage.Snapshot;

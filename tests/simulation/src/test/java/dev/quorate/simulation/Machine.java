@@ -1,7 +1,7 @@
 package dev.quorate.simulation;
 
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.RaftStatus;
 import dev.quorate.raft.ReplicaKey;

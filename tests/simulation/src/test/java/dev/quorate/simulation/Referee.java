@@ -1,8 +1,8 @@
 package dev.quorate.simulation;
 
-import dev.quorate.node.NodeFailure;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.replica.Replica;
+import dev.quorate.node.role.Committed;
+import dev.quorate.node.role.NodeFailure;
+import dev.quorate.node.role.Replica;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.RaftStatus;
 import dev.quorate.raft.RaftStatus.State;

@@ -1,6 +1,6 @@
 package dev.quorate.simulation;
 
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.NodeSettings;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.quorate.simulation;
 
-import dev.quorate.node.rpc.Api;
-import dev.quorate.node.rpc.Call;
-import dev.quorate.node.rpc.Caller;
-import dev.quorate.node.rpc.Frames;
-import dev.quorate.node.rpc.Outcome;
-import dev.quorate.node.rpc.Permissions;
-import dev.quorate.node.rpc.Router;
+import dev.quorate.node.protocol.Api;
+import dev.quorate.node.protocol.Call;
+import dev.quorate.node.protocol.Caller;
+import dev.quorate.node.protocol.Frames;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.Permissions;
+import dev.quorate.node.protocol.Router;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.Objects;

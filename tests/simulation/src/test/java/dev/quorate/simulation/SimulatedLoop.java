@@ -1,6 +1,6 @@
 package dev.quorate.simulation;
 
-import dev.quorate.node.loop.Loop;
+import dev.quorate.node.foundation.loop.Loop;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicBoolean;

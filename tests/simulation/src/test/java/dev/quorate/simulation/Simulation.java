@@ -1,6 +1,6 @@
 package dev.quorate.simulation;
 
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.simulation.Coverage.Event;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -2,7 +2,7 @@ package dev.quorate.simulation;
 
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.codec.RecordCodec;
-import dev.quorate.node.feature.InitialFeatures;
+import dev.quorate.node.catalog.feature.InitialFeatures;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.raft.VersionRange;
 import dev.quorate.raft.Voter;

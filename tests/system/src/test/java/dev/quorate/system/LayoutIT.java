@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /** What each module must never touch. The module graph holds the rest. */
 class LayoutIT {
     private static final String[] SOCKETS = {
-        "io.netty.channel..", "io.netty.bootstrap..", "javax.net..", "dev.quorate.node.net.."
+        "io.netty.channel..", "io.netty.bootstrap..", "javax.net..", "dev.quorate.node.transport.."
     };
     private static final String SOCKET_CLASSES = "java\\.n(et|io\\.channels)\\.\\w*(Socket|Datagram|Selector)\\w*";
     private static final String FILE_CLASSES =

@@ -1,8 +1,8 @@
 package dev.quorate.tools.admin;
 
 import dev.quorate.image.MetadataImage;
-import dev.quorate.node.rpc.Api;
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.protocol.Api;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.ClusterClient;

@@ -1,6 +1,6 @@
 package dev.quorate.tools.audit;
 
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;

@@ -14,7 +14,7 @@ import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.image.record.RegisterControllerRecord;
 import dev.quorate.image.record.UserScramCredentialRecord;
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.ControlRecord;
 import dev.quorate.tools.source.Commit;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package dev.quorate.tools.cli;
 
-import dev.quorate.node.net.NettyNetwork;
-import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.transport.NettyNetwork;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.apache.kafka.common.protocol.Errors;

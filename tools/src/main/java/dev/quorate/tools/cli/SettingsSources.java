@@ -1,6 +1,6 @@
 package dev.quorate.tools.cli;
 
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.NodeSettings;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;

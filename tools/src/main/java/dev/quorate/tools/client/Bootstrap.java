@@ -1,6 +1,6 @@
 package dev.quorate.tools.client;
 
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.foundation.settings.HostPort;
 import java.util.List;
 
 /** The addresses that a tool starts from. */

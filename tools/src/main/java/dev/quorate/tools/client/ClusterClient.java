@@ -1,13 +1,13 @@
 package dev.quorate.tools.client;
 
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.rpc.Api;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Connection;
-import dev.quorate.node.rpc.Outcome;
-import dev.quorate.node.rpc.Tags;
-import dev.quorate.node.settings.HostPort;
-import dev.quorate.node.settings.RawSettings;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.foundation.settings.RawSettings;
+import dev.quorate.node.protocol.Api;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Connection;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.Tags;
 import dev.quorate.tools.cli.CommandException;
 import java.util.LinkedHashMap;
 import java.util.List;

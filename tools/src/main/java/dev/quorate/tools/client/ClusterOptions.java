@@ -1,9 +1,9 @@
 package dev.quorate.tools.client;
 
-import dev.quorate.node.settings.ConfigProviders;
-import dev.quorate.node.settings.HostPort;
-import dev.quorate.node.settings.SettingsException;
-import dev.quorate.node.settings.SettingsFile;
+import dev.quorate.node.foundation.settings.ConfigProviders;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.foundation.settings.SettingsException;
+import dev.quorate.node.foundation.settings.SettingsFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.quorate.tools.client;
 
-import dev.quorate.node.quorum.ReplicaReport;
-import dev.quorate.node.rpc.Outcome;
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.role.checkup.ReplicaReport;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

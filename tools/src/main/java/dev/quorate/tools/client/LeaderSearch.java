@@ -1,12 +1,12 @@
 package dev.quorate.tools.client;
 
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.quorum.ReplicaReport;
-import dev.quorate.node.rpc.Api;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.rpc.Outcome;
-import dev.quorate.node.rpc.Tags;
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.protocol.Api;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.role.checkup.ReplicaReport;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package dev.quorate.tools.client;
 
-import dev.quorate.node.net.NettyNetwork;
-import dev.quorate.node.rpc.Api;
-import dev.quorate.node.rpc.Connection;
-import dev.quorate.node.rpc.Outcome;
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.protocol.Api;
+import dev.quorate.node.protocol.Connection;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.transport.NettyNetwork;
 import dev.quorate.raft.Endpoint;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.quorate.tools.client;
 
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.foundation.settings.HostPort;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.message.DescribeQuorumResponseData;

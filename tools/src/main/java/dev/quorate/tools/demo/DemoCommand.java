@@ -1,6 +1,6 @@
 package dev.quorate.tools.demo;
 
-import dev.quorate.node.loop.Clock;
+import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.tools.Main;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Subcommand;

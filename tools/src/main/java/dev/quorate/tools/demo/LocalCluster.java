@@ -1,7 +1,7 @@
 package dev.quorate.tools.demo;
 
 import dev.quorate.broker.ScratchDirectory;
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.foundation.settings.HostPort;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.Main;
 import dev.quorate.tools.cli.CommandException;

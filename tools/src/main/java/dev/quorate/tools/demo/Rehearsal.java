@@ -1,7 +1,7 @@
 package dev.quorate.tools.demo;
 
-import dev.quorate.node.Server;
-import dev.quorate.node.net.NettyNetwork;
+import dev.quorate.node.replica.LiveNode;
+import dev.quorate.node.transport.NettyNetwork;
 import dev.quorate.tools.Main;
 import dev.quorate.tools.cli.ClientWarmUp;
 import dev.quorate.tools.cli.SettingsSources;
@@ -26,7 +26,7 @@ public final class Rehearsal {
         ClientWarmUp.beginIfNeeded("--bootstrap-controller");
         ClientWarmUp.await();
         LocalCluster cluster = LocalCluster.create();
-        Map<Integer, Server> nodes = new TreeMap<>();
+        Map<Integer, LiveNode> nodes = new TreeMap<>();
         Terminal terminal = Terminal.system();
         try (Tour tour = new Tour(cluster, terminal, () -> {})) {
             for (int id : cluster.addresses().keySet()) {
@@ -61,9 +61,9 @@ public final class Rehearsal {
             Main.run(terminal, "completion");
         } finally {
             // Brokers have the higher ids, and stop cleanly only while there is a quorum.
-            List<Server> started = new ArrayList<>(nodes.values());
+            List<LiveNode> started = new ArrayList<>(nodes.values());
             Collections.reverse(started);
-            started.forEach(Server::close);
+            started.forEach(LiveNode::close);
             cluster.delete();
         }
     }

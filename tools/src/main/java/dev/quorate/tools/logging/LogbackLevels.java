@@ -3,7 +3,7 @@ package dev.quorate.tools.logging;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
-import dev.quorate.node.config.LogLevels;
+import dev.quorate.node.catalog.config.LogLevels;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;

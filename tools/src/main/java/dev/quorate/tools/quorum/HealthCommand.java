@@ -4,7 +4,7 @@ import dev.quorate.monitor.health.Account;
 import dev.quorate.monitor.health.Accounts;
 import dev.quorate.monitor.health.Finding;
 import dev.quorate.monitor.health.QuorumHealth;
-import dev.quorate.node.loop.Clock;
+import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;

@@ -1,9 +1,9 @@
 package dev.quorate.tools.quorum;
 
 import dev.quorate.monitor.health.Account;
-import dev.quorate.node.rpc.Outcome;
-import dev.quorate.node.rpc.Tags;
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.Tags;
 import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.Survey;
 import java.util.ArrayList;

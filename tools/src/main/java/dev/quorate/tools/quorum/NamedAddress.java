@@ -1,6 +1,6 @@
 package dev.quorate.tools.quorum;
 
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.foundation.settings.HostPort;
 
 /** Where one of a controller's listeners is reached. */
 record NamedAddress(String listener, HostPort address) {

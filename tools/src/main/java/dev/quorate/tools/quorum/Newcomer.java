@@ -1,8 +1,8 @@
 package dev.quorate.tools.quorum;
 
-import dev.quorate.node.settings.HostPort;
-import dev.quorate.node.settings.Listener;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.foundation.settings.Listener;
+import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.MetaProperties;
 import dev.quorate.storage.Uuids;

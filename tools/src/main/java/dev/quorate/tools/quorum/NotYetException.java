@@ -1,6 +1,6 @@
 package dev.quorate.tools.quorum;
 
-import dev.quorate.node.loop.Clock;
+import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.tools.cli.CommandException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;

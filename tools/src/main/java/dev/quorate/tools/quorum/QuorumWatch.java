@@ -1,9 +1,9 @@
 package dev.quorate.tools.quorum;
 
 import dev.quorate.monitor.health.Replication;
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.rpc.Tags;
-import dev.quorate.node.wire.DescribeQuorumForm;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.raft.DescribeQuorumForm;
 import dev.quorate.raft.RaftResponse.DescribeQuorum;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.client.ClusterClient;

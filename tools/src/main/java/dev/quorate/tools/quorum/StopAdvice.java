@@ -2,7 +2,7 @@ package dev.quorate.tools.quorum;
 
 import dev.quorate.monitor.health.Finding;
 import dev.quorate.monitor.health.QuorumHealth;
-import dev.quorate.node.checkup.Checkup;
+import dev.quorate.node.role.checkup.Checkup;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.broker.BrokerPartitions;
 import dev.quorate.tools.cli.CommandException;

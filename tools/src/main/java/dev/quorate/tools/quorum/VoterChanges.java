@@ -1,9 +1,9 @@
 package dev.quorate.tools.quorum;
 
 import dev.quorate.monitor.health.Replication;
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.rpc.Api;
-import dev.quorate.node.rpc.Apis;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.protocol.Api;
+import dev.quorate.node.protocol.Apis;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.Refusals;

@@ -1,6 +1,6 @@
 package dev.quorate.tools.recover;
 
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import org.jspecify.annotations.Nullable;
 
 /**

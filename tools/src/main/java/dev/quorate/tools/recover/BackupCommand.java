@@ -1,6 +1,6 @@
 package dev.quorate.tools.recover;
 
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.ReadOnlyDirectory;

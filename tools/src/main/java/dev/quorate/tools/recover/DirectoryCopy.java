@@ -1,6 +1,6 @@
 package dev.quorate.tools.recover;
 
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.ElectionState;
 import dev.quorate.raft.History;
 import dev.quorate.raft.LogPosition;

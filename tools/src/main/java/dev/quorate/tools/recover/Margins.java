@@ -7,7 +7,7 @@ import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.ProducerIdsRecord;
 import dev.quorate.image.record.RegisterControllerRecord;
-import dev.quorate.node.recovery.Ancestry;
+import dev.quorate.node.catalog.recovery.Ancestry;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;

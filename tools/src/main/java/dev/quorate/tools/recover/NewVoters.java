@@ -1,10 +1,10 @@
 package dev.quorate.tools.recover;
 
 import dev.quorate.image.MetadataVersion;
-import dev.quorate.node.quorum.RaftConfigs;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.settings.HostPort;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.replica.raft.RaftConfigs;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.raft.VersionRange;

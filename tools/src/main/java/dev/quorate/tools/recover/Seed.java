@@ -1,6 +1,6 @@
 package dev.quorate.tools.recover;
 
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.Membership;
 import dev.quorate.raft.VoterSet;
 import java.util.UUID;

@@ -2,8 +2,8 @@ package dev.quorate.tools.recover;
 
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.codec.RecordEncoder;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.storage.DirectoryFormatter;

@@ -1,7 +1,7 @@
 package dev.quorate.tools.recover;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.Voter;
 import dev.quorate.raft.VoterSet;
 import dev.quorate.storage.Uuids;

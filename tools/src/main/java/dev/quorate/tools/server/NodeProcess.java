@@ -3,12 +3,12 @@ package dev.quorate.tools.server;
 import dev.quorate.broker.Broker;
 import dev.quorate.controller.Controller;
 import dev.quorate.monitor.Monitor;
-import dev.quorate.node.Role;
-import dev.quorate.node.Server;
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.net.NettyNetwork;
-import dev.quorate.node.settings.NodeSettings;
-import dev.quorate.node.settings.Roles;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.Roles;
+import dev.quorate.node.replica.LiveNode;
+import dev.quorate.node.role.Role;
+import dev.quorate.node.transport.NettyNetwork;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.StorageException;
 import dev.quorate.tools.cli.ExitCode;
@@ -29,7 +29,7 @@ public final class NodeProcess {
     private static final long STOP_LIMIT_MS = 30_000;
 
     private final NodeSettings settings;
-    private volatile @Nullable Server server;
+    private volatile @Nullable LiveNode server;
     private volatile boolean stopping;
     private volatile boolean failed;
 
@@ -38,11 +38,11 @@ public final class NodeProcess {
     }
 
     /** Starts a node in this JVM, with the roles that its settings name. */
-    public static Server start(NodeSettings settings) {
+    public static LiveNode start(NodeSettings settings) {
         if (settings.roles() != Roles.CONTROLLER) {
             Broker.checkDirectories(Disk.real(), settings);
         }
-        return Server.start(settings, node -> {
+        return LiveNode.start(settings, node -> {
             List<Role> roles = new ArrayList<>(List.of(new Monitor(node)));
             if (settings.roles().isController()) {
                 roles.add(new Controller(node));
@@ -69,7 +69,7 @@ public final class NodeProcess {
     private void runThroughRepairs() {
         long mayRepairFromMs = 0;
         while (!stopping) {
-            try (Server running = start(settings)) {
+            try (LiveNode running = start(settings)) {
                 server = running;
                 LOG.info(
                         "Node {} of cluster {} has started in {}",
@@ -94,7 +94,7 @@ public final class NodeProcess {
     /** A JVM that a signal ends exits with 143 unless it is halted, and a clean stop is a success. */
     private void stopAndHalt() {
         stopping = true;
-        Server running = server;
+        LiveNode running = server;
         if (running != null && !failed) {
             new Thread(this::haltWhenOverdue, "quorate-stop-limit").start();
             running.close();

@@ -1,6 +1,6 @@
 package dev.quorate.tools.shell;
 
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.source.LogGapException;
 import dev.quorate.tools.source.MetadataSource;

@@ -8,7 +8,7 @@ import dev.quorate.image.record.DelegationTokenRecord;
 import dev.quorate.image.record.Endpoint;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.audit.Describe;
 import dev.quorate.tools.audit.Fields;

@@ -1,7 +1,7 @@
 package dev.quorate.tools.source;
 
 import dev.quorate.image.record.Origin;
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.ControlRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

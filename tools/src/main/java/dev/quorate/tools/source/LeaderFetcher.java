@@ -1,10 +1,10 @@
 package dev.quorate.tools.source;
 
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.rpc.Outcome;
-import dev.quorate.node.wire.FetchForm;
-import dev.quorate.node.wire.FetchSnapshotForm;
-import dev.quorate.node.wire.WireForm;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.raft.FetchForm;
+import dev.quorate.node.protocol.raft.FetchSnapshotForm;
+import dev.quorate.node.protocol.raft.WireForm;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.RaftError;
 import dev.quorate.raft.RaftRequest;

@@ -1,7 +1,7 @@
 package dev.quorate.tools.source;
 
-import dev.quorate.node.settings.ConfigProviders;
-import dev.quorate.node.settings.SettingsFile;
+import dev.quorate.node.foundation.settings.ConfigProviders;
+import dev.quorate.node.foundation.settings.SettingsFile;
 import dev.quorate.tools.client.ClusterOptions;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.quorate.tools.source;
 
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.quorate.tools.source;
 
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

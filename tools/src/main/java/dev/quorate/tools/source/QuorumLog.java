@@ -1,6 +1,6 @@
 package dev.quorate.tools.source;
 
-import dev.quorate.node.loop.Clock;
+import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.RaftResponse;
 import dev.quorate.raft.RaftResponse.Fetched;

@@ -1,8 +1,8 @@
 package dev.quorate.tools.source;
 
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.RaftResponse;
 import dev.quorate.raft.RaftResponse.Fetched;

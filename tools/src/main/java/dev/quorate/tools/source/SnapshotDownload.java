@@ -1,7 +1,7 @@
 package dev.quorate.tools.source;
 
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.replica.LogReplay;
+import dev.quorate.node.replica.state.LogReplay;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.RaftResponse;
 import dev.quorate.storage.Disk;

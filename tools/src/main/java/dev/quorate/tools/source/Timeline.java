@@ -2,8 +2,8 @@ package dev.quorate.tools.source;
 
 import dev.quorate.image.codec.RecordCodec;
 import dev.quorate.image.record.Origin;
-import dev.quorate.node.replica.Committed;
-import dev.quorate.node.replica.LogReplay;
+import dev.quorate.node.replica.state.LogReplay;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.ControlRecord;
 import dev.quorate.storage.RecordBatch;
 import dev.quorate.storage.RecordCursor;

@@ -1,6 +1,6 @@
 package dev.quorate.tools.storage;
 
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.SettingsSources;
 import java.nio.file.Path;

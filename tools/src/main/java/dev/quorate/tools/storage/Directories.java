@@ -1,7 +1,7 @@
 package dev.quorate.tools.storage;
 
-import dev.quorate.node.NodeRuntime;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.replica.NodeRuntime;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.MetaProperties;
 import dev.quorate.storage.StorageException;

@@ -1,7 +1,7 @@
 package dev.quorate.tools.storage;
 
 import dev.quorate.image.MetadataVersion;
-import dev.quorate.node.feature.Feature;
+import dev.quorate.node.catalog.feature.Feature;
 import dev.quorate.tools.cli.CommandException;
 import java.util.Optional;
 

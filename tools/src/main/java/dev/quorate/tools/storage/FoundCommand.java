@@ -1,6 +1,6 @@
 package dev.quorate.tools.storage;
 
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.FoundingFiles;
 import dev.quorate.tools.cli.Confirmation;

@@ -1,8 +1,8 @@
 package dev.quorate.tools.storage;
 
-import dev.quorate.node.quorum.RaftConfigs;
-import dev.quorate.node.settings.HostPort;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.replica.raft.RaftConfigs;
 import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.raft.VersionRange;

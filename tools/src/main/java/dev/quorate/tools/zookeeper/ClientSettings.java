@@ -1,7 +1,7 @@
 package dev.quorate.tools.zookeeper;
 
-import dev.quorate.node.config.key.ValueType;
-import dev.quorate.node.settings.RawSettings;
+import dev.quorate.node.foundation.settings.RawSettings;
+import dev.quorate.node.foundation.settings.key.ValueType;
 import java.util.Map;
 import java.util.Set;
 import org.apache.zookeeper.client.ZKClientConfig;

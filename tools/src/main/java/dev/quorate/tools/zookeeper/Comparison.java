@@ -8,7 +8,7 @@ import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.DelegationTokenRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.UserScramCredentialRecord;
-import dev.quorate.node.acl.AclBindings;
+import dev.quorate.node.catalog.acl.AclBindings;
 import dev.quorate.tools.audit.Describe;
 import dev.quorate.tools.audit.Fields;
 import java.util.ArrayList;

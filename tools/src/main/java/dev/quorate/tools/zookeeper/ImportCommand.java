@@ -1,7 +1,7 @@
 package dev.quorate.tools.zookeeper;
 
 import dev.quorate.image.MetadataImage;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.raft.VoterSet;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.ExitCode;

@@ -1,8 +1,8 @@
 package dev.quorate.tools.zookeeper;
 
 import dev.quorate.image.MetadataVersion;
-import dev.quorate.node.config.key.ValueType;
-import dev.quorate.node.settings.SettingsFile;
+import dev.quorate.node.foundation.settings.SettingsFile;
+import dev.quorate.node.foundation.settings.key.ValueType;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.cli.CommandException;

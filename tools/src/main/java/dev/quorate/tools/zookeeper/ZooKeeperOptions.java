@@ -1,7 +1,7 @@
 package dev.quorate.tools.zookeeper;
 
-import dev.quorate.node.settings.ConfigProviders;
-import dev.quorate.node.settings.SettingsFile;
+import dev.quorate.node.foundation.settings.ConfigProviders;
+import dev.quorate.node.foundation.settings.SettingsFile;
 import dev.quorate.tools.cli.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quorate.broker.Broker;
 import dev.quorate.controller.Controller;
 import dev.quorate.monitor.Monitor;
-import dev.quorate.node.Node;
-import dev.quorate.node.NodeRuntime;
-import dev.quorate.node.Platform;
-import dev.quorate.node.Role;
-import dev.quorate.node.Server;
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.settings.NodeSettings;
-import dev.quorate.node.settings.Roles;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.Roles;
+import dev.quorate.node.replica.LiveNode;
+import dev.quorate.node.replica.NodeRuntime;
+import dev.quorate.node.role.Node;
+import dev.quorate.node.role.Platform;
+import dev.quorate.node.role.Role;
 import dev.quorate.tools.Invocation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -46,7 +46,7 @@ public final class LocalNode {
 
     private final int httpPort = reserve(0);
     private int port = reserve(0);
-    private Server server;
+    private LiveNode server;
     private CompletableFuture<Void> unstuck = CompletableFuture.completedFuture(null);
 
     LocalNode(int id, String roles, Path home) {
@@ -100,7 +100,7 @@ public final class LocalNode {
     public LocalNode start() {
         releasePorts();
         NodeSettings parsed = NodeSettings.of(settings);
-        server = Server.start(
+        server = LiveNode.start(
                 parsed,
                 faults.disk(),
                 Clock.SYSTEM,

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.ProducerIdsRecord;
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.storage.StorageDirectory;
 import dev.quorate.tools.Invocation;
 import dev.quorate.tools.cli.CommandException;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.RemoveTopicRecord;
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.tools.recover.Finding.Verdict;
 import dev.quorate.tools.source.DirectorySource;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.quorate.tools.recover;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
-import dev.quorate.node.recovery.Ancestry;
-import dev.quorate.node.recovery.Span;
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.catalog.recovery.Ancestry;
+import dev.quorate.node.catalog.recovery.Span;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.History;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.storage.StorageDirectory;

@@ -3,8 +3,8 @@ package dev.quorate.tools.recover;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.image.Topic;
-import dev.quorate.node.recovery.Ancestry;
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.catalog.recovery.Ancestry;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.recover.ModelCluster.Message;

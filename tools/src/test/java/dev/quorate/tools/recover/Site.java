@@ -13,7 +13,7 @@ import dev.quorate.image.record.ProducerIdsRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.image.record.TopicRecord;
-import dev.quorate.node.replica.Committed;
+import dev.quorate.node.role.Committed;
 import dev.quorate.raft.ControlRecord;
 import dev.quorate.raft.ElectionState;
 import dev.quorate.raft.Endpoint;

@@ -12,7 +12,7 @@ import dev.quorate.image.record.Directories;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.image.record.UserScramCredentialRecord;
-import dev.quorate.node.settings.AuthorizerSettings;
+import dev.quorate.node.foundation.settings.AuthorizerSettings;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.Invocation;
 import dev.quorate.tools.source.DirectorySource;

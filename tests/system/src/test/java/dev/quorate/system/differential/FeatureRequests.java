@@ -1,7 +1,7 @@
 package dev.quorate.system.differential;
 
 import dev.quorate.image.record.FeatureRange;
-import dev.quorate.node.feature.Feature;
+import dev.quorate.node.catalog.feature.Feature;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.Uuid;

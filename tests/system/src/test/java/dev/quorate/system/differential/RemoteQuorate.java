@@ -1,10 +1,10 @@
 package dev.quorate.system.differential;
 
 import dev.quorate.controller.Controller;
-import dev.quorate.node.NodeRuntime;
-import dev.quorate.node.Server;
-import dev.quorate.node.loop.Clock;
-import dev.quorate.node.settings.NodeSettings;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.replica.LiveNode;
+import dev.quorate.node.replica.NodeRuntime;
 import dev.quorate.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,7 +15,7 @@ import java.util.Map;
 public final class RemoteQuorate implements Clock {
     public static void main(String[] arguments) throws IOException {
         NodeSettings settings = NodeSettings.load(Path.of(arguments[0]), Map.of());
-        Server.start(
+        LiveNode.start(
                 settings,
                 Disk.real(),
                 new RemoteQuorate(),

@@ -1,6 +1,6 @@
 package dev.quorate.system.security;
 
-import dev.quorate.node.net.TestAuthority;
+import dev.quorate.node.transport.TestAuthority;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.HashMap;

@@ -9,7 +9,7 @@ import dev.quorate.harness.Kind;
 import dev.quorate.harness.Ports;
 import dev.quorate.harness.Processes;
 import dev.quorate.harness.Result;
-import dev.quorate.node.net.TestAuthority;
+import dev.quorate.node.transport.TestAuthority;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

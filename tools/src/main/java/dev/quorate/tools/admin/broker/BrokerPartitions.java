@@ -1,8 +1,8 @@
 package dev.quorate.tools.admin.broker;
 
-import dev.quorate.node.config.EffectiveConfigs;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.catalog.config.EffectiveConfigs;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.protocol.Apis;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.Batches;
 import dev.quorate.tools.admin.topic.TopicDirectory;

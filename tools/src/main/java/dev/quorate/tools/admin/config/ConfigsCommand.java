@@ -1,6 +1,6 @@
 package dev.quorate.tools.admin.config;
 
-import dev.quorate.node.settings.SettingsFile;
+import dev.quorate.node.foundation.settings.SettingsFile;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.ExitCode;

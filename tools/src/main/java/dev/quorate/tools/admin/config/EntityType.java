@@ -2,7 +2,7 @@ package dev.quorate.tools.admin.config;
 
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.QuotaEntity;
-import dev.quorate.node.config.ConfigSource;
+import dev.quorate.node.catalog.config.ConfigSource;
 
 /** What {@code --entity-type} can name. */
 enum EntityType {

@@ -1,13 +1,13 @@
 package dev.quorate.tools.admin.config;
 
 import dev.quorate.image.record.ConfigRecord;
-import dev.quorate.node.config.BrokerRules;
-import dev.quorate.node.config.ConfigChanges;
-import dev.quorate.node.config.ConfigErrors;
-import dev.quorate.node.config.key.ConfigKey;
-import dev.quorate.node.config.key.ConfigKeys;
-import dev.quorate.node.rpc.Apis;
-import dev.quorate.node.settings.HostPort;
+import dev.quorate.node.catalog.config.BrokerRules;
+import dev.quorate.node.catalog.config.ConfigChanges;
+import dev.quorate.node.catalog.config.ConfigErrors;
+import dev.quorate.node.foundation.settings.HostPort;
+import dev.quorate.node.foundation.settings.key.ConfigKey;
+import dev.quorate.node.foundation.settings.key.ConfigKeys;
+import dev.quorate.node.protocol.Apis;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.Batches;
 import dev.quorate.tools.admin.ConfigReader;

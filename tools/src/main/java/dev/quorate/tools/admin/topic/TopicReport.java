@@ -2,8 +2,8 @@ package dev.quorate.tools.admin.topic;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.image.record.ConfigRecord;
-import dev.quorate.node.config.ConfigSource;
-import dev.quorate.node.config.EffectiveConfigs;
+import dev.quorate.node.catalog.config.ConfigSource;
+import dev.quorate.node.catalog.config.EffectiveConfigs;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.Batches;

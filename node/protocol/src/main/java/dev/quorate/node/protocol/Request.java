@@ -1,0 +1,17 @@
+package dev.quorate.node.protocol;
+
+/** What a decision may know about a request. */
+public interface Request<Q> {
+    Q data();
+
+    short version();
+
+    Caller caller();
+
+    Permissions permissions();
+
+    /** Whether a broker passed it on in an Envelope. */
+    default boolean isForwarded() {
+        return false;
+    }
+}

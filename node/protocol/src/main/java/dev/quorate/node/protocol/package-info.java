@@ -1,0 +1,5 @@
+/** Kafka's requests and responses as typed calls, apart from how they travel. */
+@NullMarked
+package dev.quorate.node.protocol;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,154 @@
+package dev.quorate.node.replica;
+
+import dev.quorate.image.MetadataImage;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.foundation.loop.ThreadLoop;
+import dev.quorate.node.foundation.loop.Turns;
+import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.foundation.settings.SettingsAudit;
+import dev.quorate.node.role.Node;
+import dev.quorate.node.role.Platform;
+import dev.quorate.node.role.Role;
+import dev.quorate.node.transport.NettyNetwork;
+import dev.quorate.node.transport.security.Credentials;
+import dev.quorate.storage.Disk;
+import dev.quorate.storage.StorageException;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A node on real threads, sockets and files. */
+public final class LiveNode implements AutoCloseable {
+    private static final long FULL_DISK_RETRY_NANOS = 1_000_000_000;
+    private static final Logger LOG = LoggerFactory.getLogger(LiveNode.class);
+
+    private final NettyNetwork network;
+    private final List<ThreadLoop> workers = new ArrayList<>();
+    private final Platform platform;
+    private volatile @Nullable NodeRuntime runtime;
+    private boolean released;
+
+    private LiveNode(NodeSettings settings, Disk disk, Clock clock) {
+        // An embedded node may dial before it has opened, to learn the cluster's id.
+        network = NettyNetwork.forNode(
+                settings,
+                Credentials.of(
+                        () -> runtime == null
+                                ? MetadataImage.EMPTY
+                                : node().replica().credentials(),
+                        () -> runtime != null && node().replica().committed() != null),
+                this::fail);
+        platform = new Platform(
+                clock,
+                network.loop(),
+                timedWorker("quorate-state", clock),
+                worker("quorate-disk"),
+                worker("quorate-mark"),
+                worker("quorate-background"),
+                worker("quorate-queries"),
+                disk,
+                network,
+                new SecureRandom());
+    }
+
+    /** Returns once the listeners are open. While the disk is full it waits; any other failure leaves nothing running. */
+    public static LiveNode start(NodeSettings settings, Function<Node, List<? extends Role>> roles) {
+        for (SettingsAudit.Ignored ignored : SettingsAudit.ignored(settings.raw())) {
+            if (ignored.kind() != SettingsAudit.Kind.BROKER_ONLY) {
+                LOG.warn("The setting {} has no effect. {}", ignored.key(), ignored.reason());
+            }
+        }
+        return start(settings, Disk.real(), Clock.SYSTEM, platform -> openWhenThereIsRoom(settings, platform), roles);
+    }
+
+    /** For a node that is embedded in another program. */
+    public static LiveNode start(
+            NodeSettings settings,
+            Disk disk,
+            Clock clock,
+            Function<Platform, NodeRuntime> open,
+            Function<Node, List<? extends Role>> roles) {
+        var server = new LiveNode(settings, disk, clock);
+        try {
+            NodeRuntime opened = open.apply(server.platform);
+            server.runtime = opened;
+            opened.start(roles.apply(opened.node()));
+            return server;
+        } catch (RuntimeException e) {
+            server.release();
+            throw e;
+        }
+    }
+
+    private static NodeRuntime openWhenThereIsRoom(NodeSettings settings, Platform platform) {
+        for (boolean first = true; ; first = false) {
+            try {
+                return NodeRuntime.open(settings, platform);
+            } catch (StorageException e) {
+                if (e.kind() != StorageException.Kind.FULL
+                        || Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+                if (first) {
+                    LOG.error("{}. This node starts as soon as there is room.", e.getMessage());
+                }
+                LockSupport.parkNanos(FULL_DISK_RETRY_NANOS);
+            }
+        }
+    }
+
+    private ThreadLoop worker(String name) {
+        return own(new ThreadLoop(name, this::fail));
+    }
+
+    private ThreadLoop timedWorker(String name, Clock clock) {
+        return own(new ThreadLoop(name, this::fail, new Turns(name, clock)));
+    }
+
+    private ThreadLoop own(ThreadLoop worker) {
+        workers.add(worker);
+        return worker;
+    }
+
+    private void fail(Throwable cause) {
+        Objects.requireNonNull(runtime).fail(cause);
+    }
+
+    public Node node() {
+        return Objects.requireNonNull(runtime).node();
+    }
+
+    /** Completes when the node has stopped, and fails with the cause if it had to. Call {@link #close} either way. */
+    public CompletableFuture<Void> termination() {
+        return Objects.requireNonNull(runtime).termination();
+    }
+
+    /** Stops the node cleanly if it still runs, and ends its threads. Not for one of those threads to call. */
+    @Override
+    public void close() {
+        Objects.requireNonNull(runtime)
+                .stop()
+                .exceptionally(reportedByTermination -> null)
+                .join();
+        release();
+    }
+
+    private synchronized void release() {
+        if (!released) {
+            released = true;
+            network.close();
+            workers.forEach(ThreadLoop::close);
+            NodeRuntime opened = runtime;
+            if (opened != null) {
+                opened.release();
+            }
+        }
+    }
+}

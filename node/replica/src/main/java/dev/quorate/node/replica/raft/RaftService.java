@@ -1,0 +1,249 @@
+package dev.quorate.node.replica.raft;
+
+import dev.quorate.image.record.RegisterControllerRecord;
+import dev.quorate.node.foundation.loop.Loop;
+import dev.quorate.node.protocol.Access;
+import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Call;
+import dev.quorate.node.protocol.Caller;
+import dev.quorate.node.protocol.Router;
+import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.raft.AddVoterForm;
+import dev.quorate.node.protocol.raft.BeginEpochForm;
+import dev.quorate.node.protocol.raft.DescribeQuorumForm;
+import dev.quorate.node.protocol.raft.EndEpochForm;
+import dev.quorate.node.protocol.raft.FetchForm;
+import dev.quorate.node.protocol.raft.FetchSnapshotForm;
+import dev.quorate.node.protocol.raft.RaftWire;
+import dev.quorate.node.protocol.raft.RemoveVoterForm;
+import dev.quorate.node.protocol.raft.UpdateVoterForm;
+import dev.quorate.node.protocol.raft.VoteForm;
+import dev.quorate.node.protocol.raft.WireForm;
+import dev.quorate.node.replica.checkup.Examiner;
+import dev.quorate.node.replica.recovery.HoldBack;
+import dev.quorate.node.role.Committed;
+import dev.quorate.node.role.Decision;
+import dev.quorate.node.role.Head;
+import dev.quorate.node.role.Proposal;
+import dev.quorate.node.role.Replica;
+import dev.quorate.node.role.checkup.ReplicaReport;
+import dev.quorate.raft.Endpoint;
+import dev.quorate.raft.Leadership;
+import dev.quorate.raft.RaftConfig;
+import dev.quorate.raft.RaftError;
+import dev.quorate.raft.RaftRequest;
+import dev.quorate.raft.RaftResponse;
+import dev.quorate.raft.RaftStatus;
+import dev.quorate.raft.Responder;
+import dev.quorate.raft.Stamp;
+import dev.quorate.raft.Voter;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.message.AddRaftVoterRequestData;
+import org.apache.kafka.common.message.AddRaftVoterResponseData;
+import org.apache.kafka.common.message.DescribeQuorumRequestData;
+import org.apache.kafka.common.message.DescribeQuorumResponseData;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** Serves Raft's APIs: hands each request to Raft and each answer back. It runs on the Raft loop. */
+final class RaftService {
+    private static final Access PEERS = Access.onCluster(AclOperation.CLUSTER_ACTION);
+    private static final Access OPERATORS = Access.onCluster(AclOperation.ALTER);
+
+    /** Kafka repeats a refused fetch at once. */
+    private static final int HELD_BACK_PAUSE_MS = 250;
+
+    private final RaftConfig config;
+    private final String clusterId;
+    private final Loop raftLoop;
+    private final Consumer<RaftInput> input;
+    private final Supplier<RaftStatus> status;
+    private final Replica replica;
+    private final Examiner examiner;
+    private final HoldBack holdBack;
+    private final Complaints complaints = new Complaints();
+    private final StampTags stampTags = new StampTags();
+
+    RaftService(
+            RaftConfig config,
+            String clusterId,
+            Loop raftLoop,
+            Consumer<RaftInput> input,
+            Supplier<RaftStatus> status,
+            Replica replica,
+            Examiner examiner,
+            HoldBack holdBack) {
+        this.config = config;
+        this.clusterId = clusterId;
+        this.raftLoop = raftLoop;
+        this.input = input;
+        this.status = status;
+        this.replica = replica;
+        this.examiner = examiner;
+        this.holdBack = holdBack;
+    }
+
+    void mount(Router router) {
+        serve(router, PEERS, new FetchForm());
+        serve(router, PEERS, new FetchSnapshotForm());
+        serve(router, PEERS, new VoteForm());
+        serve(router, PEERS, new BeginEpochForm());
+        serve(router, PEERS, new EndEpochForm());
+        serve(router, PEERS, new UpdateVoterForm());
+        for (boolean dryRun : new boolean[] {false, true}) {
+            serve(router, OPERATORS, new AddVoterForm(dryRun));
+            serve(router, OPERATORS, new RemoveVoterForm(dryRun));
+        }
+        router.serve(Apis.DESCRIBE_QUORUM, Access.onCluster(AclOperation.DESCRIBE), this::describe);
+        router.serve(Apis.TRANSFER_LEADERSHIP, OPERATORS, this::transferLeadership);
+    }
+
+    private <M extends RaftRequest, A extends RaftResponse, Q extends ApiMessage, R extends ApiMessage> void serve(
+            Router router, Access access, WireForm<M, A, Q, R> form) {
+        router.serve(form.api(), access, call -> handle(form, call, call::reply));
+    }
+
+    @SuppressWarnings("unchecked") // Raft answers each kind of request with the kind of response that its form names.
+    private <M extends RaftRequest, A extends RaftResponse, Q extends ApiMessage, R extends ApiMessage> void handle(
+            WireForm<M, A, Q, R> form, Call<Q, R> call, Consumer<R> reply) {
+
+        if (refusedAsForeign(call, form.clusterId(call.data()))) {
+            return;
+        }
+        M request = form.readRequest(call.data(), call.version());
+        if (request == null) {
+            call.refuse(Errors.INVALID_REQUEST, "Only partition 0 of " + RaftWire.TOPIC + " is served here.");
+            return;
+        }
+        Responder responder = (response, stamp) -> {
+            R data = response.error() == RaftError.INCONSISTENT_CLUSTER_ID
+                    ? form.api().refusal(call, Errors.INCONSISTENT_CLUSTER_ID, "The histories of the two logs differ.")
+                    : form.writeResponse((A) response, leaderFor(call.caller(), response.leadership()), call.version());
+            if (form.api().isFlexible(call.version())) {
+                stampTags.put(data, stamp);
+            }
+            reply.accept(data);
+        };
+        Stamp stamp = stampTags.find(call.data());
+        input.accept((raft, nowMs) -> {
+            RaftResponse refusal = request instanceof RaftRequest.Fetch fetch ? screen(fetch, stamp, nowMs) : null;
+            if (refusal == null) {
+                raft.handle(withEndpoints(request), stamp, responder, nowMs);
+            } else {
+                raftLoop.schedule(HELD_BACK_PAUSE_MS, () -> responder.respond(refusal, Stamp.ABSENT));
+            }
+        });
+    }
+
+    private @Nullable RaftResponse screen(RaftRequest.Fetch fetch, Stamp stamp, long nowMs) {
+        RaftStatus now = status.get();
+        return holdBack.screen(
+                fetch,
+                stamp.condition() == Stamp.Condition.UNSTATED,
+                new HoldBack.Quorum(now.logStartOffset(), now.membership(), now.leadership()),
+                replica.committed(),
+                nowMs);
+    }
+
+    private <Q extends ApiMessage, R extends ApiMessage> boolean refusedAsForeign(
+            Call<Q, R> call, @Nullable String theirs) {
+        if (theirs == null || theirs.equals(clusterId)) {
+            return false;
+        }
+        complaints.about(
+                "A node at " + call.caller().address().getHostAddress(), Complaints.otherCluster(theirs, clusterId));
+        R refusal = call.api()
+                .refusal(
+                        call, Errors.INCONSISTENT_CLUSTER_ID, "This is cluster " + clusterId + ", not " + theirs + ".");
+        if (call.api().isFlexible(call.version())) {
+            Tags.CLUSTER_ID.put(refusal, clusterId.getBytes(StandardCharsets.UTF_8));
+        }
+        call.reply(refusal);
+        return true;
+    }
+
+    /** A caller can use only the listener that it came in on. */
+    private @Nullable Endpoint leaderFor(Caller caller, Leadership leadership) {
+        if (caller.listenerName().equals(config.listener())) {
+            return leadership.endpoint();
+        }
+        Voter leader = status.get().membership().voters().find(leadership.leaderId());
+        List<Endpoint> known = leadership.leaderId() == config.self().id()
+                ? config.endpoints()
+                : leader == null ? List.of() : leader.endpoints();
+        Endpoint chosen = Endpoint.choose(known, caller.listenerName());
+        return chosen != null && chosen.listener().equals(caller.listenerName()) ? chosen : null;
+    }
+
+    /** A controller that is added by its id alone listens where its registration says. */
+    private RaftRequest withEndpoints(RaftRequest request) {
+        if (!(request instanceof RaftRequest.AddVoter add) || !add.endpoints().isEmpty()) {
+            return request;
+        }
+        Committed committed = replica.committed();
+        RegisterControllerRecord registration = committed == null
+                ? null
+                : committed.image().controllers().get(add.voter().id());
+        if (registration == null) {
+            return request;
+        }
+        List<Endpoint> endpoints = new ArrayList<>();
+        registration
+                .endpoints()
+                .forEach(each -> endpoints.add(new Endpoint(each.listener(), each.host(), each.port())));
+        return new RaftRequest.AddVoter(add.voter(), endpoints, add.timeoutMs(), add.ackWhenCommitted(), add.dryRun());
+    }
+
+    private void describe(Call<DescribeQuorumRequestData, DescribeQuorumResponseData> call) {
+        if (Tags.COMMITTED_OFFSET.find(call.data()) == null) {
+            describe(call, OptionalLong.empty());
+            return;
+        }
+        replica.proposeSmall(new Proposal<Boolean>() {
+            @Override
+            public Decision<Boolean> decide(Head head) {
+                return Decision.answer(true);
+            }
+
+            @Override
+            public void complete(Boolean reply, long endOffset) {
+                raftLoop.execute(() -> describe(call, OptionalLong.of(endOffset)));
+            }
+
+            @Override
+            public void fail(Errors error, String message) {
+                call.refuse(error, message);
+            }
+        });
+    }
+
+    private void describe(Call<DescribeQuorumRequestData, DescribeQuorumResponseData> call, OptionalLong readOffset) {
+        handle(new DescribeQuorumForm(), call, response -> {
+            RaftStatus now = status.get();
+            if (response.nodes().isEmpty()) {
+                DescribeQuorumForm.listNodes(response, now.membership().voters(), call.version());
+            }
+            ReplicaReport.of(config.self().id(), now).attachTo(response);
+            readOffset.ifPresent(offset -> Tags.COMMITTED_OFFSET.putLong(response, offset));
+            examiner.reply(call, response);
+        });
+    }
+
+    private void transferLeadership(Call<AddRaftVoterRequestData, AddRaftVoterResponseData> call) {
+        AddRaftVoterRequestData request = call.data();
+        if (!refusedAsForeign(call, request.clusterId())) {
+            input.accept((raft, nowMs) -> raft.transferLeadership(
+                    request.voterId(),
+                    request.timeoutMs(),
+                    verdict -> call.reply(new AddVoterForm(false).writeResponse(verdict, null, call.version())),
+                    nowMs));
+        }
+    }
+}

@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.quorate</groupId>
+    <artifactId>quorate-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>quorate-node-role</artifactId>
+  <description>The interfaces through which a controller, a broker and the monitor see their node.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.quorate</groupId>
+      <artifactId>quorate-node-catalog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.quorate</groupId>
+      <artifactId>quorate-node-foundation</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,25 @@
+package dev.quorate.node.role;
+
+import dev.quorate.node.protocol.Router;
+import dev.quorate.node.role.checkup.Vitals;
+import dev.quorate.raft.Leadership;
+import dev.quorate.raft.RaftResponse;
+import dev.quorate.raft.RaftStatus;
+import java.util.function.Consumer;
+
+/** This node's place in the Raft quorum, as its roles see it. Any thread may call. */
+public interface Quorum {
+    /** As of the Raft loop's last turn. */
+    RaftStatus status();
+
+    Vitals vitals();
+
+    /** Called on the Raft loop when the epoch or the leader changes. Only before the node starts. */
+    void addListener(Consumer<Leadership> listener);
+
+    /** Serves Raft's own APIs on a controller's listeners. */
+    void mount(Router router);
+
+    /** Raises {@code kraft.version} to 1, and reports on the Raft loop once that has committed or been refused. */
+    void upgradeKraftVersion(boolean validateOnly, Consumer<RaftResponse.Verdict> whenDone);
+}

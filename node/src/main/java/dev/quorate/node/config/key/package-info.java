@@ -1,5 +1,0 @@
-/** The config keys of Kafka 4.4, with their types, defaults and allowed values. */
-@NullMarked
-package dev.quorate.node.config.key;
-
-import org.jspecify.annotations.NullMarked;

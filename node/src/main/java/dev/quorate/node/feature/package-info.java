@@ -1,5 +1,0 @@
-/** The features that a cluster can finalize, and the levels that this build supports. */
-@NullMarked
-package dev.quorate.node.feature;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Requests to the active controller, wherever it is now. */
-@NullMarked
-package dev.quorate.node.leader;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Time and threads, as seams that the simulator replaces. */
-@NullMarked
-package dev.quorate.node.loop;
-
-import org.jspecify.annotations.NullMarked;

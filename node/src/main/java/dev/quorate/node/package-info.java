@@ -1,5 +1,0 @@
-/** What every Quorate process shares. */
-@NullMarked
-package dev.quorate.node;
-
-import org.jspecify.annotations.NullMarked;

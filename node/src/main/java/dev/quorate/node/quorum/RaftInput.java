@@ -1,9 +1,0 @@
-package dev.quorate.node.quorum;
-
-import dev.quorate.raft.Raft;
-
-/** Something that has happened to Raft. */
-@FunctionalInterface
-interface RaftInput {
-    void applyTo(Raft raft, long nowMs);
-}

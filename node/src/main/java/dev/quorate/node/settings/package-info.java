@@ -1,5 +1,0 @@
-/** A node's settings file, read under Kafka's names into one small record for each area. */
-@NullMarked
-package dev.quorate.node.settings;
-
-import org.jspecify.annotations.NullMarked;

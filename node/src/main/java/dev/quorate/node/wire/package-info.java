@@ -1,5 +1,0 @@
-/** Raft's messages in the form of Kafka's RPCs, one class for each. */
-@NullMarked
-package dev.quorate.node.wire;
-
-import org.jspecify.annotations.NullMarked;

@@ -147,8 +147,10 @@ final class Quorum {
     Quorum flipBit(int id, long offset) {
         TestNode node = kill(id).node(id);
         LogPosition end = new LogPosition(node.log.endOffset(), node.log.lastEpoch());
+        // As on a real disk, further damage never lowers a ceiling, and an unknown one stays unknown.
+        LogPosition earlier = node.store.repairReason() == null ? end : node.store.repairCeiling;
         damage(id, offset);
-        node.store.repairCeiling = end;
+        node.store.repairCeiling = earlier == null || earlier.compareTo(end) > 0 ? earlier : end;
         return this;
     }
 

@@ -29,6 +29,7 @@
     <module>controller</module>
     <module>broker-observer</module>
     <module>monitor</module>
+    <module>server</module>
     <module>library</module>
     <module>library/observer</module>
     <module>library/embedded</module>
@@ -125,6 +126,11 @@
       <dependency>
         <groupId>dev.quorate</groupId>
         <artifactId>quorate-controller</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quorate</groupId>
+        <artifactId>quorate-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

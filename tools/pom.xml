@@ -19,11 +19,7 @@
     </dependency>
     <dependency>
       <groupId>dev.quorate</groupId>
-      <artifactId>quorate-controller</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.quorate</groupId>
-      <artifactId>quorate-broker-observer</artifactId>
+      <artifactId>quorate-server</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -19,11 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.quorate</groupId>
-      <artifactId>quorate-broker-observer</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.quorate</groupId>
-      <artifactId>quorate-controller</artifactId>
+      <artifactId>quorate-server</artifactId>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

@@ -6,12 +6,12 @@ import dev.quorate.broker.forward.ControllerVersions;
 import dev.quorate.broker.forward.Envelopes;
 import dev.quorate.broker.forward.ForwardedApis;
 import dev.quorate.broker.forward.Forwarder;
-import dev.quorate.broker.lifecycle.Enrolment;
+import dev.quorate.broker.lifecycle.BrokerMembership;
 import dev.quorate.broker.lifecycle.IsrKeeper;
-import dev.quorate.broker.lifecycle.PartitionData;
+import dev.quorate.broker.lifecycle.StoredMessagesCheck;
 import dev.quorate.broker.serve.CachedApis;
 import dev.quorate.broker.serve.CachedRoutes;
-import dev.quorate.broker.serve.Identity;
+import dev.quorate.broker.serve.ServingNode;
 import dev.quorate.broker.work.CallRunner;
 import dev.quorate.image.Brokers;
 import dev.quorate.image.record.Endpoint;
@@ -44,7 +44,7 @@ public final class Broker implements Role {
 
     private final Node node;
     private final long heapBytes;
-    private @Nullable Enrolment enrolment;
+    private @Nullable BrokerMembership enrolment;
 
     public Broker(Node node) {
         this(node, Runtime.getRuntime().maxMemory());
@@ -59,7 +59,7 @@ public final class Broker implements Role {
     public static void checkDirectories(Disk disk, NodeSettings settings) {
         MetaProperties first = null;
         for (Path directory : settings.directories().all()) {
-            PartitionData.refuseIfPresent(disk, directory);
+            StoredMessagesCheck.refuseIfPresent(disk, directory);
             MetaProperties meta = MetaProperties.read(disk, directory);
             if (meta != null) {
                 first = Objects.requireNonNullElse(first, meta);
@@ -75,7 +75,7 @@ public final class Broker implements Role {
 
         List<Endpoint> endpoints = serveClients();
         if (settings.roles().isBroker()) {
-            enrolment = new Enrolment(node, endpoints);
+            enrolment = new BrokerMembership(node, endpoints);
             Platform platform = node.platform();
             node.replica()
                     .addListener(new IsrKeeper(
@@ -96,7 +96,7 @@ public final class Broker implements Role {
     private List<Endpoint> serveClients() {
         NodeSettings settings = node.settings();
         Map<String, Endpoint> standIns = new ConcurrentHashMap<>();
-        Router router = router(new Identity(
+        Router router = router(new ServingNode(
                 node.clusterId(), settings.nodeId(), settings.broker().rack().orElse(null), standIns));
         var endpoints = new ArrayList<Endpoint>();
         for (Listener listener : settings.listeners().forClients()) {
@@ -113,7 +113,7 @@ public final class Broker implements Role {
         return endpoints;
     }
 
-    private Router router(Identity self) {
+    private Router router(ServingNode self) {
         Platform platform = node.platform();
         LeaderChannel channel = node.leaderChannel();
         int timeoutMs = node.settings().broker().requestTimeoutMs();

@@ -18,16 +18,16 @@ import java.util.function.Consumer;
  * }</pre>
  */
 public final class ClusterObserver implements AutoCloseable {
-    private final Tail tail;
+    private final ObserverRole tail;
     private final Runnable release;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    ClusterObserver(Tail tail, Runnable release) {
+    ClusterObserver(ObserverRole tail, Runnable release) {
         this.tail = tail;
         this.release = release;
     }
 
-    Tail tail() {
+    ObserverRole tail() {
         return tail;
     }
 

@@ -61,7 +61,7 @@ public final class ObserverBuilder {
      * @throws ObserverException if a setting is wrong, the directory cannot be used, or the time runs out
      */
     public ClusterObserver open() {
-        return Opening.open(plan(0), Optional.empty());
+        return ObserverStartup.open(plan(0), Optional.empty());
     }
 
     /**
@@ -78,7 +78,7 @@ public final class ObserverBuilder {
         }
         List<Endpoint> endpoints =
                 addresses.stream().map(ObserverBuilder::endpointOf).toList();
-        return new RegisteredBroker(Opening.open(plan(brokerId), Optional.of(endpoints)));
+        return new RegisteredBroker(ObserverStartup.open(plan(brokerId), Optional.of(endpoints)));
     }
 
     private static Endpoint endpointOf(Address address) {
@@ -95,7 +95,7 @@ public final class ObserverBuilder {
                 SecurityProtocol.forName(address.securityProtocol()).id);
     }
 
-    private Plan plan(int nodeId) {
-        return new Plan(controllers, nodeId, clusterId, directory, openTimeout, Map.copyOf(settings));
+    private ObserverOptions plan(int nodeId) {
+        return new ObserverOptions(controllers, nodeId, clusterId, directory, openTimeout, Map.copyOf(settings));
     }
 }

@@ -3,7 +3,7 @@ package dev.quorate.observer;
 import dev.quorate.broker.lifecycle.IsrChange;
 import dev.quorate.broker.lifecycle.Registration;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.protocol.leader.Lane;
+import dev.quorate.node.protocol.leader.TrafficClass;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -20,7 +20,7 @@ import org.apache.kafka.common.protocol.Errors;
  */
 public final class RegisteredBroker implements AutoCloseable {
     private final ClusterObserver observer;
-    private final Tail tail;
+    private final ObserverRole tail;
     private final Registration registration;
 
     RegisteredBroker(ClusterObserver observer) {
@@ -77,7 +77,7 @@ public final class RegisteredBroker implements AutoCloseable {
         int timeoutMs = tail.node().settings().broker().requestTimeoutMs();
         var request = IsrChange.request(id(), tail.enrolment().lifecycle().epoch(), List.of(change), timeoutMs);
         var outcome = new CompletableFuture<Outcome<AlterPartitionResponseData>>();
-        tail.node().leaderChannel().send(Lane.FORWARDING, request, outcome::complete);
+        tail.node().leaderChannel().send(TrafficClass.FORWARDING, request, outcome::complete);
         return Waits.handOut(tail.inTime(outcome.thenApply(RegisteredBroker::verdict)));
     }
 

@@ -6,16 +6,17 @@ import dev.quorate.controller.broker.Registrations;
 import dev.quorate.controller.broker.RejectedHeartbeats;
 import dev.quorate.controller.broker.SessionExpiry;
 import dev.quorate.controller.broker.Sessions;
-import dev.quorate.controller.partition.Departures;
+import dev.quorate.controller.decision.Operations;
 import dev.quorate.controller.partition.DirectoryAssignments;
 import dev.quorate.controller.partition.Elections;
 import dev.quorate.controller.partition.Failover;
 import dev.quorate.controller.partition.IsrUpdates;
+import dev.quorate.controller.partition.PendingEvictions;
 import dev.quorate.controller.partition.Reassignments;
 import dev.quorate.controller.quota.MutationQuota;
+import dev.quorate.controller.topic.PartitionCreation;
 import dev.quorate.controller.topic.TopicCreation;
 import dev.quorate.controller.topic.TopicDeletion;
-import dev.quorate.controller.topic.TopicGrowth;
 import dev.quorate.node.catalog.config.EffectiveConfigs;
 import dev.quorate.node.foundation.settings.ControllerSettings;
 import dev.quorate.node.foundation.settings.NodeSettings;
@@ -34,10 +35,10 @@ final class ClusterOperations {
 
     static void mount(Operations operations, ControllerContext context) {
         var configs = new EffectiveConfigs(context.settings());
-        var departures = new Departures();
-        mountBrokers(operations, context, new Failover(configs, departures));
-        mountPartitions(operations, context.settings().controller(), configs, departures);
-        mountTopics(operations, context, departures);
+        var evictions = new PendingEvictions();
+        mountBrokers(operations, context, new Failover(configs, evictions));
+        mountPartitions(operations, context.settings().controller(), configs, evictions);
+        mountTopics(operations, context, evictions);
     }
 
     private static void mountBrokers(Operations operations, ControllerContext context, Failover failover) {
@@ -64,17 +65,17 @@ final class ClusterOperations {
     }
 
     private static void mountPartitions(
-            Operations operations, ControllerSettings settings, EffectiveConfigs configs, Departures departures) {
-        operations.command(Apis.ALTER_PARTITION, FROM_BROKER, departures.heededBy(new IsrUpdates(configs)::alter));
+            Operations operations, ControllerSettings settings, EffectiveConfigs configs, PendingEvictions evictions) {
+        operations.command(Apis.ALTER_PARTITION, FROM_BROKER, evictions.foreseenBy(new IsrUpdates(configs)::alter));
         operations.command(
                 Apis.ASSIGN_REPLICAS_TO_DIRS,
                 FROM_BROKER,
-                departures.heededBy(new DirectoryAssignments(configs)::assign));
+                evictions.foreseenBy(new DirectoryAssignments(configs)::assign));
         operations.command(
-                Apis.ALTER_PARTITION_REASSIGNMENTS, ALTER, departures.heededBy(new Reassignments(configs)::alter));
+                Apis.ALTER_PARTITION_REASSIGNMENTS, ALTER, evictions.foreseenBy(new Reassignments(configs)::alter));
         operations.query(Apis.LIST_PARTITION_REASSIGNMENTS, DESCRIBE, Reassignments::list);
 
-        var elections = new Elections(configs, departures);
+        var elections = new Elections(configs, evictions);
         operations.command(Apis.ELECT_LEADERS, ALTER, elections::elect);
         operations.every(settings.uncleanLeaderElectionIntervalMs(), elections::electUncleanWhereAllowed);
         if (settings.autoLeaderRebalance()) {
@@ -82,17 +83,17 @@ final class ClusterOperations {
         }
     }
 
-    private static void mountTopics(Operations operations, ControllerContext context, Departures departures) {
+    private static void mountTopics(Operations operations, ControllerContext context, PendingEvictions evictions) {
         NodeSettings settings = context.settings();
         var quota = new MutationQuota(settings.controller());
         operations.command(
                 Apis.CREATE_TOPICS,
                 Access.PER_RESOURCE,
-                departures.heededBy(new TopicCreation(settings, context.policies(), quota, context.random())));
+                evictions.foreseenBy(new TopicCreation(settings, context.policies(), quota, context.random())));
         operations.command(
                 Apis.CREATE_PARTITIONS,
                 Access.PER_RESOURCE,
-                departures.heededBy(new TopicGrowth(quota, context.random())));
+                evictions.foreseenBy(new PartitionCreation(quota, context.random())));
         operations.command(Apis.DELETE_TOPICS, Access.PER_RESOURCE, new TopicDeletion(settings.controller(), quota));
     }
 }

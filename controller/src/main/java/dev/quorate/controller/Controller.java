@@ -1,7 +1,10 @@
 package dev.quorate.controller;
 
-import dev.quorate.node.foundation.settings.AuthorizerSettings;
-import dev.quorate.node.foundation.settings.ControllerSettings;
+import dev.quorate.controller.decision.Operations;
+import dev.quorate.controller.decision.Policies;
+import dev.quorate.controller.decision.Voters;
+import dev.quorate.controller.dispatch.Dispatcher;
+import dev.quorate.controller.dispatch.EnvelopeHandler;
 import dev.quorate.node.foundation.settings.HostPort;
 import dev.quorate.node.foundation.settings.Listener;
 import dev.quorate.node.protocol.Access;
@@ -12,7 +15,6 @@ import dev.quorate.node.protocol.Router;
 import dev.quorate.node.protocol.raft.RaftWire;
 import dev.quorate.node.role.HeapReport;
 import dev.quorate.node.role.Node;
-import dev.quorate.node.role.Platform;
 import dev.quorate.node.role.Quorum;
 import dev.quorate.node.role.Role;
 import dev.quorate.raft.RaftError;
@@ -53,7 +55,7 @@ public final class Controller implements Role {
                     advertised.port() == 0 ? new HostPort(advertised.host(), port) : advertised,
                     listener.isController()));
         }
-        node.replica().addListener(new Registrar(node, bound));
+        node.replica().addListener(new SelfRegistration(node, bound));
     }
 
     /** Raft hands over when the node stops, and the controller keeps nothing else. */
@@ -81,22 +83,8 @@ public final class Controller implements Role {
                 Access.onCluster(AclOperation.CLUSTER_ACTION),
                 new EnvelopeHandler(router, node.platform().network(), node.replica()));
         router.serve(Apis.DESCRIBE_CLUSTER, Access.onCluster(AclOperation.ALTER), new DescribeControllers(node));
-        mountSubjects(operations(router, worker));
+        mountSubjects(new Dispatcher(node, router, worker));
         return router;
-    }
-
-    private Operations operations(Router router, FairWorker worker) {
-        Platform platform = node.platform();
-        var chores = new Chores(node.replica(), platform.stateLoop(), node::fail);
-        var standbyReads = new StandbyReads(node.replica(), node.quorum());
-        node.replica().addListener(chores);
-        node.replica().addListener(standbyReads);
-        ControllerSettings settings = node.settings().controller();
-        AuthorizerSettings authorizer = node.settings().authorizer();
-        boolean hasPlugins = settings.createTopicPolicy().isPresent()
-                || settings.alterConfigPolicy().isPresent()
-                || (authorizer.className().isPresent() && !authorizer.isStandard());
-        return new Dispatcher(node, router, worker, chores, standbyReads, hasPlugins);
     }
 
     private void mountSubjects(Operations operations) {
@@ -115,7 +103,7 @@ public final class Controller implements Role {
         SecurityOperations.mount(operations, context);
         int idleMs = node.settings().log().maxIdleIntervalMs();
         if (idleMs > 0) {
-            operations.every(idleMs, new IdleMarker());
+            operations.every(idleMs, new NoOpWriter());
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.quorate.controller;
 
+import dev.quorate.controller.decision.Policies;
+import dev.quorate.controller.decision.Voters;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.settings.NodeSettings;

@@ -5,6 +5,7 @@ import dev.quorate.controller.acl.DeleteAcls;
 import dev.quorate.controller.acl.PluginAclWrites;
 import dev.quorate.controller.credential.AlterScramCredentials;
 import dev.quorate.controller.credential.TokenCommands;
+import dev.quorate.controller.decision.Operations;
 import dev.quorate.node.catalog.acl.DescribeAcls;
 import dev.quorate.node.catalog.credential.DescribeDelegationTokens;
 import dev.quorate.node.catalog.credential.DescribeScramCredentials;

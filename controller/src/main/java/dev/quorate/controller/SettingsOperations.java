@@ -1,6 +1,7 @@
 package dev.quorate.controller;
 
 import dev.quorate.controller.config.AlterConfigs;
+import dev.quorate.controller.decision.Operations;
 import dev.quorate.controller.feature.Bootstrap;
 import dev.quorate.controller.feature.ControllerRegistrations;
 import dev.quorate.controller.feature.KraftUpgrade;

@@ -1,5 +1,11 @@
 package dev.quorate.controller;
 
+import dev.quorate.controller.decision.Command;
+import dev.quorate.controller.decision.ControllerTask;
+import dev.quorate.controller.decision.FastPath;
+import dev.quorate.controller.decision.Operations;
+import dev.quorate.controller.decision.Policies;
+import dev.quorate.controller.decision.Voters;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.node.catalog.Query;
@@ -35,9 +41,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs mounted decisions on the test's thread, and commits their records at once. */
 public final class MountedOperations implements Operations, Clock {
-    private record Route<Q, R>(Shortcut<Q, R> shortcut, Command<Q, R> command) {}
+    private record Route<Q, R>(FastPath<Q, R> fastPath, Command<Q, R> command) {}
 
-    private record Periodic(long periodMs, Chore chore) {}
+    private record Periodic(long periodMs, ControllerTask task) {}
 
     private record PlainRequest<Q>(Q data, short version, Caller caller, Permissions permissions)
             implements Request<Q> {}
@@ -50,7 +56,7 @@ public final class MountedOperations implements Operations, Clock {
             "test");
 
     private final Map<Api<?, ?>, Route<?, ?>> routes = new HashMap<>();
-    private final List<Chore> activations = new ArrayList<>();
+    private final List<ControllerTask> activations = new ArrayList<>();
     private final List<Runnable> resets = new ArrayList<>();
     private final Map<Periodic, Long> dueMs = new LinkedHashMap<>();
 
@@ -111,10 +117,10 @@ public final class MountedOperations implements Operations, Clock {
     /** As a new active controller does. */
     public void takeOver() {
         resets.forEach(Runnable::run);
-        activations.forEach(chore -> finish(chore.run(head())));
+        activations.forEach(task -> finish(task.run(head())));
     }
 
-    /** Moves the clock while no chore runs. */
+    /** Moves the clock while no task runs. */
     public void stall(long ms) {
         nowMs += ms;
     }
@@ -133,7 +139,7 @@ public final class MountedOperations implements Operations, Clock {
     public <Q extends ApiMessage, R extends ApiMessage> R call(Api<Q, R> api, Q data, int version) {
         var request = new PlainRequest<>(data, (short) version, CALLER, permissions);
         try {
-            R routine = route(api).shortcut().answer(committed(), request);
+            R routine = route(api).fastPath().answer(committed(), request);
             if (routine != null) {
                 return routine;
             }
@@ -144,9 +150,9 @@ public final class MountedOperations implements Operations, Clock {
     }
 
     /** Only the network thread's part of a call, as when the state loop is busy. */
-    public <Q extends ApiMessage, R extends ApiMessage> @Nullable R shortcut(Api<Q, R> api, Q data) {
+    public <Q extends ApiMessage, R extends ApiMessage> @Nullable R fastPath(Api<Q, R> api, Q data) {
         return route(api)
-                .shortcut()
+                .fastPath()
                 .answer(committed(), new PlainRequest<>(data, api.maxVersion(), CALLER, permissions));
     }
 
@@ -158,8 +164,8 @@ public final class MountedOperations implements Operations, Clock {
 
     @Override
     public <Q extends ApiMessage, R extends ApiMessage> void command(
-            Api<Q, R> api, Access access, Shortcut<Q, R> shortcut, Command<Q, R> command) {
-        routes.put(api, new Route<>(shortcut, command));
+            Api<Q, R> api, Access access, FastPath<Q, R> fastPath, Command<Q, R> command) {
+        routes.put(api, new Route<>(fastPath, command));
     }
 
     @Override
@@ -180,8 +186,8 @@ public final class MountedOperations implements Operations, Clock {
     }
 
     @Override
-    public void onActivation(Chore chore) {
-        activations.add(chore);
+    public void onActivation(ControllerTask task) {
+        activations.add(task);
     }
 
     @Override
@@ -190,8 +196,8 @@ public final class MountedOperations implements Operations, Clock {
     }
 
     @Override
-    public void every(long periodMs, Chore chore) {
-        dueMs.put(new Periodic(periodMs, chore), periodMs);
+    public void every(long periodMs, ControllerTask task) {
+        dueMs.put(new Periodic(periodMs, task), periodMs);
     }
 
     @Override
@@ -219,7 +225,7 @@ public final class MountedOperations implements Operations, Clock {
         return next;
     }
 
-    /** The most records that one step of a call or a chore has had. */
+    /** The most records that one step of a call or a task has had. */
     public int largestStep() {
         return largestStep;
     }
@@ -238,7 +244,7 @@ public final class MountedOperations implements Operations, Clock {
         long before;
         do {
             before = nextOffset();
-            finish(periodic.chore().run(head()));
+            finish(periodic.task().run(head()));
         } while (nextOffset() > before);
         return nowMs + periodic.periodMs();
     }

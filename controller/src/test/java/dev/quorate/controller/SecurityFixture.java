@@ -1,5 +1,6 @@
 package dev.quorate.controller;
 
+import dev.quorate.controller.decision.Command;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.FeatureLevelRecord;

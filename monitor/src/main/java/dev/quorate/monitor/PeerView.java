@@ -2,8 +2,8 @@ package dev.quorate.monitor;
 
 import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.protocol.leader.Lane;
 import dev.quorate.node.protocol.leader.LeaderRequest;
+import dev.quorate.node.protocol.leader.TrafficClass;
 import dev.quorate.node.protocol.raft.DescribeQuorumForm;
 import dev.quorate.node.role.Node;
 import dev.quorate.raft.RaftRequest;
@@ -52,7 +52,7 @@ final class PeerView {
                 WAIT_MS);
         node.leaderChannel()
                 .send(
-                        Lane.CONTROL,
+                        TrafficClass.CONTROL,
                         request,
                         outcome -> answer.complete(
                                 outcome instanceof Outcome.Answered<DescribeQuorumResponseData> answered

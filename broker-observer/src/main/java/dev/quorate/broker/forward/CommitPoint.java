@@ -4,9 +4,9 @@ import dev.quorate.node.foundation.loop.Loop;
 import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome;
 import dev.quorate.node.protocol.Tags;
-import dev.quorate.node.protocol.leader.Lane;
 import dev.quorate.node.protocol.leader.LeaderChannel;
 import dev.quorate.node.protocol.leader.LeaderRequest;
+import dev.quorate.node.protocol.leader.TrafficClass;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -48,7 +48,7 @@ public final class CommitPoint {
         List<CompletableFuture<Long>> served = waiting;
         waiting = new ArrayList<>();
         var request = new LeaderRequest<>(Apis.DESCRIBE_QUORUM, version -> question(), CommitPoint::errorOf, timeoutMs);
-        channel.send(Lane.CONTROL, request, outcome -> {
+        channel.send(TrafficClass.CONTROL, request, outcome -> {
             asking = false;
             for (CompletableFuture<Long> caller : served) {
                 settle(caller, outcome);

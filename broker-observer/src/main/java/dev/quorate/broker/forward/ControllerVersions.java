@@ -2,9 +2,9 @@ package dev.quorate.broker.forward;
 
 import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.protocol.leader.Lane;
 import dev.quorate.node.protocol.leader.LeaderChannel;
 import dev.quorate.node.protocol.leader.LeaderRequest;
+import dev.quorate.node.protocol.leader.TrafficClass;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.protocol.Errors;
@@ -29,7 +29,7 @@ public final class ControllerVersions {
     private void ask(LeaderChannel channel) {
         var body = new ApiVersionsRequestData().setClientSoftwareName("quorate").setClientSoftwareVersion("broker");
         channel.send(
-                Lane.CONTROL,
+                TrafficClass.CONTROL,
                 new LeaderRequest<>(Apis.API_VERSIONS, version -> body, ApiVersionsResponseData::errorCode, TIMEOUT_MS),
                 outcome -> {
                     if (outcome instanceof Outcome.Answered<ApiVersionsResponseData> answered

@@ -4,10 +4,10 @@ import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Caller;
 import dev.quorate.node.protocol.Network;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.protocol.leader.Lane;
 import dev.quorate.node.protocol.leader.LeaderChannel;
 import dev.quorate.node.protocol.leader.LeaderRequest;
 import dev.quorate.node.protocol.leader.Sender;
+import dev.quorate.node.protocol.leader.TrafficClass;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import org.apache.kafka.common.message.EnvelopeRequestData;
@@ -37,7 +37,7 @@ public final class Envelopes {
                 .setRequestPrincipal(serde.serialize(client.principal()))
                 .setClientHostAddress(client.address().getAddress());
         channel.send(
-                Lane.FORWARDING,
+                TrafficClass.FORWARDING,
                 sender,
                 new LeaderRequest<>(Apis.ENVELOPE, version -> envelope, EnvelopeResponseData::errorCode, timeoutMs),
                 whenDone);

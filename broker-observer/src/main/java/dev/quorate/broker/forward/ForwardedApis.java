@@ -45,7 +45,7 @@ public final class ForwardedApis {
         for (Api<?, ?> api : TOKEN_WRITES) {
             serve(router, api, call -> writeToken(forwarder, call));
         }
-        var configs = new ConfigScreen(forwarder, replica, nodeId);
+        var configs = new ConfigPreprocessor(forwarder, replica, nodeId);
         router.serve(
                 Apis.INCREMENTAL_ALTER_CONFIGS,
                 Access.PER_RESOURCE,

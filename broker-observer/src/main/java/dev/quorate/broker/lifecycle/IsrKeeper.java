@@ -9,8 +9,8 @@ import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.foundation.loop.Loop;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.protocol.leader.Lane;
 import dev.quorate.node.protocol.leader.LeaderChannel;
+import dev.quorate.node.protocol.leader.TrafficClass;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.Replica;
 import java.util.ArrayList;
@@ -149,7 +149,7 @@ public final class IsrKeeper implements Replica.Listener {
         }
         int to = Math.min(wanted.size(), from + PARTITIONS_PER_REQUEST);
         var request = IsrChange.request(registration.brokerId(), brokerEpoch, wanted.subList(from, to), TIMEOUT_MS);
-        channel.send(Lane.CONTROL, request, outcome -> {
+        channel.send(TrafficClass.CONTROL, request, outcome -> {
             if (outcome instanceof Outcome.Answered<AlterPartitionResponseData> answered
                     && answered.response().errorCode() == Errors.NONE.code()
                     && !namesIneligibleReplica(answered.response())) {

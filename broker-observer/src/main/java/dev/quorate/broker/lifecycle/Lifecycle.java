@@ -7,9 +7,9 @@ import dev.quorate.node.foundation.loop.Loop;
 import dev.quorate.node.foundation.settings.BrokerSettings;
 import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.protocol.leader.Lane;
 import dev.quorate.node.protocol.leader.LeaderChannel;
 import dev.quorate.node.protocol.leader.LeaderRequest;
+import dev.quorate.node.protocol.leader.TrafficClass;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.Replica;
 import java.util.concurrent.CompletableFuture;
@@ -192,7 +192,7 @@ public final class Lifecycle implements Replica.Listener {
     }
 
     private <R extends ApiMessage> void send(LeaderRequest<?, R> request, Consumer<R> onAnswer) {
-        channel.send(Lane.LIFECYCLE, request, outcome -> {
+        channel.send(TrafficClass.LIFECYCLE, request, outcome -> {
             if (outcome instanceof Outcome.Answered<R> answered) {
                 onAnswer.accept(answered.response());
             } else if (outcome instanceof Outcome.Failed<R> failed) {
@@ -299,7 +299,7 @@ public final class Lifecycle implements Replica.Listener {
     }
 
     private void makeWayFor(RegisterBrokerRecord real) {
-        var withdrawal = new Withdrawal(registration.brokerId(), real.brokerId());
+        var withdrawal = new SelfUnregistration(registration.brokerId(), real.brokerId());
         if (epoch == NO_EPOCH && !inFlight) {
             abort(withdrawal.beforeRegistering());
             return;

@@ -22,7 +22,7 @@ public final class CachedApis {
 
     /** One Metadata reply may take a quarter of the heap. */
     public static void mount(
-            CachedRoutes routes, NodeSettings settings, Identity self, AutoCreation autoCreation, long heapBytes) {
+            CachedRoutes routes, NodeSettings settings, ServingNode self, AutoCreation autoCreation, long heapBytes) {
         int maxReplyBytes = (int) Math.min(heapBytes / 4, Integer.MAX_VALUE / 2);
         var views = new ListenerViews(self);
         var metadata = new MetadataHandler(self, views, autoCreation, maxReplyBytes);
@@ -42,7 +42,7 @@ public final class CachedApis {
                 Apis.DESCRIBE_DELEGATION_TOKEN,
                 DescribeDelegationTokens.ACCESS,
                 new DescribeDelegationTokens(settings.controller().tokens()));
-        NoMessages.mount(routes, new Coordinators(views));
+        DataApiRefusals.mount(routes, new Coordinators(views));
     }
 
     private static void answer(

@@ -14,10 +14,10 @@ final class ClusterQuery implements Query<DescribeClusterRequestData, DescribeCl
     private static final byte BROKERS = 1;
     private static final byte CONTROLLERS = 2;
 
-    private final Identity self;
+    private final ServingNode self;
     private final ListenerViews views;
 
-    ClusterQuery(Identity self, ListenerViews views) {
+    ClusterQuery(ServingNode self, ListenerViews views) {
         this.self = self;
         this.views = views;
     }

@@ -26,7 +26,7 @@ final class ListenerView {
     private final List<Reachable> live = new ArrayList<>();
     private final int adminBroker;
 
-    ListenerView(Brokers brokers, Identity self, String listener) {
+    ListenerView(Brokers brokers, ServingNode self, String listener) {
         this.brokers = brokers;
         for (RegisterBrokerRecord broker : brokers.all()) {
             Endpoint endpoint = broker.endpoint(listener);

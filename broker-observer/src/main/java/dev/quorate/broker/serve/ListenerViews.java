@@ -7,10 +7,10 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Keeps each listener's view for as long as the brokers stay the same. */
 final class ListenerViews {
-    private final Identity self;
+    private final ServingNode self;
     private final Map<String, ListenerView> latest = new ConcurrentHashMap<>();
 
-    ListenerViews(Identity self) {
+    ListenerViews(ServingNode self) {
         this.self = self;
     }
 

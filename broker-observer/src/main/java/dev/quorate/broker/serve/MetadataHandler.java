@@ -28,12 +28,12 @@ final class MetadataHandler {
 
     private static final int MAX_PARTITIONS_ON_NETWORK_THREAD = 2_000;
 
-    private final Identity self;
+    private final ServingNode self;
     private final ListenerViews views;
     private final AutoCreation autoCreation;
     private final int maxReplyBytes;
 
-    MetadataHandler(Identity self, ListenerViews views, AutoCreation autoCreation, int maxReplyBytes) {
+    MetadataHandler(ServingNode self, ListenerViews views, AutoCreation autoCreation, int maxReplyBytes) {
         this.self = self;
         this.views = views;
         this.autoCreation = autoCreation;

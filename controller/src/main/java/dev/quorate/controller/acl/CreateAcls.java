@@ -1,7 +1,7 @@
 package dev.quorate.controller.acl;
 
-import dev.quorate.controller.Command;
-import dev.quorate.controller.partition.RequestLimit;
+import dev.quorate.controller.decision.Command;
+import dev.quorate.controller.decision.RecordLimit;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.AccessControlEntryRecord;
 import dev.quorate.image.record.Acl;
@@ -66,8 +66,8 @@ public final class CreateAcls implements Command<CreateAclsRequestData, CreateAc
             ApiException fault = fault(acl, head.image().metadataVersion());
             response.results().add(result(fault));
             if (fault == null && head.image().acls().find(acl) == null && added.add(acl)) {
-                if (records.size() == RequestLimit.MAX_RECORDS) {
-                    throw new PolicyViolationException("The request creates more than " + RequestLimit.MAX_RECORDS
+                if (records.size() == RecordLimit.MAX_RECORDS) {
+                    throw new PolicyViolationException("The request creates more than " + RecordLimit.MAX_RECORDS
                             + " ACLs. Nothing was changed. Split it.");
                 }
                 records.add(new AccessControlEntryRecord(Uuids.random(random), acl));

@@ -1,7 +1,7 @@
 package dev.quorate.controller.acl;
 
-import dev.quorate.controller.Command;
-import dev.quorate.controller.partition.RequestLimit;
+import dev.quorate.controller.decision.Command;
+import dev.quorate.controller.decision.RecordLimit;
 import dev.quorate.image.record.Acl;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RemoveAccessControlEntryRecord;
@@ -30,7 +30,7 @@ import org.apache.kafka.common.protocol.Errors;
 /** Deletes the ACLs that filters match. One that several filters match is listed under each, and deleted once. */
 public final class DeleteAcls implements Command<DeleteAclsRequestData, DeleteAclsResponseData> {
     /** Bounds the reply, which overlapping filters could otherwise multiply without end. */
-    static final int MAX_LISTED = 10 * RequestLimit.MAX_RECORDS;
+    static final int MAX_LISTED = 10 * RecordLimit.MAX_RECORDS;
 
     private final AuthorizerSettings settings;
 
@@ -77,8 +77,8 @@ public final class DeleteAcls implements Command<DeleteAclsRequestData, DeleteAc
         }
         DeleteAclsFilterResult result = new DeleteAclsFilterResult();
         search.forEachMatch(filter, entry -> {
-            if (doomed.add(entry.id()) && doomed.size() > RequestLimit.MAX_RECORDS) {
-                throw new InvalidRequestException("The filters match more than " + RequestLimit.MAX_RECORDS
+            if (doomed.add(entry.id()) && doomed.size() > RecordLimit.MAX_RECORDS) {
+                throw new InvalidRequestException("The filters match more than " + RecordLimit.MAX_RECORDS
                         + " ACLs. Nothing was changed. Narrow them.");
             }
             result.matchingAcls().add(listing(entry.acl()));

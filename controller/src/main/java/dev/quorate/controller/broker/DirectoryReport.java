@@ -1,7 +1,7 @@
 package dev.quorate.controller.broker;
 
 import dev.quorate.controller.partition.Failover;
-import dev.quorate.controller.partition.Sweep;
+import dev.quorate.controller.partition.PartitionSweep;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
@@ -67,7 +67,7 @@ record DirectoryReport(
         if (failed.isEmpty()) {
             return next.apply(head.after(outcome)).precededBy(outcome);
         }
-        Sweep eviction = failover.evictFrom(id, failed, outcome);
+        PartitionSweep eviction = failover.evictFrom(id, failed, outcome);
         return eviction.run(head, (last, records) -> {
             LOG.warn(
                     "Broker {} has lost {} of its log directories. {} partitions change",

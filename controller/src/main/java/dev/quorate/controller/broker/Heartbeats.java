@@ -2,12 +2,12 @@ package dev.quorate.controller.broker;
 
 import dev.quorate.controller.partition.BrokerEpochs;
 import dev.quorate.controller.partition.Failover;
-import dev.quorate.controller.partition.Sweep;
+import dev.quorate.controller.partition.PartitionSweep;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
-import dev.quorate.node.catalog.recovery.Ancestry;
+import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.protocol.Request;
 import dev.quorate.node.role.Committed;
@@ -111,7 +111,7 @@ public final class Heartbeats {
             notice.add(BrokerRegistrationChangeRecord.controlledShutdown(id, broker.brokerEpoch()));
             LOG.info("Broker {} is stopping: handing over the {} partitions that it leads", id, leads);
         }
-        Sweep.Ending<BrokerHeartbeatResponseData> ending = (last, records) -> {
+        PartitionSweep.Ending<BrokerHeartbeatResponseData> ending = (last, records) -> {
             sessions.of(broker).handOverOffset(last.nextOffset() + records.size() - 1);
             return Decision.inSteps(records, reply);
         };
@@ -131,7 +131,7 @@ public final class Heartbeats {
         return failover.evict(head.image(), id).run(head, (last, records) -> {
             if (!broker.fenced()) {
                 records.add(BrokerRegistrationChangeRecord.fence(id, broker.brokerEpoch()));
-                boolean heldBack = Ancestry.holdsBack(last.image(), id, beat.currentMetadataOffset());
+                boolean heldBack = RecoveryHistory.holdsBack(last.image(), id, beat.currentMetadataOffset());
                 LOG.info("Fencing broker {} {}", id, heldBack ? "while it is held back" : "at its own request");
             }
             if (reply.shouldShutDown()) {
@@ -142,7 +142,7 @@ public final class Heartbeats {
     }
 
     private static Step stepFor(MetadataImage image, RegisterBrokerRecord broker, BrokerHeartbeatRequestData beat) {
-        if (Ancestry.holdsBack(image, broker.brokerId(), beat.currentMetadataOffset())) {
+        if (RecoveryHistory.holdsBack(image, broker.brokerId(), beat.currentMetadataOffset())) {
             // It would never learn what it leads, nor that it has handed that over.
             return beat.wantShutDown() ? Step.STOP : broker.fenced() ? Step.NONE : Step.FENCE;
         }
@@ -184,7 +184,7 @@ public final class Heartbeats {
             MetadataImage image, RegisterBrokerRecord broker, BrokerHeartbeatRequestData beat) {
         // A registration that a recovery kept lies in the old log, which says nothing of having read the new one.
         return beat.currentMetadataOffset()
-                >= Math.max(broker.brokerEpoch(), Ancestry.startOf(image).endOffset() - 1);
+                >= Math.max(broker.brokerEpoch(), RecoveryHistory.startOf(image).endOffset() - 1);
     }
 
     private static BrokerHeartbeatResponseData reply(

@@ -1,7 +1,7 @@
 package dev.quorate.controller.broker;
 
 import dev.quorate.controller.partition.Failover;
-import dev.quorate.controller.partition.Sweep;
+import dev.quorate.controller.partition.PartitionSweep;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
@@ -45,8 +45,8 @@ public final class Registrations {
             return Decision.unfinished(List.of(), later -> register(later, request));
         }
         RegisterBrokerRecord previous = image.brokers().get(id);
-        Applicant applicant = Applicant.of(data, image.metadataVersion());
-        boolean sameProcess = previous != null && previous.incarnationId().equals(applicant.incarnationId());
+        RegisteringBroker registering = RegisteringBroker.of(data, image.metadataVersion());
+        boolean sameProcess = previous != null && previous.incarnationId().equals(registering.incarnationId());
         // Only a clean stop leaves a broker's epoch on its disk for the next incarnation to present.
         boolean stoppedCleanly = previous != null && data.previousBrokerEpoch() == previous.brokerEpoch();
         try {
@@ -61,7 +61,7 @@ public final class Registrations {
                 throw new BrokerIdNotRegisteredException(
                         "It runs in ZooKeeper mode. Finish the migration with Kafka 3.9's controllers first.");
             }
-            applicant.check(head);
+            registering.check(head);
         } catch (ApiException e) {
             // The reply has no room for a message, so this is the only place where an operator can read the reason.
             LOG.warn("Refusing to register broker {}. {}", id, e.getMessage());
@@ -69,13 +69,13 @@ public final class Registrations {
         }
 
         if (previous != null && sameProcess) {
-            return enter(new ArrayList<>(), applicant.amending(previous));
+            return enter(new ArrayList<>(), registering.amending(previous));
         }
-        Sweep eviction = stoppedCleanly ? failover.evict(image, id) : failover.evictAfterCrash(image, id);
+        PartitionSweep eviction = stoppedCleanly ? failover.evict(image, id) : failover.evictAfterCrash(image, id);
         return eviction.run(head, (last, records) -> {
             // A feature may have been raised between the steps, to a level that this broker cannot run.
-            applicant.check(last);
-            RegisterBrokerRecord registration = applicant.fencedAt(last.nextOffset() + records.size());
+            registering.check(last);
+            RegisterBrokerRecord registration = registering.fencedAt(last.nextOffset() + records.size());
             LOG.info("Registering broker {} with epoch {}", id, registration.brokerEpoch());
             return enter(records, registration);
         });

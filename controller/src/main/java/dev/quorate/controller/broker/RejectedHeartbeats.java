@@ -1,6 +1,6 @@
 package dev.quorate.controller.broker;
 
-import dev.quorate.controller.Command;
+import dev.quorate.controller.decision.Command;
 import dev.quorate.node.protocol.Request;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;

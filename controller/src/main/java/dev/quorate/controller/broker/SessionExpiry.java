@@ -1,8 +1,8 @@
 package dev.quorate.controller.broker;
 
-import dev.quorate.controller.Chore;
+import dev.quorate.controller.decision.ControllerTask;
 import dev.quorate.controller.partition.Failover;
-import dev.quorate.controller.partition.Sweep;
+import dev.quorate.controller.partition.PartitionSweep;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Fences the brokers that have gone silent. */
-public final class SessionExpiry implements Chore {
+public final class SessionExpiry implements ControllerTask {
     private static final Logger LOG = LoggerFactory.getLogger(SessionExpiry.class);
     private static final long LONGEST_PERIOD_MS = 250;
 
@@ -43,7 +43,7 @@ public final class SessionExpiry implements Chore {
             return Decision.answer(true);
         }
         long silenceMs = nowMs - sessions.of(silent).lastContactMs();
-        Sweep eviction = failover.evict(head.image(), silent.brokerId());
+        PartitionSweep eviction = failover.evict(head.image(), silent.brokerId());
         return eviction.run(head, (last, records) -> {
             LOG.warn(
                     "Fencing broker {}: no heartbeat for {} ms. {} partitions change",

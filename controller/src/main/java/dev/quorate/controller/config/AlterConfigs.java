@@ -1,7 +1,7 @@
 package dev.quorate.controller.config;
 
-import dev.quorate.controller.Policies;
-import dev.quorate.controller.Voters;
+import dev.quorate.controller.decision.Policies;
+import dev.quorate.controller.decision.Voters;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.MetadataRecord;
@@ -100,7 +100,9 @@ public final class AlterConfigs {
                             .setErrorCode(result.errorCode)
                             .setErrorMessage(result.message));
         }
-        return request.data().validateOnly() ? Decision.rehearsal(records, response) : Decision.of(records, response);
+        return request.data().validateOnly()
+                ? Decision.validateOnly(records, response)
+                : Decision.of(records, response);
     }
 
     public Decision<AlterConfigsResponseData> replace(MetadataImage image, Request<AlterConfigsRequestData> request) {
@@ -126,7 +128,9 @@ public final class AlterConfigs {
                             .setErrorCode(result.errorCode)
                             .setErrorMessage(result.message));
         }
-        return request.data().validateOnly() ? Decision.rehearsal(records, response) : Decision.of(records, response);
+        return request.data().validateOnly()
+                ? Decision.validateOnly(records, response)
+                : Decision.of(records, response);
     }
 
     /** A resource that is named twice gets one result, which is a refusal. */

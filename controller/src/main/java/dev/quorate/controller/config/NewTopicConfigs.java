@@ -1,6 +1,6 @@
 package dev.quorate.controller.config;
 
-import dev.quorate.controller.Policies;
+import dev.quorate.controller.decision.Policies;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.MetadataRecord;

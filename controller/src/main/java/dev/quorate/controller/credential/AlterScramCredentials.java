@@ -1,6 +1,6 @@
 package dev.quorate.controller.credential;
 
-import dev.quorate.controller.Command;
+import dev.quorate.controller.decision.Command;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.ScramCredentials;
 import dev.quorate.image.record.MetadataRecord;

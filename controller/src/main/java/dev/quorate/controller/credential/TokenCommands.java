@@ -109,7 +109,7 @@ public final class TokenCommands {
         return Decision.of(List.of(changed), response.setExpiryTimestampMs(changed.expirationTimestamp()));
     }
 
-    /** Deletes some of the tokens that have expired. As a chore it runs again until none is left. */
+    /** Deletes some of the tokens that have expired. As a task it runs again until none is left. */
     public static List<MetadataRecord> sweep(Head head) {
         List<MetadataRecord> records = new ArrayList<>();
         for (DelegationTokenRecord token : head.image().tokens().all()) {

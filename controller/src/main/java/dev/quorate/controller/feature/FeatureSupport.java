@@ -1,6 +1,6 @@
 package dev.quorate.controller.feature;
 
-import dev.quorate.controller.Voters;
+import dev.quorate.controller.decision.Voters;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.FeatureRange;
 import dev.quorate.image.record.RegisterBrokerRecord;

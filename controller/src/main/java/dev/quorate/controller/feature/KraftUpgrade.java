@@ -1,7 +1,7 @@
 package dev.quorate.controller.feature;
 
-import dev.quorate.controller.Operations;
-import dev.quorate.controller.Voters;
+import dev.quorate.controller.decision.Operations;
+import dev.quorate.controller.decision.Voters;
 import dev.quorate.node.protocol.Call;
 import org.apache.kafka.common.message.UpdateFeaturesRequestData;
 import org.apache.kafka.common.message.UpdateFeaturesResponseData;

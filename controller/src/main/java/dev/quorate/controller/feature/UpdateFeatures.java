@@ -1,8 +1,8 @@
 package dev.quorate.controller.feature;
 
-import dev.quorate.controller.Command;
-import dev.quorate.controller.Voters;
 import dev.quorate.controller.config.ElrRules;
+import dev.quorate.controller.decision.Command;
+import dev.quorate.controller.decision.Voters;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.FeatureLevelRecord;
 import dev.quorate.image.record.MetadataRecord;

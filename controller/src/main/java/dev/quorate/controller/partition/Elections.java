@@ -35,10 +35,10 @@ public final class Elections {
     private static final int RESULTS_PER_ITEM = 7;
 
     private final EffectiveConfigs configs;
-    private final Departures departures;
+    private final PendingEvictions evictions;
 
-    public Elections(EffectiveConfigs configs, Departures departures) {
-        this.departures = departures;
+    public Elections(EffectiveConfigs configs, PendingEvictions evictions) {
+        this.evictions = evictions;
         this.configs = configs;
     }
 
@@ -69,9 +69,9 @@ public final class Elections {
         var failures = new ElectionResults.Failures();
         PartitionScan scan =
                 preferred ? PartitionScan.imbalanced() : PartitionScan.ledBy(id -> brokers.get(id) == null);
-        var sweep = new Sweep(
+        var sweep = new PartitionSweep(
                 configs,
-                departures,
+                evictions,
                 scan,
                 (changes, topic, index) -> results.computeIfAbsent(topic.name(), name -> new ElectionResults())
                         .add(index, elect(changes, changes.edit(topic, index), type), failures));
@@ -99,9 +99,9 @@ public final class Elections {
 
     /** Hands partitions back to their preferred leaders, where those are in sync again. */
     public Decision<Boolean> rebalance(Head head) {
-        var sweep = new Sweep(
+        var sweep = new PartitionSweep(
                 configs,
-                departures,
+                evictions,
                 PartitionScan.imbalanced(),
                 (changes, topic, index) ->
                         changes.settle(changes.edit(topic, index).favourPreferredLeader()));
@@ -115,7 +115,7 @@ public final class Elections {
 
     /** Catches the partitions whose topic came to allow unclean elections after they had lost their leader. */
     public Decision<Boolean> electUncleanWhereAllowed(Head head) {
-        var sweep = new Sweep(configs, departures, PartitionScan.leaderless(), (changes, topic, index) -> {
+        var sweep = new PartitionSweep(configs, evictions, PartitionScan.leaderless(), (changes, topic, index) -> {
             PartitionEdit edit = changes.edit(topic, index);
             if (edit.topicAllowsUnclean()) {
                 changes.settle(edit.acceptUncleanLeader());
@@ -147,7 +147,7 @@ public final class Elections {
 
         @Override
         public Decision<ElectLeadersResponseData> decide(Head head) {
-            var changes = new PartitionChanges(departures.foresee(head.image()), configs);
+            var changes = new PartitionChanges(evictions.foresee(head.image()), configs);
             for (int held = 0; hasNext(); held++) {
                 if (held == PartitionScan.VISITS_PER_STEP) {
                     paused = true;

@@ -14,21 +14,21 @@ import java.util.function.UnaryOperator;
 /** What becomes of partitions when a broker, or one of its directories, goes or comes back. */
 public final class Failover {
     private final EffectiveConfigs configs;
-    private final Departures departures;
+    private final PendingEvictions evictions;
 
-    public Failover(EffectiveConfigs configs, Departures departures) {
+    public Failover(EffectiveConfigs configs, PendingEvictions evictions) {
         this.configs = configs;
-        this.departures = departures;
+        this.evictions = evictions;
     }
 
     /** Whether the broker is being evicted. Until that ends, it must not be evicted again, unfenced or replaced. */
     public boolean isEvicting(int broker) {
-        return departures.isUnderWay(broker);
+        return evictions.isUnderWay(broker);
     }
 
     /** Takes the broker out of every leadership and ISR. */
-    public Sweep evict(MetadataImage image, int broker) {
-        return departure(broker, fencing(image, broker), (changes, topic, index) -> {
+    public PartitionSweep evict(MetadataImage image, int broker) {
+        return eviction(broker, fencing(image, broker), (changes, topic, index) -> {
             if (topic.isrContains(index, broker)) {
                 changes.settle(changes.edit(topic, index).evict(broker).acceptUncleanLeaderIfTopicDoes());
             }
@@ -36,7 +36,7 @@ public final class Failover {
     }
 
     /** The broker may have lost its newest messages, so it also stops being an eligible leader. */
-    public Sweep evictAfterCrash(MetadataImage image, int broker) {
+    public PartitionSweep evictAfterCrash(MetadataImage image, int broker) {
         // With the feature off, an ELR that is left over does the old job of the last ISR member, crashed or not.
         return ElrRules.isOn(image)
                 ? editWhereCountedOn(image, broker, edit -> edit.distrust(broker))
@@ -44,7 +44,7 @@ public final class Failover {
     }
 
     /** Partitions that were waiting for the broker to come back take another leader, if their topic allows. */
-    public Sweep evictForGood(MetadataImage image, int broker) {
+    public PartitionSweep evictForGood(MetadataImage image, int broker) {
         return editWhereCountedOn(image, broker, edit -> edit.evict(broker));
     }
 
@@ -53,8 +53,8 @@ public final class Failover {
      *
      * @param outcome the records that will then take the directories out of the broker's registration
      */
-    public Sweep evictFrom(int broker, List<UUID> directories, List<MetadataRecord> outcome) {
-        return departure(broker, outcome, (changes, topic, index) -> {
+    public PartitionSweep evictFrom(int broker, List<UUID> directories, List<MetadataRecord> outcome) {
+        return eviction(broker, outcome, (changes, topic, index) -> {
             PartitionEdit edit = changes.edit(topic, index);
             if (directories.contains(LogDirs.ofReplica(edit.before(), broker))) {
                 changes.settle(edit.evict(broker).acceptUncleanLeaderIfTopicDoes());
@@ -63,17 +63,17 @@ public final class Failover {
     }
 
     /** Gives a leader to each partition that lacks one and can have one. */
-    public Sweep electWhereLeaderless() {
-        return new Sweep(
+    public PartitionSweep electWhereLeaderless() {
+        return new PartitionSweep(
                 configs,
-                departures,
+                evictions,
                 PartitionScan.leaderless(),
                 (changes, topic, index) ->
                         changes.settle(changes.edit(topic, index).acceptUncleanLeaderIfTopicDoes()));
     }
 
-    private Sweep editWhereCountedOn(MetadataImage image, int broker, UnaryOperator<PartitionEdit> event) {
-        return departure(broker, fencing(image, broker), (changes, topic, index) -> {
+    private PartitionSweep editWhereCountedOn(MetadataImage image, int broker, UnaryOperator<PartitionEdit> event) {
+        return eviction(broker, fencing(image, broker), (changes, topic, index) -> {
             if (topic.isrContains(index, broker)
                     || (topic.hasElr(index)
                             && BrokerIds.contains(topic.partition(index).eligibleLeaderReplicas(), broker))) {
@@ -82,8 +82,9 @@ public final class Failover {
         });
     }
 
-    private Sweep departure(int broker, List<MetadataRecord> outcome, Sweep.Rule rule) {
-        return new Sweep(configs, departures, PartitionScan.onBroker(broker), rule).asDepartureOf(broker, outcome);
+    private PartitionSweep eviction(int broker, List<MetadataRecord> outcome, PartitionSweep.Rule rule) {
+        return new PartitionSweep(configs, evictions, PartitionScan.onBroker(broker), rule)
+                .asDepartureOf(broker, outcome);
     }
 
     private static List<MetadataRecord> fencing(MetadataImage image, int id) {

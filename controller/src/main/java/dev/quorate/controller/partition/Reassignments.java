@@ -5,6 +5,7 @@ import static dev.quorate.controller.partition.BrokerIds.concat;
 import static dev.quorate.controller.partition.BrokerIds.sorted;
 import static dev.quorate.controller.partition.BrokerIds.without;
 
+import dev.quorate.controller.decision.RecordLimit;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.PartitionRecord;
@@ -77,7 +78,7 @@ public final class Reassignments {
                 } catch (ApiException e) {
                     result.setErrorCode(Errors.forException(e).code()).setErrorMessage(e.getMessage());
                 }
-                RequestLimit.check(changes.records().size());
+                RecordLimit.check(changes.records().size());
             }
         }
         return Decision.of(changes.records(), response);

@@ -1,6 +1,6 @@
 package dev.quorate.controller.quota;
 
-import dev.quorate.controller.Command;
+import dev.quorate.controller.decision.Command;
 import dev.quorate.image.record.ClientQuotaRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.QuotaEntity;
@@ -46,7 +46,9 @@ public final class AlterClientQuotas implements Command<AlterClientQuotasRequest
             }
             response.entries().add(result);
         }
-        return request.data().validateOnly() ? Decision.rehearsal(records, response) : Decision.of(records, response);
+        return request.data().validateOnly()
+                ? Decision.validateOnly(records, response)
+                : Decision.of(records, response);
     }
 
     private static List<MetadataRecord> changes(QuotaEntity entity, Map<String, Double> current, List<OpData> ops) {

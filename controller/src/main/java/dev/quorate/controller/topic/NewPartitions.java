@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class NewPartitions {
     private final MetadataImage image;
     private final RandomGenerator random;
-    private @Nullable Placer placer;
+    private @Nullable ReplicaPlacer placer;
 
     NewPartitions(MetadataImage image, RandomGenerator random) {
         this.image = image;
@@ -28,7 +28,7 @@ final class NewPartitions {
 
     int[][] place(int count, int replicationFactor) {
         if (placer == null) {
-            placer = new Placer(candidates(), random);
+            placer = new ReplicaPlacer(candidates(), random);
         }
         return placer.place(count, replicationFactor);
     }
@@ -67,14 +67,14 @@ final class NewPartitions {
         }
     }
 
-    private List<Placer.Candidate> candidates() {
-        List<Placer.Candidate> candidates = new ArrayList<>();
+    private List<ReplicaPlacer.Candidate> candidates() {
+        List<ReplicaPlacer.Candidate> candidates = new ArrayList<>();
         for (RegisterBrokerRecord broker : image.brokers().all()) {
             // Once it has stopped, a broker is as likely to come back as any other fenced one.
             boolean stopping = broker.inControlledShutdown() && !broker.fenced();
             if (!stopping && !LogDirs.areAllCordoned(broker)) {
                 var load = image.topics().load(broker.brokerId());
-                candidates.add(new Placer.Candidate(
+                candidates.add(new ReplicaPlacer.Candidate(
                         broker.brokerId(), broker.rack(), broker.fenced(), load.replicas(), load.preferred()));
             }
         }

@@ -1,10 +1,10 @@
 package dev.quorate.controller.topic;
 
-import dev.quorate.controller.Command;
-import dev.quorate.controller.Policies;
 import dev.quorate.controller.config.NewTopicConfigs;
+import dev.quorate.controller.decision.Command;
+import dev.quorate.controller.decision.Policies;
+import dev.quorate.controller.decision.RecordLimit;
 import dev.quorate.controller.partition.BrokerIds;
-import dev.quorate.controller.partition.RequestLimit;
 import dev.quorate.controller.quota.MutationMeter;
 import dev.quorate.controller.quota.MutationQuota;
 import dev.quorate.image.MetadataImage;
@@ -72,7 +72,7 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
     @Override
     public Decision<CreateTopicsResponseData> decide(Head head, Request<CreateTopicsRequestData> request) {
         var access = TopicAccess.onClusterOrTopic(request.permissions(), AclOperation.CREATE);
-        var mentions = new Mentions<String, CreatableTopic>();
+        var mentions = new RequestedTopics<String, CreatableTopic>();
         for (CreatableTopic topic : request.data().topics()) {
             mentions.add(topic.name(), topic);
         }
@@ -93,7 +93,7 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
             }
         }
         // Before any placement, so that a request for billions of partitions costs nothing.
-        RequestLimit.check(partitions);
+        RecordLimit.check(partitions);
 
         var batch = new Batch(head, request);
         for (Admitted each : admitted) {
@@ -102,12 +102,12 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
             } catch (ApiException e) {
                 refuse(each.result(), e);
             }
-            RequestLimit.check(batch.records.size());
+            RecordLimit.check(batch.records.size());
         }
         var response = new CreateTopicsResponseData().setThrottleTimeMs(batch.meter.throttleTimeMs());
         KeyedLists.fill(response.topics(), results);
         return request.data().validateOnly()
-                ? Decision.rehearsal(batch.records, response)
+                ? Decision.validateOnly(batch.records, response)
                 : Decision.of(batch.records, response);
     }
 

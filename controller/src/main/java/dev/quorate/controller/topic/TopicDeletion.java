@@ -1,7 +1,7 @@
 package dev.quorate.controller.topic;
 
-import dev.quorate.controller.Command;
-import dev.quorate.controller.partition.RequestLimit;
+import dev.quorate.controller.decision.Command;
+import dev.quorate.controller.decision.RecordLimit;
 import dev.quorate.controller.quota.MutationMeter;
 import dev.quorate.controller.quota.MutationQuota;
 import dev.quorate.image.Topic;
@@ -73,8 +73,8 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
         var delete = TopicAccess.onClusterOrTopic(request.permissions(), AclOperation.DELETE);
         var describe = new TopicAccess(request.permissions(), AclOperation.DESCRIBE, delete.grantedOnCluster());
         List<DeletableTopicResult> results = new ArrayList<>();
-        Mentions<Reference, Reference> references = references(request.data(), results::add);
-        var doomed = new Mentions<UUID, Doomed>();
+        RequestedTopics<Reference, Reference> references = references(request.data(), results::add);
+        var doomed = new RequestedTopics<UUID, Doomed>();
         for (Reference reference : references.entries()) {
             var result = new DeletableTopicResult().setName(reference.name()).setTopicId(reference.id());
             try {
@@ -91,7 +91,7 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
                 results.add(refuse(result, e));
             }
         }
-        RequestLimit.check(doomed.entries().size());
+        RecordLimit.check(doomed.entries().size());
 
         MutationMeter meter = quota.meter(head, request, FIRST_VERSION_WITH_STRICT_QUOTA);
         List<RemoveTopicRecord> records = new ArrayList<>();
@@ -137,9 +137,9 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
         }
     }
 
-    private static Mentions<Reference, Reference> references(
+    private static RequestedTopics<Reference, Reference> references(
             DeleteTopicsRequestData data, Consumer<DeletableTopicResult> refused) {
-        var mentions = new Mentions<Reference, Reference>();
+        var mentions = new RequestedTopics<Reference, Reference>();
         for (String name : data.topicNames()) {
             var reference = new Reference(name, Uuid.ZERO_UUID);
             mentions.add(reference, reference);

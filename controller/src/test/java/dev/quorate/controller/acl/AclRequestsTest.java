@@ -3,7 +3,7 @@ package dev.quorate.controller.acl;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.controller.SecurityFixture;
-import dev.quorate.controller.partition.RequestLimit;
+import dev.quorate.controller.decision.RecordLimit;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.node.catalog.acl.Authorizers;
 import dev.quorate.node.catalog.acl.DescribeAcls;
@@ -107,11 +107,11 @@ class AclRequestsTest {
 
     @Test
     void requestsPastTheLimitsChangeNothing() {
-        AclCreation[] many = IntStream.rangeClosed(0, RequestLimit.MAX_RECORDS)
+        AclCreation[] many = IntStream.rangeClosed(0, RecordLimit.MAX_RECORDS)
                 .mapToObj(i -> read("t" + i))
                 .toArray(AclCreation[]::new);
         assertThat(Set.copyOf(create(many))).containsOnly(Errors.POLICY_VIOLATION);
-        create(Arrays.copyOf(many, RequestLimit.MAX_RECORDS));
+        create(Arrays.copyOf(many, RecordLimit.MAX_RECORDS));
         assertThat(delete(Collections.nCopies(11, filter(null)).toArray(DeleteAclsFilter[]::new))
                         .get(0)
                         .errorMessage())
@@ -119,7 +119,7 @@ class AclRequestsTest {
         create(read("one more"));
         assertThat(delete(filter(null)).get(0).errorMessage()).contains("more than 10000");
 
-        assertThat(state.image.acls().count()).isEqualTo(RequestLimit.MAX_RECORDS + 1);
+        assertThat(state.image.acls().count()).isEqualTo(RecordLimit.MAX_RECORDS + 1);
     }
 
     @Test

@@ -72,10 +72,10 @@ class HeartbeatsTest {
     void aBusyStateLoopFencesNoBrokerThatKeepsSending() {
         for (int i = 0; i < 10; i++) {
             controller.stall(SESSION_MS / 3);
-            assertThat(controller.shortcut(Apis.BROKER_HEARTBEAT, cluster.beat(1)))
+            assertThat(controller.fastPath(Apis.BROKER_HEARTBEAT, cluster.beat(1)))
                     .isNotNull();
             var mustWait = cluster.beat(2).setCordonedLogDirs(List.of(directory(2, 0)));
-            assertThat(controller.shortcut(Apis.BROKER_HEARTBEAT, mustWait)).isNull();
+            assertThat(controller.fastPath(Apis.BROKER_HEARTBEAT, mustWait)).isNull();
         }
         controller.runFor(1000);
 
@@ -169,7 +169,7 @@ class HeartbeatsTest {
     void cordonsAreWrittenWhenTheyChange() {
         var cordoning = cluster.beat(1).setCordonedLogDirs(List.of(directory(1, 0)));
         cluster.send(cordoning);
-        assertThat(controller.shortcut(Apis.BROKER_HEARTBEAT, cordoning)).isNotNull();
+        assertThat(controller.fastPath(Apis.BROKER_HEARTBEAT, cordoning)).isNotNull();
         cluster.send(cluster.beat(1));
         assertThat(cluster.broker(1).cordonedLogDirs()).containsExactly(Uuids.fromKafka(directory(1, 0)));
 

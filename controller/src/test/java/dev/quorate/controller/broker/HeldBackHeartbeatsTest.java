@@ -3,8 +3,8 @@ package dev.quorate.controller.broker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.controller.ClusterFixture;
-import dev.quorate.node.catalog.recovery.Ancestry;
-import dev.quorate.node.catalog.recovery.Span;
+import dev.quorate.node.catalog.recovery.LogSpan;
+import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.raft.LogPosition;
 import java.util.List;
 import java.util.Set;
@@ -14,14 +14,14 @@ import org.junit.jupiter.api.Test;
 
 class HeldBackHeartbeatsTest {
     private static final long LAST_KEPT = 499;
-    private static final LogPosition START = new LogPosition(Ancestry.LOWEST_START, 200_000);
+    private static final LogPosition START = new LogPosition(RecoveryHistory.LOWEST_START, 200_000);
 
     private final ClusterFixture cluster = new ClusterFixture().withBrokers(1, 2, 3);
 
     @BeforeEach
     void recover() {
-        var kept = new Span(LogPosition.ZERO, new LogPosition(LAST_KEPT + 1, 5));
-        cluster.controller().append(new Ancestry(START, List.of(kept), Set.of(3), true).records());
+        var kept = new LogSpan(LogPosition.ZERO, new LogPosition(LAST_KEPT + 1, 5));
+        cluster.controller().append(new RecoveryHistory(START, List.of(kept), Set.of(3), true).records());
     }
 
     private BrokerHeartbeatRequestData beat(int id, long offset) {

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.quorate.controller.Policies;
+import dev.quorate.controller.decision.Policies;
 import dev.quorate.controller.feature.FormattedCluster;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.ClearElrRecord;

@@ -92,8 +92,8 @@ class PlacementTest {
     void noRackHoldsTwoMoreReplicasThanOneWithABrokerToSpare(
             @ForAll @Size(min = 1, max = 12) List<@IntRange(max = 3) Integer> racks, @ForAll long seed) {
         var random = new SplittableRandom(seed);
-        List<Placer.Candidate> brokers = IntStream.range(0, racks.size())
-                .mapToObj(id -> new Placer.Candidate(
+        List<ReplicaPlacer.Candidate> brokers = IntStream.range(0, racks.size())
+                .mapToObj(id -> new ReplicaPlacer.Candidate(
                         id,
                         "r" + racks.get(id),
                         id > 0 && random.nextInt(4) == 0,
@@ -102,7 +102,7 @@ class PlacementTest {
                 .toList();
         int factor = 1 + random.nextInt(racks.size());
 
-        for (int[] replicas : new Placer(brokers, random).place(20, factor)) {
+        for (int[] replicas : new ReplicaPlacer(brokers, random).place(20, factor)) {
             assertThat(replicas).hasSize(factor).doesNotHaveDuplicates();
             assertThat(brokers.get(replicas[0]).fenced()).isFalse();
             int[] inRack = new int[4];

@@ -1,8 +1,8 @@
 package dev.quorate.tools.recover;
 
 import dev.quorate.image.MetadataImage;
-import dev.quorate.node.catalog.recovery.Ancestry;
-import dev.quorate.node.catalog.recovery.Span;
+import dev.quorate.node.catalog.recovery.LogSpan;
+import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.node.role.Committed;
 import dev.quorate.raft.History;
 import dev.quorate.raft.LogPosition;
@@ -24,11 +24,11 @@ final class Branch {
 
     private final List<Copy> copies = new ArrayList<>();
     private final Committed state;
-    private final @Nullable Ancestry ancestry;
+    private final @Nullable RecoveryHistory ancestry;
 
     private Branch(Committed state) {
         this.state = state;
-        ancestry = Ancestry.of(state.image());
+        ancestry = RecoveryHistory.of(state.image());
     }
 
     /** Sorts the copies that hold any metadata. Only the newest state of each branch stays in memory. */
@@ -55,7 +55,7 @@ final class Branch {
 
     private boolean continues(Copy older, MetadataImage image) {
         // A recovery by the first release left no ancestry, only its margins.
-        return Ancestry.startOf(image).equals(start())
+        return RecoveryHistory.startOf(image).equals(start())
                 && !USUAL.lieBetween(older.end(), newest().end())
                 && !wasFoundedApartFrom(older, image);
     }
@@ -115,7 +115,7 @@ final class Branch {
     }
 
     @Nullable
-    Ancestry ancestry() {
+    RecoveryHistory ancestry() {
         return ancestry;
     }
 
@@ -135,14 +135,14 @@ final class Branch {
      * disk image looks as sound as the real one, and only a broker that is further on shows the difference. Each epoch
      * has its own end, or a deposed leader's long tail would vouch for its successor's records at the same offsets.
      */
-    List<Span> spans() {
+    List<LogSpan> spans() {
         LogPosition first = ancestry == null ? earliestOfThisHistory() : ancestry.start();
-        List<Span> spans = new ArrayList<>();
+        List<LogSpan> spans = new ArrayList<>();
         long reached = -1;
         for (Copy copy : copies) {
             if (copy.end().endOffset() > reached) {
                 reached = copy.end().endOffset();
-                spans.add(new Span(first, copy.end()));
+                spans.add(new LogSpan(first, copy.end()));
             }
         }
         return spans;

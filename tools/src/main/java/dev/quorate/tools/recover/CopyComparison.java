@@ -6,7 +6,7 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.image.record.RegisterControllerRecord;
-import dev.quorate.node.catalog.recovery.Ancestry;
+import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.node.foundation.settings.key.ConfigKeys;
 import dev.quorate.node.role.Committed;
 import dev.quorate.raft.LogPosition;
@@ -34,14 +34,14 @@ final class CopyComparison {
     private final MetadataSource controllers;
     private final Terminal terminal;
     private final Committed latest;
-    private final @Nullable Ancestry ancestry;
+    private final @Nullable RecoveryHistory ancestry;
     private @Nullable Timeline timeline;
 
     CopyComparison(MetadataSource controllers, Terminal terminal) {
         this.controllers = controllers;
         this.terminal = terminal;
         latest = controllers.stateAt(Moment.END, terminal);
-        ancestry = Ancestry.of(latest.image());
+        ancestry = RecoveryHistory.of(latest.image());
     }
 
     /** One finding for each copy, and one for each registered broker that has none, in order of id. */
@@ -81,7 +81,7 @@ final class CopyComparison {
         if (held.endOffset() > latest.endOffset()) {
             return new Finding(
                     id,
-                    Ancestry.startOf(held.image()).equals(Ancestry.startOf(latest.image()))
+                    RecoveryHistory.startOf(held.image()).equals(RecoveryHistory.startOf(latest.image()))
                                     && held.epoch() == latest.epoch()
                             ? Verdict.NOT_COMPARED
                             : Verdict.DIFFERENT,
@@ -96,7 +96,7 @@ final class CopyComparison {
         return position.endOffset() < start.endOffset() || position.epoch() < start.epoch();
     }
 
-    private Finding beforeRecovery(int id, LogPosition end, Ancestry known) {
+    private Finding beforeRecovery(int id, LogPosition end, RecoveryHistory known) {
         if (!known.keeps(end)) {
             return new Finding(
                     id,

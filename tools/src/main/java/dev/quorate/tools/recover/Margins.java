@@ -7,7 +7,7 @@ import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.ProducerIdsRecord;
 import dev.quorate.image.record.RegisterControllerRecord;
-import dev.quorate.node.catalog.recovery.Ancestry;
+import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;
@@ -34,7 +34,7 @@ record Margins(long offsets, int raftEpochs, int leaderEpochs, int partitionEpoc
     /** At this pace an offset stays exact in JSON and in Prometheus, which have 53 bits. */
     private static final long COUNTS_PER_MS = 1_000;
 
-    private static final long USUAL_COUNTS = Ancestry.LOWEST_START;
+    private static final long USUAL_COUNTS = RecoveryHistory.LOWEST_START;
 
     static Margins times(int factor) {
         return new Margins(
@@ -49,7 +49,7 @@ record Margins(long offsets, int raftEpochs, int leaderEpochs, int partitionEpoc
     /** @param furthest the highest offset and the highest epoch of any copy */
     LogPosition start(LogPosition furthest, long nowMs) {
         return new LogPosition(
-                Math.max(Ancestry.LOWEST_START, countAhead(furthest.endOffset(), offsets, nowMs)),
+                Math.max(RecoveryHistory.LOWEST_START, countAhead(furthest.endOffset(), offsets, nowMs)),
                 epochAhead(furthest.epoch(), raftEpochs, nowMs));
     }
 
@@ -59,7 +59,7 @@ record Margins(long offsets, int raftEpochs, int leaderEpochs, int partitionEpoc
         StateCodec.forEachRecord(chosen, terminal, "Moving epochs forward", record -> {
             // A lost controller's registration would block feature upgrades. Those that live register again.
             boolean isOfTheOldQuorum = record instanceof RegisterControllerRecord
-                    || (record instanceof ConfigRecord config && Ancestry.isStoredIn(config));
+                    || (record instanceof ConfigRecord config && RecoveryHistory.isStoredIn(config));
             if (!isOfTheOldQuorum) {
                 replay.apply(record instanceof PartitionRecord partition ? advance(partition, others, nowMs) : record);
             }

@@ -3,8 +3,8 @@ package dev.quorate.tools.recover;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.RegisterBrokerRecord;
-import dev.quorate.node.catalog.recovery.Ancestry;
-import dev.quorate.node.catalog.recovery.Span;
+import dev.quorate.node.catalog.recovery.LogSpan;
+import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.node.role.Committed;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.tools.cli.CommandException;
@@ -84,7 +84,7 @@ final class Plan {
             mustRestart.addAll(displacedFrom(chosen.image()));
             findReturning(chosen.image());
         }
-        Ancestry earlier = chosen.ancestry();
+        RecoveryHistory earlier = chosen.ancestry();
         if (earlier != null) {
             earlier.mustRestart().stream()
                     .filter(id -> earlier.awaitsRestartOf(id, chosen.image()))
@@ -138,9 +138,9 @@ final class Plan {
     Committed found(Margins margins, long nowMs, Terminal terminal) {
         Branch chosen = succession.chosen();
         LogPosition start = margins.start(succession.evidence().furthest(), nowMs);
-        Set<Span> kept = new LinkedHashSet<>(spansOf(chosen));
+        Set<LogSpan> kept = new LinkedHashSet<>(spansOf(chosen));
         succession.followedRivals().forEach(rival -> kept.addAll(spansOf(rival)));
-        var ancestry = new Ancestry(start, List.copyOf(kept), mustRestart, succession.sawEveryBroker());
+        var ancestry = new RecoveryHistory(start, List.copyOf(kept), mustRestart, succession.sawEveryBroker());
         MetadataImage advanced =
                 margins.advance(image, branches.stream().map(Branch::image).toList(), nowMs, terminal);
         return new Committed(
@@ -152,9 +152,9 @@ final class Plan {
                 Math.max(baseState.kraftVersion(), chosen.state().kraftVersion()));
     }
 
-    private static List<Span> spansOf(Branch branch) {
-        Ancestry earlier = branch.ancestry();
-        List<Span> spans = new ArrayList<>(earlier == null ? List.of() : earlier.kept());
+    private static List<LogSpan> spansOf(Branch branch) {
+        RecoveryHistory earlier = branch.ancestry();
+        List<LogSpan> spans = new ArrayList<>(earlier == null ? List.of() : earlier.kept());
         spans.addAll(branch.spans());
         return spans;
     }

@@ -7,7 +7,7 @@ import dev.quorate.image.Replay;
 import dev.quorate.image.codec.RecordCodec;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionRecord;
-import dev.quorate.node.catalog.recovery.Ancestry;
+import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.node.role.Committed;
 import dev.quorate.raft.VersionRange;
 import dev.quorate.tools.cli.Terminal;
@@ -63,7 +63,7 @@ final class StateCodec {
         }
         MetadataImage image = replay.visible();
         requireWithin("next producer id", image.nextProducerId(), 0, Margins.MAX_COUNT);
-        requireWithin("last recovery's offset", Ancestry.startOf(image).endOffset(), 0, endOffset);
+        requireWithin("last recovery's offset", RecoveryHistory.startOf(image).endOffset(), 0, endOffset);
         return new Committed(image, endOffset, epoch, timestampMs, kraftVersion);
     }
 

@@ -1,7 +1,7 @@
 package dev.quorate.tools.storage;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
-import dev.quorate.broker.lifecycle.PartitionData;
+import dev.quorate.broker.lifecycle.StoredMessagesCheck;
 import dev.quorate.controller.ZkMigration;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.codec.RecordCodec;
@@ -87,7 +87,7 @@ final class Takeover {
             }
         }
         if (settings.roles() != Roles.CONTROLLER) {
-            attempt(() -> directories.found().forEach(found -> PartitionData.refuseIfPresent(disk, found)));
+            attempt(() -> directories.found().forEach(found -> StoredMessagesCheck.refuseIfPresent(disk, found)));
         }
         if (directories.problems().isEmpty()) {
             try (ReadOnlyDirectory directory =

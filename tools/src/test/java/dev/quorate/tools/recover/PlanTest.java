@@ -13,7 +13,7 @@ import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.image.record.TopicRecord;
-import dev.quorate.node.catalog.recovery.Ancestry;
+import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.node.role.Committed;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.tools.recover.Loss.Cause;
@@ -125,7 +125,7 @@ class PlanTest {
     @Test
     void aDeposedLeadersTailDoesNotVouchForItsSuccessorsRecords() {
         Copy deposed = backup(new Committed(OLD.image(), 90, 4, 0, 0));
-        Ancestry ancestry = Ancestry.of(
+        RecoveryHistory ancestry = RecoveryHistory.of(
                 seedOf(plan(evidence(deposed, OLD, OLD), Goal.NEWEST)).image());
 
         assertThat(ancestry.keeps(new LogPosition(20, 5))).isTrue();
@@ -169,7 +169,7 @@ class PlanTest {
                 .extracting(Loss::topic, Loss::cause)
                 .containsExactly(tuple("late", Cause.OTHER_HISTORY), tuple("orders", Cause.OTHER_HISTORY));
         assertThat(plan.mustRestart()).contains(102).doesNotContain(101);
-        assertThat(Ancestry.of(seedOf(plan).image()).keeps(new LogPosition(21, 5)))
+        assertThat(RecoveryHistory.of(seedOf(plan).image()).keeps(new LogPosition(21, 5)))
                 .isTrue();
     }
 
@@ -189,7 +189,7 @@ class PlanTest {
 
         var alone = new Evidence();
         alone.addSurvivor(refounded);
-        assertThat(Ancestry.of(seedOf(plan(alone, Goal.NEWEST)).image()).keeps(new LogPosition(20, 5)))
+        assertThat(RecoveryHistory.of(seedOf(plan(alone, Goal.NEWEST)).image()).keeps(new LogPosition(20, 5)))
                 .isFalse();
     }
 

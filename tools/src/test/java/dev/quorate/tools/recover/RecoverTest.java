@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
-import dev.quorate.node.catalog.recovery.Ancestry;
-import dev.quorate.node.catalog.recovery.Span;
+import dev.quorate.node.catalog.recovery.LogSpan;
+import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.node.role.Committed;
 import dev.quorate.raft.History;
 import dev.quorate.raft.LogPosition;
@@ -78,8 +78,8 @@ class RecoverTest {
         assertThat(state.image().nextProducerId()).isGreaterThanOrEqualTo(1_000_003_000);
         assertThat(state.endOffset()).isGreaterThanOrEqualTo(1_000_000_011);
         assertThat(state.epoch()).isGreaterThanOrEqualTo(100_007);
-        assertThat(Ancestry.of(state.image()).kept())
-                .containsExactly(new Span(LogPosition.ZERO, new LogPosition(11, 5)));
+        assertThat(RecoveryHistory.of(state.image()).kept())
+                .containsExactly(new LogSpan(LogPosition.ZERO, new LogPosition(11, 5)));
         assertThat(historyOf(1).settled()).isTrue();
         assertThat(stateOf(oldMetadata()).endOffset()).isEqualTo(7);
     }
@@ -295,7 +295,7 @@ class RecoverTest {
         LogPosition imaged = endOf(site.withDynamicVoters(1).node(1, 2));
         assertThat(succeeds(recover("--yes")).err()).contains("holds back every broker whose copy turns out");
 
-        Ancestry ancestry = Ancestry.of(stateOf(site.directory(1)).image());
+        RecoveryHistory ancestry = RecoveryHistory.of(stateOf(site.directory(1)).image());
         assertThat(ancestry.keeps(imaged)).isTrue();
         assertThat(ancestry.keeps(endOf(site.node(101, 4)))).isFalse();
         assertThat(ancestry.sawEveryBroker()).isFalse();

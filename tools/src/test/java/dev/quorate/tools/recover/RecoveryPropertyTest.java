@@ -3,7 +3,7 @@ package dev.quorate.tools.recover;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.image.Topic;
-import dev.quorate.node.catalog.recovery.Ancestry;
+import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.node.role.Committed;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.tools.cli.CommandException;
@@ -160,7 +160,7 @@ class RecoveryPropertyTest {
                                     loss.topic().equals(message.topic()) && loss.cause() != Loss.Cause.SET_ASIDE));
             cluster.owed.removeIf(message -> named.contains(message.topic()));
             boolean someoneIsAhead = cluster.brokers.stream()
-                    .anyMatch(broker -> !Ancestry.of(seed.image())
+                    .anyMatch(broker -> !RecoveryHistory.of(seed.image())
                             .keeps(new LogPosition(broker.metadata.endOffset(), broker.metadata.epoch())));
 
             cluster.found(seed);

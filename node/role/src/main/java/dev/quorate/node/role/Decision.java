@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  * What to append, and what to answer once it has committed.
  *
  * @param outcome the reply, or null if there is a rest
- * @param rehearsed what a validate-only request would have written
+ * @param validated what a validate-only request would have written
  * @param rest the work that is left, if the records are only one step of it
  */
 public record Decision<R>(
         List<? extends MetadataRecord> records,
         @Nullable R outcome,
         Visibility visibility,
-        List<? extends MetadataRecord> rehearsed,
+        List<? extends MetadataRecord> validated,
         @Nullable Rest<R> rest) {
     /** What others may see of a decision that needs several batches. */
     public enum Visibility {
@@ -55,7 +55,7 @@ public record Decision<R>(
     }
 
     /** Writes nothing, but is refused if the heap would not admit the records. */
-    public static <R> Decision<R> rehearsal(List<? extends MetadataRecord> records, R reply) {
+    public static <R> Decision<R> validateOnly(List<? extends MetadataRecord> records, R reply) {
         return new Decision<>(List.of(), reply, Visibility.ALL_OR_NOTHING, records, null);
     }
 
@@ -76,6 +76,6 @@ public record Decision<R>(
         }
         List<MetadataRecord> all = new ArrayList<>(earlier);
         all.addAll(records);
-        return new Decision<>(all, outcome, visibility, rehearsed, rest);
+        return new Decision<>(all, outcome, visibility, validated, rest);
     }
 }

@@ -16,7 +16,7 @@ public final class AclRules {
 
     private final Set<String> superUsers;
     private final boolean allowEveryoneIfNoAcl;
-    private final Effects effects = new Effects();
+    private final AclVerdicts effects = new AclVerdicts();
 
     public AclRules(Set<String> superUsers, boolean allowEveryoneIfNoAcl) {
         this.superUsers = Set.copyOf(superUsers);
@@ -65,9 +65,9 @@ public final class AclRules {
         }
 
         private void weigh(Collection<AccessControlEntryRecord> entries) {
-            Effects.Effect effect = effects.of(entries, address, wanted);
-            denied |= effect == Effects.Effect.DENY;
-            allowed |= effect == Effects.Effect.ALLOW;
+            AclVerdicts.Effect effect = effects.of(entries, address, wanted);
+            denied |= effect == AclVerdicts.Effect.DENY;
+            allowed |= effect == AclVerdicts.Effect.ALLOW;
         }
     }
 }

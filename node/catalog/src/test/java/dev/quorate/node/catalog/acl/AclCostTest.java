@@ -73,10 +73,10 @@ class AclCostTest {
                 return ENTRIES.size();
             }
         };
-        var effects = new Effects();
+        var effects = new AclVerdicts();
         InetAddress address = InetAddress.getByName(host(7));
         for (int i = 0; i < 1000; i++) {
-            assertThat(effects.of(counted, address, AclOperation.READ)).isEqualTo(Effects.Effect.ALLOW);
+            assertThat(effects.of(counted, address, AclOperation.READ)).isEqualTo(AclVerdicts.Effect.ALLOW);
         }
 
         assertThat(readings[0]).isEqualTo(1);

@@ -32,7 +32,7 @@ public final class LeaderChannel {
     private final Loop loop;
     private final Clock clock;
     private final Network network;
-    private final Map<Lane, Pool> pools = new EnumMap<>(Lane.class);
+    private final Map<TrafficClass, Pool> pools = new EnumMap<>(TrafficClass.class);
     private final List<Runnable> leaderListeners = new ArrayList<>();
     private @Nullable ActiveController leader;
     private boolean closed;
@@ -41,7 +41,7 @@ public final class LeaderChannel {
         this.loop = raftLoop;
         this.clock = clock;
         this.network = network;
-        for (Lane lane : Lane.values()) {
+        for (TrafficClass lane : TrafficClass.values()) {
             pools.put(lane, new Pool(lane));
         }
     }
@@ -70,13 +70,13 @@ public final class LeaderChannel {
 
     /** Reports exactly one outcome, on the Raft loop: the active controller's answer, or why there was none in time. */
     public <Q extends ApiMessage, R extends ApiMessage> void send(
-            Lane lane, LeaderRequest<Q, R> request, Consumer<Outcome<R>> whenDone) {
+            TrafficClass lane, LeaderRequest<Q, R> request, Consumer<Outcome<R>> whenDone) {
         send(lane, Sender.THIS_NODE, request, whenDone);
     }
 
     /** While the lane is full, senders take turns by the time for which they have held its connections. */
     public <Q extends ApiMessage, R extends ApiMessage> void send(
-            Lane lane, Sender sender, LeaderRequest<Q, R> request, Consumer<Outcome<R>> whenDone) {
+            TrafficClass lane, Sender sender, LeaderRequest<Q, R> request, Consumer<Outcome<R>> whenDone) {
         loop.execute(() -> new Exchange<>(Objects.requireNonNull(pools.get(lane)), sender, request, whenDone).start());
     }
 
@@ -92,14 +92,14 @@ public final class LeaderChannel {
 
     /** One lane's connections to one leader, and the requests that have not been answered. */
     private final class Pool {
-        private final Lane lane;
+        private final TrafficClass lane;
         private final Deque<Connection> idle = new ArrayDeque<>();
         private final Set<Exchange<?, ?>> outstanding = new LinkedHashSet<>();
         private final FairQueue<Exchange<?, ?>> ready = new FairQueue<>();
         private @Nullable ActiveController connectedTo;
         private int busy;
 
-        Pool(Lane lane) {
+        Pool(TrafficClass lane) {
             this.lane = lane;
         }
 

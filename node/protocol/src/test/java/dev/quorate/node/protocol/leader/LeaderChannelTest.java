@@ -24,7 +24,7 @@ class LeaderChannelTest {
 
     @Test
     void waitsForALeader() {
-        send(Lane.LIFECYCLE);
+        send(TrafficClass.LIFECYCLE);
         assertThat(network.count(BROKER_HEARTBEAT)).isZero();
 
         follow(FIRST);
@@ -36,7 +36,7 @@ class LeaderChannelTest {
     @Test
     void leavesASilentLeaderTheMomentAnotherIsElected() {
         follow(FIRST);
-        send(Lane.LIFECYCLE);
+        send(TrafficClass.LIFECYCLE);
         var toFrozen = network.take(BROKER_HEARTBEAT);
 
         follow(SECOND);
@@ -52,7 +52,7 @@ class LeaderChannelTest {
     @Test
     void doesNotRepeatARequestWhenTheSameLeaderIsFoundAgain() {
         follow(FIRST);
-        send(Lane.LIFECYCLE);
+        send(TrafficClass.LIFECYCLE);
         follow(null);
         follow(FIRST);
 
@@ -62,7 +62,7 @@ class LeaderChannelTest {
     @Test
     void retriesAfterNotControllerAndAfterAReset() {
         follow(FIRST);
-        send(Lane.LIFECYCLE);
+        send(TrafficClass.LIFECYCLE);
         network.take(BROKER_HEARTBEAT).answer(reply(Errors.NOT_CONTROLLER));
         time.advance(100);
         network.take(BROKER_HEARTBEAT).fail(Outcome.Cause.RESET);
@@ -77,7 +77,7 @@ class LeaderChannelTest {
     @Test
     void dropsAConnectionOnWhichTheLeaderKeepsDenyingItself() {
         follow(FIRST);
-        send(Lane.LIFECYCLE);
+        send(TrafficClass.LIFECYCLE);
         network.take(BROKER_HEARTBEAT).answer(reply(Errors.NOT_CONTROLLER));
         assertThat(network.openConnections()).isOne();
         for (int i = 0; i < 4; i++) {
@@ -94,7 +94,7 @@ class LeaderChannelTest {
     @Test
     void doesNotRetryARefusedLogin() {
         follow(FIRST);
-        send(Lane.LIFECYCLE);
+        send(TrafficClass.LIFECYCLE);
         network.take(BROKER_HEARTBEAT).fail(Outcome.Cause.AUTHENTICATION_FAILED);
 
         assertThat(outcomes).singleElement().isInstanceOf(Outcome.Failed.class);
@@ -102,7 +102,7 @@ class LeaderChannelTest {
 
     @Test
     void saysWhyTheTimeRanOutAndSendsNothingLater() {
-        send(Lane.FORWARDING);
+        send(TrafficClass.FORWARDING);
         time.advance(TIMEOUT_MS);
         follow(FIRST);
 
@@ -114,13 +114,13 @@ class LeaderChannelTest {
     @Test
     void aFullLaneQueuesItsOwnRequestsOnly() {
         follow(FIRST);
-        int width = Lane.FORWARDING.maxConnections();
+        int width = TrafficClass.FORWARDING.maxConnections();
         for (int i = 0; i < width + 5; i++) {
-            send(Lane.FORWARDING);
+            send(TrafficClass.FORWARDING);
         }
         assertThat(network.count(BROKER_HEARTBEAT)).isEqualTo(width);
 
-        send(Lane.LIFECYCLE);
+        send(TrafficClass.LIFECYCLE);
         network.take(BROKER_HEARTBEAT).answer(reply(Errors.NONE));
 
         assertThat(network.count(BROKER_HEARTBEAT)).isEqualTo(width + 1);
@@ -138,7 +138,7 @@ class LeaderChannelTest {
         forward("alice", false, ended);
 
         time.advance(10);
-        for (int i = 0; i < Lane.FORWARDING.maxConnections() + 2; i++) {
+        for (int i = 0; i < TrafficClass.FORWARDING.maxConnections() + 2; i++) {
             network.take(BROKER_HEARTBEAT).answer(reply(Errors.NONE));
         }
 
@@ -147,7 +147,7 @@ class LeaderChannelTest {
 
     private void forward(String client, boolean hasLeft, List<String> ended) {
         channel.send(
-                Lane.FORWARDING,
+                TrafficClass.FORWARDING,
                 new Sender(List.of(client), () -> hasLeft),
                 heartbeat(),
                 outcome -> ended.add(client + " " + outcome.getClass().getSimpleName()));
@@ -157,10 +157,10 @@ class LeaderChannelTest {
     @Test
     void closingFailsEverythingOnce() {
         follow(FIRST);
-        send(Lane.LIFECYCLE);
-        send(Lane.LIFECYCLE);
+        send(TrafficClass.LIFECYCLE);
+        send(TrafficClass.LIFECYCLE);
         channel.close();
-        send(Lane.LIFECYCLE);
+        send(TrafficClass.LIFECYCLE);
         time.advance(2 * TIMEOUT_MS);
 
         assertThat(outcomes).hasSize(3).hasOnlyElementsOfType(Outcome.Failed.class);
@@ -172,7 +172,7 @@ class LeaderChannelTest {
         time.settle();
     }
 
-    private void send(Lane lane) {
+    private void send(TrafficClass lane) {
         channel.send(lane, heartbeat(), outcomes::add);
         time.settle();
     }

@@ -1,6 +1,6 @@
 package dev.quorate.node.replica.recovery;
 
-import dev.quorate.node.catalog.recovery.Ancestry;
+import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.node.role.Committed;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.LogPosition;
@@ -33,7 +33,7 @@ public final class HoldBack {
     private final BiConsumer<String, String> complain;
     private final Refused ahead = new Refused();
     private final Refused awaitingRestart = new Refused();
-    private @Nullable Ancestry ancestry;
+    private @Nullable RecoveryHistory ancestry;
     private long firstHeardMs = Long.MAX_VALUE;
 
     /** @param complain takes a peer and its problem, on every refusal */
@@ -50,16 +50,16 @@ public final class HoldBack {
             RaftRequest.Fetch fetch, boolean isKafka, Quorum quorum, @Nullable Committed committed, long nowMs) {
         int id = fetch.replica().id();
         LogPosition position = fetch.position();
-        if (quorum.logStartOffset() < Ancestry.LOWEST_START || id < 0 || position.endOffset() <= 0) {
+        if (quorum.logStartOffset() < RecoveryHistory.LOWEST_START || id < 0 || position.endOffset() <= 0) {
             return null;
         }
         boolean isVoter = quorum.membership().voters().contains(fetch.replica());
-        if (committed == null || committed.endOffset() < Ancestry.LOWEST_START) {
+        if (committed == null || committed.endOffset() < RecoveryHistory.LOWEST_START) {
             // Raft can lead before the snapshot is loaded. Voters must go on, or nothing would ever commit.
             return isVoter ? null : notNow(fetch, Leadership.UNKNOWN);
         }
         if (ancestry == null) {
-            ancestry = Ancestry.of(committed.image());
+            ancestry = RecoveryHistory.of(committed.image());
         }
         if (ancestry == null || isOfThisHistory(position, ancestry.start())) {
             return null;
@@ -102,7 +102,7 @@ public final class HoldBack {
      * A broker that lags may be in sync by the recovered state. If it joined while the others are held back, it would
      * lead and take messages, and then either it or the others would have to drop some.
      */
-    private boolean waitsForOthers(int id, Ancestry known, long nowMs) {
+    private boolean waitsForOthers(int id, RecoveryHistory known, long nowMs) {
         if (!brokersAhead(nowMs).isEmpty()) {
             complain.accept(
                     "Broker " + id + " is held back", "it waits while another broker is ahead of the recovery.");

@@ -155,7 +155,7 @@ final class Speculation {
             if (!decision.records().isEmpty()) {
                 write(proposal, decision, wallMs);
             } else if (rest == null && proposal.isRead()) {
-                rehearse(proposal, decision.rehearsed());
+                validate(proposal, decision.validated());
                 read(new Reply<>(proposal, decision.reply()));
             }
             if (rest != null) {
@@ -169,7 +169,7 @@ final class Speculation {
         }
     }
 
-    private void rehearse(Proposal<?> proposal, List<? extends MetadataRecord> records) {
+    private void validate(Proposal<?> proposal, List<? extends MetadataRecord> records) {
         Origin origin = records.isEmpty() || !gate.isNarrow(head) ? null : proposal.origin();
         if (origin != null) {
             gate.admit(origin, head, head.apply(records));

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.RegisterBrokerRecord;
-import dev.quorate.node.catalog.recovery.Ancestry;
-import dev.quorate.node.catalog.recovery.Span;
+import dev.quorate.node.catalog.recovery.LogSpan;
+import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.node.role.Committed;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.LogPosition;
@@ -40,9 +40,10 @@ class HoldBackTest {
     private long nowMs;
 
     private void recover(Set<Integer> mustRestart, boolean sawEveryBroker) {
-        var ancestry = new Ancestry(START, List.of(new Span(LogPosition.ZERO, KEPT)), mustRestart, sawEveryBroker);
+        var ancestry =
+                new RecoveryHistory(START, List.of(new LogSpan(LogPosition.ZERO, KEPT)), mustRestart, sawEveryBroker);
         image = MetadataImage.EMPTY.apply(ancestry.records()).apply(registration(101, 7));
-        assertThat(Ancestry.of(image)).isEqualTo(ancestry);
+        assertThat(RecoveryHistory.of(image)).isEqualTo(ancestry);
     }
 
     private static RegisterBrokerRecord registration(int id, long epoch) {

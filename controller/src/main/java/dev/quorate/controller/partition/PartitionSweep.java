@@ -1,0 +1,102 @@
+package dev.quorate.controller.partition;
+
+import dev.quorate.image.PartitionScan;
+import dev.quorate.image.Topic;
+import dev.quorate.image.record.MetadataRecord;
+import dev.quorate.node.catalog.config.EffectiveConfigs;
+import dev.quorate.node.role.Decision;
+import dev.quorate.node.role.Head;
+import java.util.List;
+
+/** Applies one rule to partitions all over the cluster, in steps of bounded time and memory. It runs once. */
+public final class PartitionSweep {
+    /** What follows the last step, in the same decision. */
+    @FunctionalInterface
+    public interface Ending<R> {
+        /**
+         * Decides what follows.
+         *
+         * @param head the state before the last step
+         * @param records the last step's, which the decision must begin with. The list can be added to.
+         */
+        Decision<R> decide(Head head, List<MetadataRecord> records);
+    }
+
+    @FunctionalInterface
+    interface Rule {
+        void apply(PartitionChanges changes, Topic topic, int index);
+    }
+
+    private final EffectiveConfigs configs;
+    private final PendingEvictions evictions;
+    private final PartitionScan scan;
+    private final Rule rule;
+    private Runnable beforePause = () -> {};
+    private Runnable afterEnd = () -> {};
+    private int changed;
+
+    PartitionSweep(EffectiveConfigs configs, PendingEvictions evictions, PartitionScan scan, Rule rule) {
+        this.configs = configs;
+        this.evictions = evictions;
+        this.scan = scan;
+        this.rule = rule;
+    }
+
+    /** Between the steps, other decisions see the broker as these records will leave it. */
+    PartitionSweep asDepartureOf(int broker, List<MetadataRecord> outcome) {
+        beforePause = () -> evictions.begin(broker, outcome);
+        afterEnd = () -> evictions.end(broker);
+        return this;
+    }
+
+    /** How many partitions have changed so far. */
+    public int changed() {
+        return changed;
+    }
+
+    /** Takes the first step, which in a small cluster is also the last. */
+    public <R> Decision<R> run(Head head, Ending<R> ending) {
+        return new Steps<>(ending, true).decide(head);
+    }
+
+    /** As {@link #run}, for work that any number of clients may ask for. In a large cluster it waits its turn. */
+    <R> Decision<R> runInTurn(Head head, Ending<R> ending) {
+        var steps = new Steps<>(ending, false);
+        return PartitionScan.isShort(head.image().topics())
+                ? steps.decide(head)
+                : Decision.unfinished(List.of(), steps);
+    }
+
+    private final class Steps<R> implements Decision.Rest<R> {
+        private final Ending<R> ending;
+        private final boolean urgent;
+
+        Steps(Ending<R> ending, boolean urgent) {
+            this.ending = ending;
+            this.urgent = urgent;
+        }
+
+        @Override
+        public Decision<R> decide(Head head) {
+            var changes = new PartitionChanges(evictions.foresee(head.image()), configs);
+            boolean finished = scan.step(head.image().topics(), (topic, index) -> rule.apply(changes, topic, index));
+            changed += changes.records().size();
+            if (!finished) {
+                beforePause.run();
+                return Decision.unfinished(changes.records(), this);
+            }
+            afterEnd.run();
+            return ending.decide(head, changes.records());
+        }
+
+        @Override
+        public boolean isUrgent() {
+            return urgent;
+        }
+
+        @Override
+        public void abandon() {
+            afterEnd.run();
+        }
+    }
+}

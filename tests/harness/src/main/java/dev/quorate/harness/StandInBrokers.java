@@ -57,7 +57,10 @@ public final class StandInBrokers implements AutoCloseable {
         heart.scheduleWithFixedDelay(this::beat, 0, HEARTBEAT_INTERVAL_MS, TimeUnit.MILLISECONDS);
     }
 
-    /** A registration, with a new incarnation and directory, that any release accepts. */
+    /**
+     * A registration, with a new incarnation and directory, that any release accepts. Its port is 0, because controllers
+     * connect to a broker's listener and any other port might be a stranger's.
+     */
     public static BrokerRegistrationRequestData registration(String clusterId, int id) {
         BrokerRegistrationRequestData request = new BrokerRegistrationRequestData()
                 .setBrokerId(id)
@@ -66,7 +69,7 @@ public final class StandInBrokers implements AutoCloseable {
                 .setRack("rack-" + id % RACKS)
                 .setLogDirs(List.of(Uuid.randomUuid()));
         request.listeners()
-                .add(new Listener().setName("PLAINTEXT").setHost("127.0.0.1").setPort(1));
+                .add(new Listener().setName("PLAINTEXT").setHost("127.0.0.1").setPort(0));
         claim(request, FEATURES);
         return request;
     }

@@ -32,11 +32,12 @@ final class BrokerRequests {
                         known != null && draw.percent(15) ? known.incarnationId() : new Uuid(id, draw.anyLong()))
                 .setRack(draw.oneOf("r1", "r2", null))
                 .setIsMigratingZkBroker(draw.version() >= 1 && draw.percent(2));
+        // Controllers connect to a broker's listener, so it must be nobody's.
         request.listeners()
                 .add(new BrokerRegistrationRequestData.Listener()
                         .setName("PLAINTEXT")
-                        .setHost("broker" + id + ".invalid")
-                        .setPort(draw.between(9092, 9093)));
+                        .setHost("127.0." + draw.between(1, 2) + "." + id)
+                        .setPort(0));
         for (FeatureRange range : FeatureRequests.supported(draw)) {
             request.features()
                     .add(new BrokerRegistrationRequestData.Feature()

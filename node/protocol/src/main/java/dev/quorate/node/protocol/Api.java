@@ -2,7 +2,6 @@ package dev.quorate.node.protocol;
 
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
-import org.apache.kafka.common.protocol.Readable;
 import org.jspecify.annotations.Nullable;
 
 /** One RPC of Kafka's protocol: its key, the versions that we speak, and how to read and refuse it. */
@@ -20,9 +19,9 @@ public interface Api<Q extends ApiMessage, R extends ApiMessage> {
     /** Whether a broker may pass it to the controller in an Envelope. */
     boolean isForwardable();
 
-    Q readRequest(Readable input, short version);
+    Q readRequest(MeteredReader input, short version);
 
-    R readResponse(Readable input, short version);
+    R readResponse(MeteredReader input, short version);
 
     /** The response that fails the whole request, and each item in it, with this error. */
     R refusal(Q request, short version, Errors error, @Nullable String message);

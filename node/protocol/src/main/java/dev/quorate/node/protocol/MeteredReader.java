@@ -1,14 +1,25 @@
 package dev.quorate.node.protocol;
 
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
-import org.apache.kafka.common.protocol.Message;
+import org.apache.kafka.common.protocol.types.BoundField;
+import org.apache.kafka.common.protocol.types.CompactArrayOf;
+import org.apache.kafka.common.protocol.types.Schema;
+import org.apache.kafka.common.protocol.types.TaggedFields;
+import org.apache.kafka.common.protocol.types.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a frame while estimating the heap that its decoded form takes, and stops at a limit. A few bytes on the wire
  * can stand for an object of a hundred, so the frame's size alone bounds too little.
  */
-final class MeteredReader extends ByteBufferAccessor {
+public final class MeteredReader extends ByteBufferAccessor {
+    /** Reads an array's items in place of the code that asked for its length. */
+    interface ArrayInterceptor {
+        void readItems(int count);
+    }
 
     /** A number, boxed at worst, and the reference to it. */
     private static final int NUMBER_BYTES = 20;
@@ -19,8 +30,12 @@ final class MeteredReader extends ByteBufferAccessor {
     /** Most strings name an item, whose answer repeats the name and may add a message. */
     private static final int STRING_BYTES = 128;
 
+    private static final int NOWHERE = -1;
+
     private final long limit;
     private long decodedBytes;
+    private int interceptAt = NOWHERE;
+    private @Nullable ArrayInterceptor interceptor;
 
     MeteredReader(ByteBuffer frame, long limit) {
         super(frame.duplicate());
@@ -45,18 +60,41 @@ final class MeteredReader extends ByteBufferAccessor {
         }
     }
 
-    byte[] bytesSince(int position) {
-        byte[] bytes = new byte[buffer().position() - position];
-        buffer().get(position, bytes);
-        return bytes;
+    /** Hands the array that follows these fields, the first of which begins here, to the interceptor once it is reached. */
+    void interceptArrayAfter(List<BoundField> fields, ArrayInterceptor interceptor) {
+        int start = buffer().position();
+        long charged = decodedBytes;
+        for (BoundField field : fields) {
+            skip(field.def.type);
+        }
+        this.interceptor = interceptor;
+        interceptAt = buffer().position();
+        buffer().position(start);
+        decodedBytes = charged;
     }
 
-    /** Reads a structure from other bytes, under this reader's limit. */
-    void readElsewhere(ByteBuffer bytes, Message struct, short version) {
-        var other = new MeteredReader(bytes, limit);
-        other.decodedBytes = decodedBytes;
-        struct.read(other, version);
-        decodedBytes = other.decodedBytes;
+    private void skip(Type type) {
+        if (type instanceof TaggedFields) {
+            skipTaggedFields();
+        } else if (type instanceof Schema schema) {
+            boolean isNull = schema.isNullable() && readByte() < 0;
+            for (BoundField field : isNull ? new BoundField[0] : schema.fields()) {
+                skip(field.def.type);
+            }
+        } else if (type.isArray()) {
+            for (int left = type instanceof CompactArrayOf ? readUnsignedVarint() - 1 : readInt(); left > 0; left--) {
+                skip(type.arrayElementType().orElseThrow());
+            }
+        } else {
+            type.read(buffer());
+        }
+    }
+
+    /** Returns the length that the caller is to see: 0, or a negative one for a null array. */
+    private int intercept(int length) {
+        interceptAt = NOWHERE;
+        Objects.requireNonNull(interceptor).readItems(length);
+        return Math.min(length, 0);
     }
 
     @Override
@@ -68,7 +106,7 @@ final class MeteredReader extends ByteBufferAccessor {
     @Override
     public int readInt() {
         charge(NUMBER_BYTES);
-        return super.readInt();
+        return buffer().position() == interceptAt ? intercept(super.readInt()) : super.readInt();
     }
 
     @Override
@@ -80,7 +118,10 @@ final class MeteredReader extends ByteBufferAccessor {
     @Override
     public int readUnsignedVarint() {
         charge(OBJECT_BYTES);
-        return super.readUnsignedVarint();
+        // A compact array's length is written plus one.
+        return buffer().position() == interceptAt
+                ? intercept(super.readUnsignedVarint() - 1) + 1
+                : super.readUnsignedVarint();
     }
 
     @Override

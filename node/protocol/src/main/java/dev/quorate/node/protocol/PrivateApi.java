@@ -2,7 +2,6 @@ package dev.quorate.node.protocol;
 
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
-import org.apache.kafka.common.protocol.Readable;
 import org.jspecify.annotations.Nullable;
 
 /** An API of Quorate's own, which borrows the messages of one of Kafka's at version 0. */
@@ -29,12 +28,12 @@ record PrivateApi<Q extends ApiMessage, R extends ApiMessage>(short key, String 
     }
 
     @Override
-    public Q readRequest(Readable input, short version) {
+    public Q readRequest(MeteredReader input, short version) {
         return messages.readRequest(input, version);
     }
 
     @Override
-    public R readResponse(Readable input, short version) {
+    public R readResponse(MeteredReader input, short version) {
         return messages.readResponse(input, version);
     }
 

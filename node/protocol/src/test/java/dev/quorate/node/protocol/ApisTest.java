@@ -19,7 +19,6 @@ import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.apache.kafka.common.protocol.Errors;
-import org.apache.kafka.common.protocol.MessageUtil;
 import org.apache.kafka.common.requests.AbstractRequest;
 import org.apache.kafka.common.requests.AbstractResponse;
 import org.apache.kafka.common.security.auth.KafkaPrincipal;
@@ -92,7 +91,7 @@ class ApisTest {
     }
 
     private static <R extends ApiMessage> R roundTrip(Api<?, R> api, short version, AbstractResponse response) {
-        return api.readResponse(MessageUtil.toByteBufferAccessor(response.data(), version), version);
+        return api.readResponse(SampleRequests.encoded(response.data(), version), version);
     }
 
     private static String withoutMessages(ApiMessage response) {

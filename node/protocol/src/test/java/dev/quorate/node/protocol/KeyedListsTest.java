@@ -6,19 +6,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.message.CreateTopicsRequestData;
 import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableReplicaAssignment;
 import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopic;
-import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopicCollection;
 import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopicConfig;
 import org.apache.kafka.common.message.ElectLeadersRequestData;
+import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterableConfig;
+import org.apache.kafka.common.message.ProduceRequestData.TopicProduceData;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.protocol.Message;
 import org.apache.kafka.common.protocol.MessageUtil;
 import org.apache.kafka.common.protocol.types.RawTaggedField;
+import org.apache.kafka.common.utils.internals.ImplicitLinkedHashCollection.Element;
+import org.apache.kafka.common.utils.internals.ImplicitLinkedHashMultiCollection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,24 +45,45 @@ class KeyedListsTest {
                 .toList();
     }
 
-    @Test
-    void aFilledCollectionBehavesAsOneThatWasAddedTo() {
-        var filled = new CreatableTopicCollection();
-        var added = new CreatableTopicCollection();
-        KeyedLists.fill(filled, topics(40));
-        added.addAll(topics(40));
+    static List<IntFunction<Element>> crowdedKeys() {
+        return List.of(
+                number -> new CreatableTopic().setName(collidingName(number)),
+                number -> new CreatableTopic().setName("t" + new Random(number).nextInt(40)),
+                number -> new CreatableReplicaAssignment().setPartitionIndex(number % 200 - 100),
+                // So near the table's end that the run of taken slots wraps around.
+                number -> new CreatableReplicaAssignment().setPartitionIndex(1_190 + number % 5),
+                number -> new AlterableConfig().setName(collidingName(number)).setConfigOperation((byte) (number % 3)),
+                number -> new TopicProduceData().setName(collidingName(number % 7)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("crowdedKeys")
+    void everyItemLiesInTheSlotWhereKafkaPutsIt(IntFunction<Element> item) {
+        int count = 600;
+        var filled = new ImplicitLinkedHashMultiCollection<Element>();
+        var added = new ImplicitLinkedHashMultiCollection<Element>(count + 1);
+
+        KeyedLists.fill(filled, IntStream.range(0, count).mapToObj(item).toList());
+        IntStream.range(0, count).mapToObj(item).forEach(added::add);
 
         assertThat(filled.valuesList()).isEqualTo(added.valuesList());
-        assertThat(filled.find(collidingName(39)))
-                .isEqualTo(added.find(collidingName(39)))
-                .isNotNull();
-        assertThat(filled.find("absent")).isNull();
-        for (CreatableTopicCollection each : List.of(filled, added)) {
-            each.add(new CreatableTopic().setName("late"));
-            each.remove(each.find(collidingName(7)));
-        }
-        assertThat(filled.valuesList()).isEqualTo(added.valuesList());
-        assertThat(new CreatableTopicCollection().valuesList()).isEmpty();
+        // An item's link to the next is that item's slot.
+        assertThat(filled.stream().map(Element::next).toList())
+                .isEqualTo(added.stream().map(Element::next).toList());
+        assertThat(filled.find(item.apply(count - 1))).isEqualTo(item.apply(count - 1));
+    }
+
+    @Test
+    void halfAMillionEqualKeysAreFilledIn() {
+        var filled = new ImplicitLinkedHashMultiCollection<Element>();
+
+        KeyedLists.fill(
+                filled,
+                IntStream.range(0, 500_000)
+                        .mapToObj(number -> new CreatableTopicConfig())
+                        .toList());
+
+        assertThat(filled.size()).isEqualTo(500_000);
     }
 
     @ParameterizedTest
@@ -75,7 +101,7 @@ class KeyedListsTest {
                 expected.read(new ByteBufferAccessor(bytes.duplicate()), version);
                 var input = new MeteredReader(bytes, Long.MAX_VALUE);
 
-                assertThat(new StructReader(message.getClass()).read(input, version, api.isFlexible(version)))
+                assertThat(new MessageReader<>(message.getClass().getSimpleName()).read(input, version))
                         .isEqualTo(expected);
                 assertThat(input.remaining()).isZero();
             }
@@ -83,13 +109,12 @@ class KeyedListsTest {
     }
 
     @Test
-    void aNullArrayStaysNull() throws ReflectiveOperationException {
+    void aNullArrayStaysNull() {
         var all = new ElectLeadersRequestData().setTopicPartitions(null);
         var input = new MeteredReader(
                 MessageUtil.toByteBufferAccessor(all, (short) 2).buffer(), Long.MAX_VALUE);
 
-        assertThat(new StructReader(all.getClass()).read(input, (short) 2, true))
-                .isEqualTo(all);
+        assertThat(Apis.ELECT_LEADERS.readRequest(input, (short) 2)).isEqualTo(all);
     }
 
     @ParameterizedTest

@@ -9,7 +9,8 @@ import java.util.TreeMap;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ApiMessage;
-import org.apache.kafka.common.protocol.ByteBufferAccessor;
+import org.apache.kafka.common.protocol.Message;
+import org.apache.kafka.common.protocol.MessageUtil;
 import org.apache.kafka.common.protocol.types.BoundField;
 import org.apache.kafka.common.protocol.types.Schema;
 import org.apache.kafka.common.protocol.types.Struct;
@@ -37,7 +38,12 @@ public final class SampleRequests {
     }
 
     public static <Q extends ApiMessage> Q of(Api<Q, ?> api, short version) {
-        return api.readRequest(new ByteBufferAccessor(bytesOf(sample(api, version))), version);
+        return api.readRequest(new MeteredReader(bytesOf(sample(api, version)), Long.MAX_VALUE), version);
+    }
+
+    static MeteredReader encoded(Message message, short version) {
+        return new MeteredReader(
+                MessageUtil.toByteBufferAccessor(message, version).buffer(), Long.MAX_VALUE);
     }
 
     /** "Aa" and "BB" have one hash code, and so have all names that are made of equally many of them. */

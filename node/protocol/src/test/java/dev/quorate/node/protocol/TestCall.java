@@ -80,7 +80,7 @@ public final class TestCall<Q extends ApiMessage, R extends ApiMessage> implemen
 
     @Override
     public void reply(R response) {
-        reply.obtrudeValue(api.readResponse(MessageUtil.toByteBufferAccessor(response, version), version));
+        reply.obtrudeValue(api.readResponse(SampleRequests.encoded(response, version), version));
     }
 
     @Override

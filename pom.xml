@@ -29,6 +29,7 @@
     <module>controller</module>
     <module>broker-observer</module>
     <module>monitor</module>
+    <module>zookeeper</module>
     <module>server</module>
     <module>library</module>
     <module>library/observer</module>
@@ -150,6 +151,11 @@
       </dependency>
       <dependency>
         <groupId>dev.quorate</groupId>
+        <artifactId>quorate-zookeeper</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quorate</groupId>
         <artifactId>quorate-harness</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -158,6 +164,17 @@
         <artifactId>quorate-storage</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.quorate</groupId>
+        <artifactId>quorate-zookeeper</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>io.dropwizard.metrics</groupId>
+        <artifactId>metrics-core</artifactId>
+        <version>4.1.12.1</version>
       </dependency>
       <dependency>
         <groupId>dev.quorate</groupId>

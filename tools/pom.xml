@@ -22,6 +22,10 @@
       <artifactId>quorate-server</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.quorate</groupId>
+      <artifactId>quorate-zookeeper</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
@@ -45,35 +49,16 @@
       <version>0.9.6</version>
       <scope>runtime</scope>
     </dependency>
-    <!-- Only its client is used, which runs on our own Netty and logging. -->
     <dependency>
-      <groupId>org.apache.zookeeper</groupId>
-      <artifactId>zookeeper</artifactId>
-      <version>3.9.6</version>
-      <exclusions>
-        <exclusion>
-          <groupId>io.netty</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>ch.qos.logback</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>commons-io</groupId>
-          <artifactId>commons-io</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.apache.yetus</groupId>
-          <artifactId>audience-annotations</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>dev.quorate</groupId>
+      <artifactId>quorate-zookeeper</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <!-- ZooKeeper's server, which the tests run, needs these two. -->
     <dependency>
       <groupId>io.dropwizard.metrics</groupId>
       <artifactId>metrics-core</artifactId>
-      <version>4.1.12.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>

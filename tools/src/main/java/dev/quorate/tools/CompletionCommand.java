@@ -18,7 +18,7 @@ public final class CompletionCommand extends Subcommand {
     @Override
     protected int run(Terminal terminal) {
         CommandLine root = new CommandLine(CommandSpec.create().name("quorate"));
-        for (Catalog.Entry entry : Catalog.ENTRIES) {
+        for (CommandTable.Entry entry : CommandTable.ENTRIES) {
             root.addSubcommand(entry.name(), Parsers.whole(entry.load()));
         }
         terminal.out().print(AutoComplete.bash("quorate", root));

@@ -37,7 +37,7 @@ public final class Main {
             terminal.flush();
             return ExitCode.OK;
         }
-        for (Catalog.Entry entry : Catalog.ENTRIES) {
+        for (CommandTable.Entry entry : CommandTable.ENTRIES) {
             if (entry.name().equals(name)) {
                 String[] rest = Arrays.copyOfRange(arguments, 1, arguments.length);
                 return Runner.run("quorate " + name, entry.load(), terminal, rest);
@@ -51,7 +51,7 @@ public final class Main {
         terminal.println("Usage: quorate COMMAND [ARGUMENTS]");
         terminal.println("A metadata quorum that stands in for Apache Kafka's KRaft controllers.");
         terminal.println("");
-        for (Catalog.Entry entry : Catalog.ENTRIES) {
+        for (CommandTable.Entry entry : CommandTable.ENTRIES) {
             terminal.println(String.format("  %-17s%s", entry.name(), entry.summary()));
         }
         terminal.println("");

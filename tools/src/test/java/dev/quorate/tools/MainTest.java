@@ -14,7 +14,7 @@ import picocli.CommandLine;
 class MainTest {
     @Test
     void everyCommandHasHelpWithAnExample() {
-        for (Catalog.Entry entry : Catalog.ENTRIES) {
+        for (CommandTable.Entry entry : CommandTable.ENTRIES) {
             assertThat(Invocation.of("--help").out()).contains(entry.name());
             assertHelp(Parsers.whole(entry.load()), List.of(entry.name()));
         }

@@ -1,5 +1,6 @@
 package dev.quorate.tools.audit;
 
+import dev.quorate.tools.cli.Glob;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ final class ChangeFilter {
             paramLabel = "KIND",
             split = ",",
             description = "Only these kinds of change: ${COMPLETION-CANDIDATES}.")
-    private List<Subject> subjects = new ArrayList<>();
+    private List<ChangeKind> kinds = new ArrayList<>();
 
     @Option(
             names = "--topic",
@@ -26,8 +27,8 @@ final class ChangeFilter {
     }
 
     /** @param topic the one that the change concerns, if any */
-    boolean admits(Subject subject, @Nullable String topic) {
-        return (subjects.isEmpty() || subjects.contains(subject))
+    boolean admits(ChangeKind kind, @Nullable String topic) {
+        return (kinds.isEmpty() || kinds.contains(kind))
                 && (topics.isEmpty() || (topic != null && topics.stream().anyMatch(glob -> glob.matches(topic))));
     }
 }

@@ -5,8 +5,10 @@ import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.source.BackupSource;
+import dev.quorate.tools.source.LogPoint;
 import dev.quorate.tools.source.MetadataSource;
-import dev.quorate.tools.source.Moment;
+import dev.quorate.tools.source.SourceOptions;
 import dev.quorate.tools.source.Timeline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -47,8 +49,8 @@ public final class DiffCommand extends Subcommand {
 
     @Override
     protected int run(Terminal terminal) {
-        Moment first = momentOrNullForFile(from);
-        Moment second = momentOrNullForFile(to);
+        LogPoint first = pointOrNullForFile(from);
+        LogPoint second = pointOrNullForFile(to);
         if (first == null && second == null) {
             print(backup(from, terminal).state(), backup(to, terminal).state(), terminal);
             return ExitCode.OK;
@@ -70,12 +72,12 @@ public final class DiffCommand extends Subcommand {
     }
 
     private static Timeline backup(String file, Terminal terminal) {
-        return BackupSource.read(Path.of(file), terminal).rewind(Moment.END);
+        return BackupSource.read(Path.of(file), terminal).rewind(LogPoint.END);
     }
 
-    private @Nullable Moment momentOrNullForFile(String text) {
+    private @Nullable LogPoint pointOrNullForFile(String text) {
         try {
-            return Moment.parse(text);
+            return LogPoint.parse(text);
         } catch (TypeConversionException e) {
             if (Files.isRegularFile(Path.of(text))) {
                 return null;

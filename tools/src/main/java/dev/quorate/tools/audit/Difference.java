@@ -1,6 +1,7 @@
 package dev.quorate.tools.audit;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.quorate.tools.cli.Fields;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * hold only the fields that differ.
  */
 record Difference(
-        Subject subject,
+        ChangeKind kind,
         String name,
         @Nullable Fields before,
         @Nullable Fields after) {
@@ -22,7 +23,7 @@ record Difference(
     private static final Set<String> DETAILS = Set.of("features", "listener_security_protocol_map", "directories");
 
     String action() {
-        if (subject == Subject.QUORUM) {
+        if (kind == ChangeKind.QUORUM) {
             return "set";
         }
         if (before == null) {
@@ -33,7 +34,7 @@ record Difference(
 
     /** As in "changed topic-config orders: retention.ms 1000 -> 2000". */
     String toText() {
-        var text = new StringJoiner(", ", action() + " " + subject + " " + name + ": ", "");
+        var text = new StringJoiner(", ", action() + " " + kind + " " + name + ": ", "");
         if (before != null && after != null) {
             Set<String> fields = new LinkedHashSet<>(before.names());
             fields.addAll(after.names());
@@ -62,7 +63,7 @@ record Difference(
     void writeTo(JsonGenerator json) throws IOException {
         new Fields()
                 .with("action", action())
-                .with("kind", subject.toString())
+                .with("kind", kind.toString())
                 .with("name", name)
                 .with("before", before)
                 .with("after", after)

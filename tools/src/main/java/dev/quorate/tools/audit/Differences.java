@@ -16,6 +16,8 @@ import dev.quorate.image.record.RegisterControllerRecord;
 import dev.quorate.image.record.UserScramCredentialRecord;
 import dev.quorate.node.role.Committed;
 import dev.quorate.raft.ControlRecord;
+import dev.quorate.tools.cli.Fields;
+import dev.quorate.tools.describe.Describe;
 import dev.quorate.tools.source.Commit;
 import java.util.Comparator;
 import java.util.List;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares two states, by name. Between a state and one replayed from it, the cost follows the change. */
 final class Differences {
-    private static final String DEFAULT = "<default>";
+
     private static final String CLUSTER = "cluster";
 
     private final ChangeFilter filter;
@@ -60,35 +62,35 @@ final class Differences {
 
     /** Raft's records give the new value alone. */
     private void quorum(String name, Fields fields) {
-        report(Subject.QUORUM, name, null, new Change<>(null, fields), same -> same);
+        report(ChangeKind.QUORUM, name, null, new Change<>(null, fields), same -> same);
     }
 
     void between(Committed older, Committed newer) {
         MetadataImage before = older.image();
         MetadataImage after = newer.image();
         var changes = ImageChanges.between(before, after);
-        number(Subject.FEATURE, "kraft.version", "level", older.kraftVersion(), newer.kraftVersion());
+        number(ChangeKind.FEATURE, "kraft.version", "level", older.kraftVersion(), newer.kraftVersion());
         for (Change<FeatureLevelRecord> change : changes.features()) {
             String name = change.latest().name();
             number(
-                    Subject.FEATURE,
+                    ChangeKind.FEATURE,
                     name,
                     "level",
                     before.features().level(name),
                     after.features().level(name));
         }
         for (Change<RegisterControllerRecord> change : changes.controllers()) {
-            report(Subject.CONTROLLER, "" + change.latest().controllerId(), null, change, Describe::controller);
+            report(ChangeKind.CONTROLLER, "" + change.latest().controllerId(), null, change, Describe::controller);
         }
         for (Change<RegisterBrokerRecord> change : changes.brokers()) {
-            report(Subject.BROKER, "" + change.latest().brokerId(), null, change, Describe::broker);
+            report(ChangeKind.BROKER, "" + change.latest().brokerId(), null, change, Describe::broker);
         }
         sorted(changes.topics(), Topic::name).forEach(this::topic);
         sorted(changes.configs(), config -> config.resourceName() + " " + config.name())
                 .forEach(this::config);
         for (Change<ClientQuotaRecord> change : sorted(changes.quotas(), quota -> nameOf(quota.entity()))) {
             report(
-                    Subject.QUOTA,
+                    ChangeKind.QUOTA,
                     nameOf(change.latest().entity()),
                     null,
                     change,
@@ -96,24 +98,24 @@ final class Differences {
         }
         sorted(changes.acls(), entry -> entry.acl().resourceName()).forEach(this::acl);
         for (Change<UserScramCredentialRecord> change : sorted(changes.scram(), UserScramCredentialRecord::name)) {
-            report(Subject.SCRAM, change.latest().name(), null, change, Describe::scram);
+            report(ChangeKind.SCRAM, change.latest().name(), null, change, Describe::scram);
         }
         for (Change<DelegationTokenRecord> change : sorted(changes.tokens(), DelegationTokenRecord::tokenId)) {
-            report(Subject.TOKEN, change.latest().tokenId(), null, change, Describe::token);
+            report(ChangeKind.TOKEN, change.latest().tokenId(), null, change, Describe::token);
         }
-        number(Subject.PRODUCER_IDS, CLUSTER, "next", before.nextProducerId(), after.nextProducerId());
-        number(Subject.MIGRATION, CLUSTER, "state", before.zkMigrationState(), after.zkMigrationState());
+        number(ChangeKind.PRODUCER_IDS, CLUSTER, "next", before.nextProducerId(), after.nextProducerId());
+        number(ChangeKind.MIGRATION, CLUSTER, "state", before.zkMigrationState(), after.zkMigrationState());
     }
 
     /** A topic that comes or goes is one line, however many partitions it has. */
     private void topic(Change<Topic> change) {
         String name = change.latest().name();
-        report(Subject.TOPIC, name, name, change, Describe::topic);
-        if (change.before() != null && change.after() != null && filter.admits(Subject.PARTITION, name)) {
+        report(ChangeKind.TOPIC, name, name, change, Describe::topic);
+        if (change.before() != null && change.after() != null && filter.admits(ChangeKind.PARTITION, name)) {
             ImageChanges.forEachPartition(
                     change,
                     partition -> emit(
-                            Subject.PARTITION,
+                            ChangeKind.PARTITION,
                             name + "-" + partition.latest().partitionId(),
                             partition,
                             Describe::partition));
@@ -123,15 +125,15 @@ final class Differences {
     private void config(Change<ConfigRecord> change) {
         byte type = change.latest().resourceType();
         String name = change.latest().resourceName();
-        Subject subject = switch (type) {
-            case ConfigRecord.TOPIC -> Subject.TOPIC_CONFIG;
-            case ConfigRecord.GROUP -> Subject.GROUP_CONFIG;
-            case ConfigRecord.CLIENT_METRICS -> Subject.CLIENT_METRICS_CONFIG;
-            default -> Subject.BROKER_CONFIG;
+        ChangeKind kind = switch (type) {
+            case ConfigRecord.TOPIC -> ChangeKind.TOPIC_CONFIG;
+            case ConfigRecord.GROUP -> ChangeKind.GROUP_CONFIG;
+            case ConfigRecord.CLIENT_METRICS -> ChangeKind.CLIENT_METRICS_CONFIG;
+            default -> ChangeKind.BROKER_CONFIG;
         };
         report(
-                subject,
-                name.isEmpty() ? DEFAULT : name,
+                kind,
+                name.isEmpty() ? Describe.DEFAULT : name,
                 type == ConfigRecord.TOPIC ? name : null,
                 change,
                 config -> Describe.configs(type, Map.of(config.name(), Objects.requireNonNull(config.value()))));
@@ -141,33 +143,33 @@ final class Differences {
         Acl acl = change.latest().acl();
         boolean namesTopic = acl.resourceType() == ResourceType.TOPIC.code() && acl.patternType() == Acl.LITERAL;
         report(
-                Subject.ACL,
+                ChangeKind.ACL,
                 Describe.pattern(acl),
                 namesTopic ? acl.resourceName() : null,
                 change,
                 entry -> Describe.acl(entry.acl()));
     }
 
-    private void number(Subject subject, String name, String field, long before, long after) {
+    private void number(ChangeKind kind, String name, String field, long before, long after) {
         if (before != after) {
-            report(subject, name, null, new Change<>(before, after), value -> new Fields().with(field, value));
+            report(kind, name, null, new Change<>(before, after), value -> new Fields().with(field, value));
         }
     }
 
     private <V> void report(
-            Subject subject, String name, @Nullable String topic, Change<V> change, Function<V, Fields> describe) {
-        if (filter.admits(subject, topic)) {
-            emit(subject, name, change, describe);
+            ChangeKind kind, String name, @Nullable String topic, Change<V> change, Function<V, Fields> describe) {
+        if (filter.admits(kind, topic)) {
+            emit(kind, name, change, describe);
         }
     }
 
-    private <V> void emit(Subject subject, String name, Change<V> change, Function<V, Fields> describe) {
+    private <V> void emit(ChangeKind kind, String name, Change<V> change, Function<V, Fields> describe) {
         Fields before = change.before() == null ? null : describe.apply(change.before());
         Fields after = change.after() == null ? null : describe.apply(change.after());
         if (before == null || after == null) {
-            sink.accept(new Difference(subject, name, before, after));
+            sink.accept(new Difference(kind, name, before, after));
         } else if (!before.equals(after)) {
-            sink.accept(new Difference(subject, name, before.unlike(after), after.unlike(before)));
+            sink.accept(new Difference(kind, name, before.unlike(after), after.unlike(before)));
         }
     }
 
@@ -182,7 +184,9 @@ final class Differences {
 
     private static String nameOf(QuotaEntity entity) {
         var name = new StringJoiner(",");
-        entity.parts().forEach(part -> name.add(part.type() + "=" + Objects.requireNonNullElse(part.name(), DEFAULT)));
+        entity.parts()
+                .forEach(part ->
+                        name.add(part.type() + "=" + Objects.requireNonNullElse(part.name(), Describe.DEFAULT)));
         return name.toString();
     }
 }

@@ -4,8 +4,9 @@ import dev.quorate.node.role.Committed;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.source.LogPoint;
 import dev.quorate.tools.source.MetadataSource;
-import dev.quorate.tools.source.Moment;
+import dev.quorate.tools.source.SourceOptions;
 import dev.quorate.tools.source.Timeline;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -29,20 +30,20 @@ public final class HistoryCommand extends Subcommand {
     @Option(
             names = "--since",
             paramLabel = "OFFSET|TIME",
-            converter = Moment.Converter.class,
+            converter = LogPoint.Converter.class,
             description = "Start at this offset, time (2027-01-04T09:30:00Z) or age (90m). Default: all that is kept.")
-    private @Nullable Moment since;
+    private @Nullable LogPoint since;
 
     @Option(
             names = "--until",
             paramLabel = "OFFSET|TIME",
-            converter = Moment.Converter.class,
+            converter = LogPoint.Converter.class,
             description = "Stop after this offset, time or age.")
-    private Moment until = Moment.END;
+    private LogPoint until = LogPoint.END;
 
     @Override
     protected int run(Terminal terminal) {
-        Moment start = since == null ? Moment.BEGINNING : since.justBefore();
+        LogPoint start = since == null ? LogPoint.BEGINNING : since.justBefore();
         try (MetadataSource source = sources.open(terminal)) {
             Timeline timeline = source.rewind(start);
             Committed earliest = timeline.state();
@@ -53,7 +54,7 @@ public final class HistoryCommand extends Subcommand {
             });
             if (!start.covers(earliest)) {
                 terminal.warn(
-                        "Changes up to " + Moment.place(earliest) + " are not kept here, so they are not listed.");
+                        "Changes up to " + LogPoint.describe(earliest) + " are not kept here, so they are not listed.");
                 if (since != null) {
                     return ExitCode.DEGRADED;
                 }

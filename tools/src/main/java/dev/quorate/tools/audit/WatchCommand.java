@@ -4,8 +4,8 @@ import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.source.LiveSourceOptions;
+import dev.quorate.tools.source.LogPoint;
 import dev.quorate.tools.source.LogStalledException;
-import dev.quorate.tools.source.Moment;
 import dev.quorate.tools.source.QuorumSource;
 import dev.quorate.tools.source.Timeline;
 import picocli.CommandLine.Command;
@@ -29,9 +29,9 @@ public final class WatchCommand extends Subcommand {
     @Option(
             names = "--after",
             paramLabel = "OFFSET|TIME",
-            converter = Moment.Converter.class,
+            converter = LogPoint.Converter.class,
             description = "Start after this offset, time or age; to resume, the last offset printed. Default: now.")
-    private Moment after = Moment.END;
+    private LogPoint after = LogPoint.END;
 
     @Option(names = "--count", paramLabel = "N", description = "End once this many commits have been printed.")
     private long remaining = Long.MAX_VALUE;

@@ -2,7 +2,7 @@ package dev.quorate.tools.cli;
 
 import java.util.HexFormat;
 
-/** Makes text that came from users or peers harmless to a terminal or a log. */
+/** Words text for a terminal or a log, and makes text that came from users or peers harmless to them. */
 public final class Text {
     private Text() {}
 
@@ -27,6 +27,11 @@ public final class Text {
             }
         }
         return escaped.toString();
+    }
+
+    /** As in "1 topic" and "2 topics". */
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
     }
 
     /** The text as one word of a shell command. */

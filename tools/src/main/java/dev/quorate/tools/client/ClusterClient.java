@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ClusterClient implements AutoCloseable {
     /** How long a report waits for an election: short enough for the whole command to end in two seconds. */
-    public static final long GLANCE_MS = 1_000;
+    public static final long BRIEF_WAIT_MS = 1_000;
 
     private static final long ELECTION_PATIENCE_MS = 10_000;
     private static final int DEFAULT_TIMEOUT_MS = 60_000;
@@ -80,7 +80,7 @@ public final class ClusterClient implements AutoCloseable {
     /** Asks one node. */
     public <Q extends ApiMessage, R extends ApiMessage> R callAt(
             HostPort address, Api<Q, R> api, Connection.Versioned<Q> request) {
-        Outcome<R> outcome = tryAt(address, api, request, timeoutMs + GLANCE_MS);
+        Outcome<R> outcome = tryAt(address, api, request, timeoutMs + BRIEF_WAIT_MS);
         if (outcome instanceof Outcome.Answered<R> answered) {
             return answered.response();
         }
@@ -135,11 +135,11 @@ public final class ClusterClient implements AutoCloseable {
     }
 
     /** Looks for the leader, and makes it the target. With none, it gives up after about {@code patienceMs}. */
-    public Survey survey(long patienceMs) {
+    public SearchResult findLeader(long patienceMs) {
         try {
-            Survey survey = new LeaderSearch(peers, bootstrap).run(patienceMs);
-            target = survey instanceof Survey.Led led ? led.address() : null;
-            return survey;
+            SearchResult search = new LeaderSearch(peers, bootstrap).run(patienceMs);
+            target = search instanceof SearchResult.Found found ? found.address() : null;
+            return search;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CommandException("Interrupted while looking for the leader.", e);
@@ -147,16 +147,16 @@ public final class ClusterClient implements AutoCloseable {
     }
 
     /** Waits out an election, but not for nodes that are not there. */
-    public Survey.Led awaitLeader() {
-        Survey survey = survey(GLANCE_MS);
-        if (survey instanceof Survey.Leaderless first
-                && first.sightings().values().stream().anyMatch(Sighting::hasAnswered)) {
-            survey = survey(Math.min(timeoutMs, ELECTION_PATIENCE_MS));
+    public SearchResult.Found awaitLeader() {
+        SearchResult search = findLeader(BRIEF_WAIT_MS);
+        if (search instanceof SearchResult.NoLeader first
+                && first.answers().values().stream().anyMatch(NodeAnswer::hasAnswered)) {
+            search = findLeader(Math.min(timeoutMs, ELECTION_PATIENCE_MS));
         }
-        if (survey instanceof Survey.Leaderless leaderless) {
-            throw new CommandException("No leader was found. " + Diagnosis.of(leaderless));
+        if (search instanceof SearchResult.NoLeader noLeader) {
+            throw new CommandException("No leader was found. " + NoLeaderDiagnosis.of(noLeader));
         }
-        return (Survey.Led) survey;
+        return (SearchResult.Found) search;
     }
 
     /** The leader's description of the quorum as it is now. */
@@ -205,7 +205,7 @@ public final class ClusterClient implements AutoCloseable {
 
     /** The first to answer. It needs no quorum, so a broker's cache can be read during an outage. */
     private HostPort findBroker() {
-        Map<HostPort, Sighting> failures = new ConcurrentHashMap<>();
+        Map<HostPort, NodeAnswer> failures = new ConcurrentHashMap<>();
         CompletableFuture<Optional<HostPort>> first = new CompletableFuture<>();
         Function<HostPort, CompletableFuture<?>> greet = address -> {
             var ended = new CompletableFuture<Outcome<ApiVersionsResponseData>>();
@@ -217,7 +217,7 @@ public final class ClusterClient implements AutoCloseable {
                     ended::complete);
             return ended.thenAccept(outcome -> {
                 if (outcome instanceof Outcome.Failed<?> failed) {
-                    failures.put(address, new Sighting.Unreachable(failed.cause(), failed.detail()));
+                    failures.put(address, new NodeAnswer.Unreachable(failed.cause(), failed.detail()));
                 } else {
                     first.complete(Optional.of(address));
                 }
@@ -230,8 +230,8 @@ public final class ClusterClient implements AutoCloseable {
                                 name -> peers.nodesBehind(name).thenCompose(nodes -> forAll(nodes, greet))))
                 .thenRun(() -> first.complete(Optional.empty()));
         return first.join()
-                .orElseThrow(
-                        () -> new CommandException(Diagnosis.of(new Survey.Leaderless(failures, Map.of(), Set.of()))));
+                .orElseThrow(() -> new CommandException(
+                        NoLeaderDiagnosis.of(new SearchResult.NoLeader(failures, Map.of(), Set.of()))));
     }
 
     private static CompletableFuture<?> forAll(

@@ -38,11 +38,11 @@ final class LeaderSearch {
     private final Bootstrap bootstrap;
     private final Clock clock = Clock.SYSTEM;
     private final BlockingQueue<Runnable> replies = new LinkedBlockingQueue<>();
-    private final Map<HostPort, Sighting> sightings = new LinkedHashMap<>();
+    private final Map<HostPort, NodeAnswer> answers = new LinkedHashMap<>();
     private final Map<HostPort, Integer> nodeIds = new HashMap<>();
     private final Set<Integer> voters = new TreeSet<>();
     private final Set<HostPort> busy = new HashSet<>();
-    private Survey.@Nullable Led found;
+    private SearchResult.@Nullable Found found;
 
     LeaderSearch(Peers peers, Bootstrap bootstrap) {
         this.peers = peers;
@@ -61,7 +61,7 @@ final class LeaderSearch {
     }
 
     /** Goes on for {@code patienceMs} once the nodes have shown that they know no leader. */
-    Survey run(long patienceMs) throws InterruptedException {
+    SearchResult run(long patienceMs) throws InterruptedException {
         for (HostPort name : bootstrap.addresses()) {
             discover(name);
             peers.nodesBehind(name).thenAccept(nodes -> replies.add(() -> nodes.forEach(this::discover)));
@@ -80,33 +80,33 @@ final class LeaderSearch {
                 giveUpAt = now + patienceMs;
             }
             if (found == null && now >= askAgainAt) {
-                List.copyOf(sightings.keySet()).forEach(this::ask);
+                List.copyOf(answers.keySet()).forEach(this::ask);
                 askAgainAt = now + ASK_AGAIN_MS;
             }
         }
         busy.forEach(peers::disconnect);
-        return found != null ? found : new Survey.Leaderless(sightings, nodeIds, voters);
+        return found != null ? found : new SearchResult.NoLeader(answers, nodeIds, voters);
     }
 
     private boolean hasEvidence() {
         boolean allFailed = true;
-        for (Sighting sighting : sightings.values()) {
-            if (sighting.hasAnswered()) {
+        for (NodeAnswer answer : answers.values()) {
+            if (answer.hasAnswered()) {
                 return true;
             }
-            allFailed &= sighting instanceof Sighting.Unreachable;
+            allFailed &= answer instanceof NodeAnswer.Unreachable;
         }
         return allFailed;
     }
 
     /** Someone follows a leader, which may be the node that is slow to answer. */
     private boolean isLeaderAwaited() {
-        return sightings.containsValue(new Sighting.Silent())
-                && sightings.values().stream().anyMatch(Sighting::followsALeader);
+        return answers.containsValue(new NodeAnswer.Silent())
+                && answers.values().stream().anyMatch(NodeAnswer::followsALeader);
     }
 
     private void discover(HostPort address) {
-        if (sightings.putIfAbsent(address, new Sighting.Silent()) == null) {
+        if (answers.putIfAbsent(address, new NodeAnswer.Silent()) == null) {
             ask(address);
         }
     }
@@ -126,7 +126,7 @@ final class LeaderSearch {
         } else {
             // A broker holds a forwarded request while there is no leader, so first see that it is there.
             send(address, Apis.API_VERSIONS, greeting(), versions -> {
-                sightings.put(address, new Sighting.WaitingBroker());
+                answers.put(address, new NodeAnswer.WaitingBroker());
                 askForQuorum(address);
             });
         }
@@ -142,9 +142,9 @@ final class LeaderSearch {
         }
         ReplicaReport report = ReplicaReport.from(response);
         if (isFromLeader(response)) {
-            found = new Survey.Led(address, response);
+            found = new SearchResult.Found(address, response);
         } else if (report != null && bootstrap.isControllers()) {
-            sightings.put(address, new Sighting.Reported(report));
+            answers.put(address, new NodeAnswer.Reported(report));
             nodeIds.put(address, report.nodeId());
             for (DescribeQuorumResponseData.Node voter : response.nodes()) {
                 voters.add(voter.nodeId());
@@ -154,13 +154,13 @@ final class LeaderSearch {
                 }
             }
         } else if (bootstrap.isControllers() && response.errorCode() != Errors.NONE.code()) {
-            sightings.put(
-                    address, new Sighting.Refusing(Refusals.reason(response.errorCode(), response.errorMessage())));
+            answers.put(
+                    address, new NodeAnswer.Refusing(Refusals.reason(response.errorCode(), response.errorMessage())));
         } else if (bootstrap.isControllers()) {
             var request = new DescribeClusterRequestData()
                     .setEndpointType(bootstrap.kind().endpointType());
             send(address, Apis.DESCRIBE_CLUSTER, request, cluster -> {
-                sightings.put(address, new Sighting.StockStandby(cluster.controllerId()));
+                answers.put(address, new NodeAnswer.StockStandby(cluster.controllerId()));
                 cluster.brokers().forEach(node -> discover(node.brokerId(), node.host(), node.port()));
             });
         }
@@ -179,7 +179,7 @@ final class LeaderSearch {
                     if (outcome instanceof Outcome.Answered<R> answered) {
                         onAnswer.accept(answered.response());
                     } else if (outcome instanceof Outcome.Failed<R> failed) {
-                        sightings.put(address, new Sighting.Unreachable(failed.cause(), failed.detail()));
+                        answers.put(address, new NodeAnswer.Unreachable(failed.cause(), failed.detail()));
                     }
                 }));
     }

@@ -33,10 +33,10 @@ public final class DemoCommand extends Subcommand {
         }
         LocalCluster cluster = LocalCluster.create();
         try (NodeProcesses nodes = new NodeProcesses(cluster, launcher);
-                Tour tour = new Tour(cluster, terminal, nodes::requireAllRunning)) {
-            launch(cluster, nodes, tour, terminal);
-            showMetadata(tour, terminal);
-            int killed = failOver(nodes, tour, terminal);
+                DemoSteps steps = new DemoSteps(cluster, terminal, nodes::requireAllRunning)) {
+            launch(cluster, nodes, steps, terminal);
+            showMetadata(steps, terminal);
+            int killed = failOver(nodes, steps, terminal);
 
             terminal.println("");
             terminal.println("$ quorate metadata-quorum describe --status");
@@ -54,43 +54,43 @@ public final class DemoCommand extends Subcommand {
         }
     }
 
-    private static void launch(LocalCluster cluster, NodeProcesses nodes, Tour tour, Terminal terminal)
+    private static void launch(LocalCluster cluster, NodeProcesses nodes, DemoSteps steps, Terminal terminal)
             throws IOException {
         terminal.println("Starting 3 controllers and 3 brokers in " + cluster.directory());
         long start = Clock.SYSTEM.monotonicMs();
         for (int id : LocalCluster.CONTROLLERS) {
             nodes.start(id);
         }
-        int leader = tour.awaitLeader();
+        int leader = steps.awaitLeader();
         terminal.println(
                 "  controller " + leader + " leads, " + (Clock.SYSTEM.monotonicMs() - start) + " ms after launch");
         for (int id : LocalCluster.BROKERS) {
             nodes.start(id);
         }
-        tour.awaitBrokers();
+        steps.awaitBrokers();
         terminal.println("  brokers " + LocalCluster.BROKERS + " are registered");
     }
 
-    private static void showMetadata(Tour tour, Terminal terminal) {
+    private static void showMetadata(DemoSteps steps, Terminal terminal) {
         int writer = LocalCluster.BROKERS.get(0);
         int reader = LocalCluster.BROKERS.get(2);
         terminal.println("");
         terminal.println("Creating a topic, a config and an ACL through broker " + writer + ". The cache of broker "
                 + reader + " has:");
-        tour.write(writer);
-        tour.showCache(reader);
+        steps.write(writer);
+        steps.showCache(reader);
     }
 
     /** Returns the controller that it killed. */
-    private static int failOver(NodeProcesses nodes, Tour tour, Terminal terminal) {
-        int leader = tour.awaitLeader();
+    private static int failOver(NodeProcesses nodes, DemoSteps steps, Terminal terminal) {
+        int leader = steps.awaitLeader();
         terminal.println("");
         terminal.println("Killing the active controller, " + leader + ", with SIGKILL");
         terminal.flush();
         List<Integer> survivors =
                 LocalCluster.CONTROLLERS.stream().filter(id -> id != leader).toList();
-        Duration failover = tour.timeFailover(survivors, () -> nodes.kill(leader));
-        terminal.println("  failover: controller " + tour.awaitLeader() + " committed the next write "
+        Duration failover = steps.timeFailover(survivors, () -> nodes.kill(leader));
+        terminal.println("  failover: controller " + steps.awaitLeader() + " committed the next write "
                 + failover.toMillis() + " ms later");
         return leader;
     }

@@ -3,8 +3,8 @@ package dev.quorate.tools.quorum;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.ClusterClient;
-import dev.quorate.tools.client.Diagnosis;
-import dev.quorate.tools.client.Survey;
+import dev.quorate.tools.client.NoLeaderDiagnosis;
+import dev.quorate.tools.client.SearchResult;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -41,27 +41,28 @@ final class AddControllerCommand extends QuorumSubcommand {
         if (id == null && cluster().settingsFile().isEmpty()) {
             throw usageError("Name the controller with --controller-id, or give its settings with --command-config.");
         }
-        Newcomer described =
-                id == null ? Newcomer.fromSettings(cluster().settingsFile().orElseThrow()) : null;
+        NewVoter described =
+                id == null ? NewVoter.fromSettings(cluster().settingsFile().orElseThrow()) : null;
         int nodeId = described == null ? Objects.requireNonNull(id) : described.id();
         try (ClusterClient client = cluster().connect()) {
-            Newcomer newcomer = NotYetException.outwait(
+            NewVoter newVoter = NotYetException.retry(
                     TimeUnit.SECONDS.toMillis(waitSeconds), () -> attempt(client, nodeId, described));
-            terminal.println((dryRun ? "DRY RUN of adding " : "Added ") + newcomer.describe());
+            terminal.println((dryRun ? "DRY RUN of adding " : "Added ") + newVoter.describe());
             return ExitCode.OK;
         }
     }
 
-    private Newcomer attempt(ClusterClient client, int nodeId, @Nullable Newcomer described) {
-        if (waitSeconds > 0 && client.survey(ClusterClient.GLANCE_MS) instanceof Survey.Leaderless leaderless) {
-            throw new NotYetException("No leader was found. " + Diagnosis.of(leaderless));
+    private NewVoter attempt(ClusterClient client, int nodeId, @Nullable NewVoter described) {
+        if (waitSeconds > 0
+                && client.findLeader(ClusterClient.BRIEF_WAIT_MS) instanceof SearchResult.NoLeader noLeader) {
+            throw new NotYetException("No leader was found. " + NoLeaderDiagnosis.of(noLeader));
         }
         VoterChanges changes = new VoterChanges(client);
         changes.requireDynamic();
-        Member seated = changes.quorum().voter(nodeId);
-        if (seated != null && wasNoVoter) {
+        Replica existing = changes.quorum().voter(nodeId);
+        if (existing != null && wasNoVoter) {
             // An attempt that timed out has taken effect, or the controller has joined by itself.
-            return new Newcomer(nodeId, seated.directoryId(), seated.endpoints());
+            return new NewVoter(nodeId, existing.directoryId(), existing.endpoints());
         }
         changes.requireNonVoter(nodeId);
         wasNoVoter = true;
@@ -69,14 +70,14 @@ final class AddControllerCommand extends QuorumSubcommand {
             throw new NotYetException(
                     "Controller " + nodeId + " has not caught up. Check that it is running, and see its log.");
         }
-        Newcomer newcomer = described != null
+        NewVoter newVoter = described != null
                 ? described
-                : Newcomer.fromObserver(changes.requireObserver(nodeId), changes.quorum(), client);
+                : NewVoter.fromObserver(changes.requireObserver(nodeId), changes.quorum(), client);
         if (dryRun) {
-            changes.checkAdding(newcomer);
+            changes.checkAdding(newVoter);
         } else {
-            changes.add(newcomer);
+            changes.add(newVoter);
         }
-        return newcomer;
+        return newVoter;
     }
 }

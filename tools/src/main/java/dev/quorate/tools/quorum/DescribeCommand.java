@@ -4,7 +4,7 @@ import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.ClusterClient;
-import dev.quorate.tools.client.Survey;
+import dev.quorate.tools.client.SearchResult;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,11 +36,11 @@ final class DescribeCommand extends QuorumSubcommand {
             throw usageError("--human-readable goes only with --replication.");
         }
         try (ClusterClient client = cluster().connect()) {
-            Survey survey = client.survey(ClusterClient.GLANCE_MS);
-            if (!(survey instanceof Survey.Led led)) {
-                return LeaderlessReport.print((Survey.Leaderless) survey, List.of(), json, terminal);
+            SearchResult search = client.findLeader(ClusterClient.BRIEF_WAIT_MS);
+            if (!(search instanceof SearchResult.Found found)) {
+                return LeaderlessReport.print((SearchResult.NoLeader) search, List.of(), json, terminal);
             }
-            QuorumReport report = new QuorumReport(QuorumView.of(led.response()), terminal);
+            QuorumReport report = new QuorumReport(QuorumView.of(found.response()), terminal);
             if (json.isWanted()) {
                 report.printJson(client.describeCluster().clusterId());
             } else if (status) {

@@ -10,7 +10,7 @@ import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.ClusterClient;
-import dev.quorate.tools.client.Survey;
+import dev.quorate.tools.client.SearchResult;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -60,22 +60,22 @@ final class HealthCommand extends QuorumSubcommand {
             ClusterClient client = admin.client();
             int leadersLost = 0;
             while (true) {
-                Survey survey = client.survey(ClusterClient.GLANCE_MS);
+                SearchResult search = client.findLeader(ClusterClient.BRIEF_WAIT_MS);
                 Optional<HealthReport> report =
-                        survey instanceof Survey.Led led ? examine(admin, led) : Optional.empty();
+                        search instanceof SearchResult.Found found ? examine(admin, found) : Optional.empty();
                 boolean timeIsUp = Clock.SYSTEM.monotonicMs() >= deadline;
                 if (report.isPresent()) {
                     if (timeIsUp || report.get().exitCode() == ExitCode.OK) {
                         return print(report.get(), terminal);
                     }
-                } else if (survey instanceof Survey.Leaderless leaderless) {
+                } else if (search instanceof SearchResult.NoLeader noLeader) {
                     if (timeIsUp) {
                         List<Finding> findings =
-                                findings(leaderless.voters(), Inquiry.ofThoseThatAnswered(client, leaderless));
-                        return LeaderlessReport.print(leaderless, findings, json, terminal);
+                                findings(noLeader.voters(), CheckupRequests.ofThoseThatAnswered(client, noLeader));
+                        return LeaderlessReport.print(noLeader, findings, json, terminal);
                     }
                 } else if (timeIsUp && ++leadersLost == MOST_LEADERS_WATCHED) {
-                    return printUnsettled(client, (Survey.Led) survey, terminal);
+                    return printUnsettled(client, (SearchResult.Found) search, terminal);
                 }
                 LockSupport.parkNanos(toStop == null ? PAUSE_NANOS : CAN_STOP_PAUSE_NANOS);
             }
@@ -83,11 +83,12 @@ final class HealthCommand extends QuorumSubcommand {
     }
 
     /** Empty if the leader went meanwhile. */
-    private Optional<HealthReport> examine(Admin admin, Survey.Led led) {
-        return QuorumWatch.ofAWrite(admin.client(), led.response(), toStop != null)
+    private Optional<HealthReport> examine(Admin admin, SearchResult.Found found) {
+        return QuorumWatch.ofAWrite(admin.client(), found.response(), toStop != null)
                 .map(watch -> {
                     QuorumView quorum = QuorumView.of(watch.last());
-                    var health = new QuorumHealth(watch.replication(), Inquiry.ofVoters(admin.client(), quorum));
+                    var health =
+                            new QuorumHealth(watch.replication(), CheckupRequests.ofVoters(admin.client(), quorum));
                     admin.forgetImage();
                     return new HealthReport(
                             health, quorum, toStop == null ? null : StopAdvice.on(toStop, health, quorum, admin));
@@ -103,10 +104,11 @@ final class HealthCommand extends QuorumSubcommand {
         return report.exitCode();
     }
 
-    private int printUnsettled(ClusterClient client, Survey.Led last, Terminal terminal) {
+    private int printUnsettled(ClusterClient client, SearchResult.Found last, Terminal terminal) {
         QuorumView quorum = QuorumView.of(last.response());
         List<Finding> findings = findings(
-                Set.copyOf(quorum.voters().stream().map(Member::id).toList()), Inquiry.ofVoters(client, quorum));
+                Set.copyOf(quorum.voters().stream().map(Replica::id).toList()),
+                CheckupRequests.ofVoters(client, quorum));
         String cause = MOST_LEADERS_WATCHED + " leaders in a row went while the quorum was being checked.";
         if (json.isWanted()) {
             terminal.printJson(out -> {

@@ -40,7 +40,7 @@ record HealthReport(
         terminal.println("Controller " + quorum.leader().id() + " leads in epoch " + quorum.epoch() + ". " + outlook());
         Table table = new Table("NodeId", "Condition", "LogEndOffset", "Lag", "Runs");
         replication.voters().forEach((id, condition) -> {
-            Member voter = quorum.requireVoter(id);
+            Replica voter = quorum.requireVoter(id);
             table.row(id, condition.label(), voter.logEndOffset(), quorum.lag(voter), software(id));
         });
         table.printTo(terminal);

@@ -15,7 +15,7 @@ final class NotYetException extends CommandException {
     }
 
     /** Repeats the attempt while it ends in such a refusal. After the limit, the last one stands. */
-    static <T> T outwait(long limitMs, Supplier<T> attempt) {
+    static <T> T retry(long limitMs, Supplier<T> attempt) {
         long deadline = Clock.SYSTEM.monotonicMs() + limitMs;
         while (true) {
             try {

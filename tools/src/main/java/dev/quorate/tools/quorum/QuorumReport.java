@@ -12,7 +12,7 @@ import java.util.StringJoiner;
 /** Prints a quorum. Scripts parse the text, so it is laid out exactly as Kafka's tool lays it out. */
 record QuorumReport(QuorumView quorum, Terminal terminal) {
     void printStatus(String clusterId) {
-        Member slowest = quorum.slowestVoter();
+        Replica slowest = quorum.slowestVoter();
         terminal.println("ClusterId:              " + clusterId);
         terminal.println("LeaderId:               " + quorum.leader().id());
         terminal.println("LeaderEpoch:            " + quorum.epoch());
@@ -54,21 +54,21 @@ record QuorumReport(QuorumView quorum, Terminal terminal) {
     }
 
     private void warnOfRepairs() {
-        for (Member voter : quorum.voters()) {
+        for (Replica voter : quorum.voters()) {
             if (voter.inRepair()) {
                 terminal.warn("Voter " + voter.id() + " is in repair, and cannot vote until it has caught up.");
             }
         }
     }
 
-    private List<Member> withoutLeader(List<Member> members) {
-        List<Member> others = new ArrayList<>(members);
+    private List<Replica> withoutLeader(List<Replica> members) {
+        List<Replica> others = new ArrayList<>(members);
         others.remove(quorum.leader());
         return others;
     }
 
-    private void addRows(Table table, List<Member> members, String role, boolean asAges) {
-        for (Member member : members) {
+    private void addRows(Table table, List<Replica> members, String role, boolean asAges) {
+        for (Replica member : members) {
             table.row(
                     member.id(),
                     member.directoryId(),
@@ -87,9 +87,9 @@ record QuorumReport(QuorumView quorum, Terminal terminal) {
                 : Long.toString(wallMs);
     }
 
-    private static String list(List<Member> members) {
+    private static String list(List<Replica> members) {
         StringJoiner list = new StringJoiner(", ", "[", "]");
-        for (Member member : members) {
+        for (Replica member : members) {
             StringJoiner fields = new StringJoiner(", ", "{", "}").add("\"id\": " + member.id());
             if (member.hasDirectoryId()) {
                 fields.add("\"directoryId\": \"" + member.directoryId() + "\"");
@@ -106,9 +106,9 @@ record QuorumReport(QuorumView quorum, Terminal terminal) {
         return list.toString();
     }
 
-    private void writeMembers(JsonGenerator json, String name, List<Member> members) throws IOException {
+    private void writeMembers(JsonGenerator json, String name, List<Replica> members) throws IOException {
         json.writeArrayFieldStart(name);
-        for (Member member : members) {
+        for (Replica member : members) {
             json.writeStartObject();
             json.writeNumberField("id", member.id());
             json.writeStringField(

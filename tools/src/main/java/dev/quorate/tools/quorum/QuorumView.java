@@ -15,16 +15,21 @@ import org.jspecify.annotations.Nullable;
  * @param leader also in {@code voters}, unless it is removing itself
  */
 record QuorumView(
-        Member leader, int epoch, long highWatermark, List<Member> voters, List<Member> observers, boolean isQuorate) {
+        Replica leader,
+        int epoch,
+        long highWatermark,
+        List<Replica> voters,
+        List<Replica> observers,
+        boolean isQuorate) {
 
     /** A replica that had the leader's whole log this recently is running and caught up. */
     private static final long CAUGHT_UP_MS = 2_000;
 
     static QuorumView of(DescribeQuorumResponseData response) {
         PartitionData partition = response.topics().get(0).partitions().get(0);
-        List<Member> voters = members(partition.currentVoters(), response);
-        List<Member> observers = members(partition.observers(), response);
-        Member leader = latest(voters, partition.leaderId());
+        List<Replica> voters = members(partition.currentVoters(), response);
+        List<Replica> observers = members(partition.observers(), response);
+        Replica leader = latest(voters, partition.leaderId());
         if (leader == null) {
             leader = latest(observers, partition.leaderId());
         }
@@ -41,29 +46,29 @@ record QuorumView(
     }
 
     @Nullable
-    Member voter(int id) {
+    Replica voter(int id) {
         return latest(voters, id);
     }
 
     /** Of the observers with this id, the one that fetched last: the leader also lists its earlier disks. */
     @Nullable
-    Member observer(int id) {
+    Replica observer(int id) {
         return latest(observers, id);
     }
 
     boolean hasCaughtUpObserver(int id) {
-        Member observer = observer(id);
+        Replica observer = observer(id);
         return observer != null
                 && !observer.inRepair()
                 && observer.lastCaughtUpMs() >= 0
                 && lagMs(observer) < CAUGHT_UP_MS;
     }
 
-    Member requireVoter(int id) {
-        Member voter = voter(id);
+    Replica requireVoter(int id) {
+        Replica voter = voter(id);
         if (voter == null) {
             throw new CommandException("Controller " + id + " is not a voter. The voters are "
-                    + voters.stream().map(Member::id).sorted().toList() + ".");
+                    + voters.stream().map(Replica::id).sorted().toList() + ".");
         }
         return voter;
     }
@@ -72,14 +77,14 @@ record QuorumView(
         return voters.get(0).hasDirectoryId();
     }
 
-    long lag(Member member) {
+    long lag(Replica member) {
         return leader.logEndOffset() - member.logEndOffset();
     }
 
     /** The voter that is furthest behind. */
-    Member slowestVoter() {
-        Member slowest = leader;
-        for (Member voter : voters) {
+    Replica slowestVoter() {
+        Replica slowest = leader;
+        for (Replica voter : voters) {
             if (voter.logEndOffset() < slowest.logEndOffset()) {
                 slowest = voter;
             }
@@ -88,21 +93,21 @@ record QuorumView(
     }
 
     /** How long ago the member last had the leader's whole log, or -1 if it never has. */
-    long lagMs(Member member) {
+    long lagMs(Replica member) {
         return member.lastCaughtUpMs() < 0 ? -1 : leader.lastCaughtUpMs() - member.lastCaughtUpMs();
     }
 
-    private static List<Member> members(List<ReplicaState> states, DescribeQuorumResponseData response) {
-        List<Member> members = new ArrayList<>();
+    private static List<Replica> members(List<ReplicaState> states, DescribeQuorumResponseData response) {
+        List<Replica> members = new ArrayList<>();
         for (ReplicaState state : states) {
-            members.add(Member.of(state, response.nodes().find(state.replicaId())));
+            members.add(Replica.of(state, response.nodes().find(state.replicaId())));
         }
         return members;
     }
 
-    private static @Nullable Member latest(List<Member> members, int id) {
-        Member latest = null;
-        for (Member member : members) {
+    private static @Nullable Replica latest(List<Replica> members, int id) {
+        Replica latest = null;
+        for (Replica member : members) {
             if (member.id() == id && (latest == null || member.lastFetchMs() > latest.lastFetchMs())) {
                 latest = member;
             }

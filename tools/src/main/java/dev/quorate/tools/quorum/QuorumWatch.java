@@ -29,7 +29,7 @@ record QuorumWatch(Replication replication, DescribeQuorumResponseData last) {
     private static final long LAST_POLL_NANOS = 30_000_000;
 
     /** The voters' conditions, for a change that must not go ahead on a guess. It writes nothing. */
-    static Replication glance(ClusterClient client) {
+    static Replication ofFetches(ClusterClient client) {
         return watch(client, client.describeQuorum(), /* testsAWrite= */ false, Replication::allCount)
                 .orElseThrow(
                         () -> new CommandException("The leader changed while the quorum was being checked. Try again."))

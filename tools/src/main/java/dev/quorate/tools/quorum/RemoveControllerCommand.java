@@ -43,7 +43,7 @@ final class RemoveControllerCommand extends QuorumSubcommand {
         try (ClusterClient client = cluster().connect()) {
             VoterChanges changes = new VoterChanges(client);
             changes.requireDynamic();
-            Member voter = changes.quorum().requireVoter(id);
+            Replica voter = changes.quorum().requireVoter(id);
             if (directoryId != null && !directoryId.equals(voter.directoryId().toString())) {
                 throw new CommandException("Voter " + id + " has the directory id " + voter.directoryId() + ", not "
                         + directoryId + ". Check it with 'describe --replication'.");

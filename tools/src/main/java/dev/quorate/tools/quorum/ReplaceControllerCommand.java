@@ -50,17 +50,17 @@ final class ReplaceControllerCommand extends QuorumSubcommand {
         }
         try (ClusterClient client = cluster().connect()) {
             VoterChanges changes = new VoterChanges(client);
-            Member old = findLostVoter(changes, client);
+            Replica old = findLostVoter(changes, client);
             if (settingsToFormat != null) {
                 format(settingsToFormat, client.describeCluster().clusterId(), terminal);
             }
-            Newcomer newcomer = awaitNewcomer(changes, client, terminal);
+            NewVoter newVoter = awaitNewVoter(changes, client, terminal);
             List<String> plan = new ArrayList<>();
             if (old != null) {
                 changes.checkRemoving(old);
                 plan.add("Remove controller " + id + " with directory id " + old.directoryId());
             }
-            plan.add("Add " + newcomer.describe());
+            plan.add("Add " + newVoter.describe());
             if (dryRun) {
                 plan.forEach(step -> terminal.println("DRY RUN: " + step));
                 return ExitCode.OK;
@@ -69,24 +69,24 @@ final class ReplaceControllerCommand extends QuorumSubcommand {
             if (old != null) {
                 changes.remove(old);
             }
-            NotYetException.outwait(client.timeoutMs(), () -> seat(newcomer, client));
-            terminal.println("Controller " + id + " is a voter again, with directory id " + newcomer.directoryId());
+            NotYetException.retry(client.timeoutMs(), () -> addUnlessVoter(newVoter, client));
+            terminal.println("Controller " + id + " is a voter again, with directory id " + newVoter.directoryId());
             return ExitCode.OK;
         }
     }
 
     /** An attempt that timed out may have taken effect. */
-    private static Newcomer seat(Newcomer newcomer, ClusterClient client) {
+    private static NewVoter addUnlessVoter(NewVoter newVoter, ClusterClient client) {
         VoterChanges changes = new VoterChanges(client);
-        Member seated = changes.quorum().voter(newcomer.id());
-        if (seated == null || !seated.directoryId().equals(newcomer.directoryId())) {
-            changes.add(newcomer);
+        Replica existing = changes.quorum().voter(newVoter.id());
+        if (existing == null || !existing.directoryId().equals(newVoter.directoryId())) {
+            changes.add(newVoter);
         }
-        return newcomer;
+        return newVoter;
     }
 
     /** Null if an interrupted run has already removed it. */
-    private @Nullable Member findLostVoter(VoterChanges changes, ClusterClient client) {
+    private @Nullable Replica findLostVoter(VoterChanges changes, ClusterClient client) {
         QuorumView quorum = changes.quorum();
         if (!quorum.isDynamic()) {
             throw new CommandException("A static quorum needs no replacing: format the new disk and start the"
@@ -95,8 +95,8 @@ final class ReplaceControllerCommand extends QuorumSubcommand {
         if (quorum.voter(id) == null && quorum.observer(id) != null) {
             return null;
         }
-        Member old = quorum.requireVoter(id);
-        if (QuorumWatch.glance(client).voters().get(id) != Condition.DOWN) {
+        Replica old = quorum.requireVoter(id);
+        if (QuorumWatch.ofFetches(client).voters().get(id) != Condition.DOWN) {
             throw new CommandException("Voter " + id + " is running on its directory " + old.directoryId()
                     + ", so there is nothing to replace. To move it to another disk, stop it first.");
         }
@@ -122,7 +122,7 @@ final class ReplaceControllerCommand extends QuorumSubcommand {
         }
     }
 
-    private Newcomer awaitNewcomer(VoterChanges changes, ClusterClient client, Terminal terminal) {
+    private NewVoter awaitNewVoter(VoterChanges changes, ClusterClient client, Terminal terminal) {
         QuorumView quorum = changes.quorum();
         if (!quorum.hasCaughtUpObserver(id)) {
             terminal.warn("Waiting for controller " + id + " to start on its new disk and catch up.");
@@ -132,6 +132,6 @@ final class ReplaceControllerCommand extends QuorumSubcommand {
                             + " start the controller, and run this again.",
                     now -> now.hasCaughtUpObserver(id));
         }
-        return Newcomer.fromObserver(Objects.requireNonNull(quorum.observer(id)), quorum, client);
+        return NewVoter.fromObserver(Objects.requireNonNull(quorum.observer(id)), quorum, client);
     }
 }

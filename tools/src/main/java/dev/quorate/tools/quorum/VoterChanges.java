@@ -44,8 +44,8 @@ final class VoterChanges {
         }
     }
 
-    Member requireObserver(int id) {
-        Member observer = quorum.observer(id);
+    Replica requireObserver(int id) {
+        Replica observer = quorum.observer(id);
         if (observer == null) {
             throw new CommandException("Controller " + id + " is not fetching from the leader. Format it with"
                     + " --no-initial-controllers and start it, then add it.");
@@ -60,25 +60,25 @@ final class VoterChanges {
         }
     }
 
-    void checkAdding(Newcomer newcomer) {
+    void checkAdding(NewVoter newVoter) {
         if (leaderOffers(Apis.CHECK_ADD_VOTER)) {
-            send(Apis.CHECK_ADD_VOTER, newcomer);
-        } else if (!requireObserver(newcomer.id()).directoryId().equals(newcomer.directoryId())) {
-            throw new CommandException("Controller " + newcomer.id() + " is not running on directory "
-                    + newcomer.directoryId() + ". Check that these are the settings that it was started with.");
+            send(Apis.CHECK_ADD_VOTER, newVoter);
+        } else if (!requireObserver(newVoter.id()).directoryId().equals(newVoter.directoryId())) {
+            throw new CommandException("Controller " + newVoter.id() + " is not running on directory "
+                    + newVoter.directoryId() + ". Check that these are the settings that it was started with.");
         }
     }
 
-    void add(Newcomer newcomer) {
-        send(Apis.ADD_RAFT_VOTER, newcomer);
+    void add(NewVoter newVoter) {
+        send(Apis.ADD_RAFT_VOTER, newVoter);
     }
 
-    void checkRemoving(Member voter) {
+    void checkRemoving(Replica voter) {
         if (leaderOffers(Apis.CHECK_REMOVE_VOTER)) {
             send(Apis.CHECK_REMOVE_VOTER, voter);
             return;
         }
-        Replication health = QuorumWatch.glance(client);
+        Replication health = QuorumWatch.ofFetches(client);
         if (!health.canRemove(voter.id())) {
             throw new CommandException("Without controller " + voter.id() + " there would be no live majority"
                     + (health.allCount()
@@ -87,7 +87,7 @@ final class VoterChanges {
         }
     }
 
-    void remove(Member voter) {
+    void remove(Replica voter) {
         if (!quorum.isQuorate()) {
             checkRemoving(voter);
         }
@@ -130,13 +130,13 @@ final class VoterChanges {
         return quorum.isQuorate() && client.apiVersions().apiKeys().find(api.key()) != null;
     }
 
-    private void send(Api<AddRaftVoterRequestData, AddRaftVoterResponseData> api, Newcomer newcomer) {
+    private void send(Api<AddRaftVoterRequestData, AddRaftVoterResponseData> api, NewVoter newVoter) {
         AddRaftVoterRequestData request = new AddRaftVoterRequestData()
                 .setClusterId(null)
                 .setTimeoutMs(client.timeoutMs())
-                .setVoterId(newcomer.id())
-                .setVoterDirectoryId(newcomer.endpoints().isEmpty() ? Uuid.ZERO_UUID : newcomer.directoryId());
-        for (NamedAddress endpoint : newcomer.endpoints()) {
+                .setVoterId(newVoter.id())
+                .setVoterDirectoryId(newVoter.endpoints().isEmpty() ? Uuid.ZERO_UUID : newVoter.directoryId());
+        for (NamedAddress endpoint : newVoter.endpoints()) {
             request.listeners()
                     .add(new Listener()
                             .setName(endpoint.listener())
@@ -145,12 +145,12 @@ final class VoterChanges {
         }
         AddRaftVoterResponseData response = client.call(api, request, reply -> hasLeaderMoved(reply.errorCode()));
         try {
-            Refusals.check("add controller " + newcomer.id(), response.errorCode(), response.errorMessage());
+            Refusals.check("add controller " + newVoter.id(), response.errorCode(), response.errorMessage());
         } catch (CommandException e) {
             // The leader calls a request invalid while the controller is in repair, or has not registered its address.
             if (response.errorCode() == Errors.INVALID_REQUEST.code()) {
                 throw new NotYetException(e.getMessage()
-                        + (newcomer.endpoints().isEmpty()
+                        + (newVoter.endpoints().isEmpty()
                                 ? " It may not have registered yet; --wait covers that."
                                 : ""));
             }
@@ -160,7 +160,7 @@ final class VoterChanges {
         }
     }
 
-    private void send(Api<RemoveRaftVoterRequestData, RemoveRaftVoterResponseData> api, Member voter) {
+    private void send(Api<RemoveRaftVoterRequestData, RemoveRaftVoterResponseData> api, Replica voter) {
         RemoveRaftVoterRequestData request = new RemoveRaftVoterRequestData()
                 .setClusterId(null)
                 .setVoterId(voter.id())

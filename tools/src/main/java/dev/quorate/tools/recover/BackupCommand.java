@@ -4,14 +4,17 @@ import dev.quorate.node.role.Committed;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.ReadOnlyDirectory;
+import dev.quorate.tools.backup.Backup;
+import dev.quorate.tools.backup.BackupFile;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.describe.Describe;
 import dev.quorate.tools.source.DirectorySource;
 import dev.quorate.tools.source.LiveSourceOptions;
-import dev.quorate.tools.source.Moment;
+import dev.quorate.tools.source.LogPoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,20 +56,20 @@ public final class BackupCommand extends Subcommand {
     @Option(
             names = "--at",
             paramLabel = "OFFSET|TIME",
-            converter = Moment.Converter.class,
+            converter = LogPoint.Converter.class,
             description = "Take the state as of an offset, a time (2027-01-04T09:30:00Z) or an age (90m).")
-    private Moment moment = Moment.END;
+    private LogPoint point = LogPoint.END;
 
     @Override
     protected int run(Terminal terminal) throws IOException {
         if (cluster.isGiven() == (directory != null)) {
             throw usageError("Give one source: --bootstrap-controller, --bootstrap-server or --directory.");
         }
-        BackupTarget.requireHarmless(output, overwrite, directory);
+        BackupOutput.requireHarmless(output, overwrite, directory);
         Backup backup = directory == null ? readQuorum(terminal) : readDirectory(directory, terminal);
         String damage = backup.damage();
         if (!backup.state().image().features().hasMetadataVersion()) {
-            throw new CommandException("There is no metadata " + (moment.equals(Moment.END) ? "yet" : "at that point")
+            throw new CommandException("There is no metadata " + (point.equals(LogPoint.END) ? "yet" : "at that point")
                     + (damage == null ? "" : " before the damage in " + damage)
                     + ". Choose a later point, or another node's directory.");
         }
@@ -77,15 +80,15 @@ public final class BackupCommand extends Subcommand {
 
     private Backup readQuorum(Terminal terminal) {
         try (var source = cluster.connect()) {
-            Committed state = source.stateAt(moment, terminal);
+            Committed state = source.stateAt(point, terminal);
             return new Backup(source.clusterId(), Backup.LIVE_QUORUM, System.currentTimeMillis(), null, state);
         }
     }
 
     private Backup readDirectory(Path path, Terminal terminal) {
         try (var source = ReadOnlyDirectory.open(Disk.real(), path)) {
-            Committed state = new DirectorySource(source).stateAt(moment, terminal);
-            if (moment.equals(Moment.END)) {
+            Committed state = new DirectorySource(source).stateAt(point, terminal);
+            if (point.equals(LogPoint.END)) {
                 // An open transaction changes nothing yet, but a recovery must know how far this node's log goes.
                 LogPosition end = source.end();
                 state = new Committed(
@@ -120,7 +123,7 @@ public final class BackupCommand extends Subcommand {
             });
         } else {
             terminal.println("Wrote " + output + ": cluster " + backup.clusterId() + " at "
-                    + Moment.place(state) + ", " + Words.size(state.image())
+                    + LogPoint.describe(state) + ", " + Describe.size(state.image())
                     + ", " + bytes + " bytes.");
         }
         if (damage != null) {

@@ -4,6 +4,8 @@ import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.recover.copy.Copy;
+import dev.quorate.tools.recover.copy.GivenCopies;
 import dev.quorate.tools.source.LiveSourceOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,12 +39,12 @@ public final class CompareCommand extends Subcommand {
 
     @Override
     protected int run(Terminal terminal) {
-        List<Finding> findings;
-        try (var evidence = new Evidence()) {
+        List<BrokerVerdict> findings;
+        try (var given = new GivenCopies()) {
             // The copies are opened first, so that the quorum has got at least as far when it is read.
-            brokerCopies.forEach(path -> evidence.addBroker(Copy.open(path, terminal)));
+            brokerCopies.forEach(path -> given.addBroker(Copy.open(path, terminal)));
             try (var quorum = cluster.connect()) {
-                findings = new CopyComparison(quorum, terminal).of(evidence.brokers());
+                findings = new CopyComparison(quorum, terminal).of(given.brokers());
             }
         }
         int exitCode = exitCode(findings);
@@ -58,21 +60,21 @@ public final class CompareCommand extends Subcommand {
         return exitCode;
     }
 
-    private static int exitCode(List<Finding> findings) {
+    private static int exitCode(List<BrokerVerdict> findings) {
         if (findings.stream().anyMatch(finding -> finding.verdict().isFault())) {
             return ExitCode.FAILED;
         }
-        return findings.stream().allMatch(finding -> finding.verdict() == Finding.Verdict.SAME)
+        return findings.stream().allMatch(finding -> finding.verdict() == BrokerVerdict.Verdict.SAME)
                 ? ExitCode.OK
                 : ExitCode.DEGRADED;
     }
 
-    private static void printJson(List<Finding> findings, boolean allAgree, Terminal terminal) {
+    private static void printJson(List<BrokerVerdict> findings, boolean allAgree, Terminal terminal) {
         terminal.printJson(out -> {
             out.writeStartObject();
             out.writeBooleanField("allAgree", allAgree);
             out.writeArrayFieldStart("brokers");
-            for (Finding finding : findings) {
+            for (BrokerVerdict finding : findings) {
                 out.writeStartObject();
                 out.writeNumberField("id", finding.brokerId());
                 out.writeStringField("verdict", finding.verdict().name());

@@ -12,9 +12,11 @@ import dev.quorate.node.role.Committed;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;
-import dev.quorate.tools.recover.Finding.Verdict;
+import dev.quorate.tools.cli.Text;
+import dev.quorate.tools.recover.BrokerVerdict.Verdict;
+import dev.quorate.tools.recover.copy.Copy;
+import dev.quorate.tools.source.LogPoint;
 import dev.quorate.tools.source.MetadataSource;
-import dev.quorate.tools.source.Moment;
 import dev.quorate.tools.source.Timeline;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,46 +42,46 @@ final class CopyComparison {
     CopyComparison(MetadataSource controllers, Terminal terminal) {
         this.controllers = controllers;
         this.terminal = terminal;
-        latest = controllers.stateAt(Moment.END, terminal);
+        latest = controllers.stateAt(LogPoint.END, terminal);
         ancestry = RecoveryHistory.of(latest.image());
     }
 
     /** One finding for each copy, and one for each registered broker that has none, in order of id. */
-    List<Finding> of(List<Copy> copies) {
-        List<Finding> findings = new ArrayList<>();
+    List<BrokerVerdict> of(List<Copy> copies) {
+        List<BrokerVerdict> findings = new ArrayList<>();
         // In order of offset, one pass over the controllers' log serves them all.
         copies.stream()
                 .sorted(Comparator.comparingLong(copy -> copy.end().endOffset()))
                 .forEach(copy -> findings.add(judge(copy)));
         for (RegisterBrokerRecord broker : latest.image().brokers().all()) {
             if (copies.stream().noneMatch(copy -> copy.nodeId() == broker.brokerId())) {
-                findings.add(new Finding(
+                findings.add(new BrokerVerdict(
                         broker.brokerId(), Verdict.NOT_COMPARED, "No copy was shown. Add it with --broker-copy."));
             }
         }
-        findings.sort(Comparator.comparingInt(Finding::brokerId));
+        findings.sort(Comparator.comparingInt(BrokerVerdict::brokerId));
         return findings;
     }
 
-    private Finding judge(Copy copy) {
+    private BrokerVerdict judge(Copy copy) {
         int id = copy.nodeId();
         if (!copy.clusterId().equals(controllers.clusterId())) {
             throw new CommandException(copy.path() + " belongs to cluster " + copy.clusterId() + ", but the controllers"
                     + " to " + controllers.clusterId() + ". Check the address.");
         }
         if (copy.damage() != null) {
-            return new Finding(id, Verdict.NOT_COMPARED, "Its copy is damaged: " + copy.damage());
+            return new BrokerVerdict(id, Verdict.NOT_COMPARED, "Its copy is damaged: " + copy.damage());
         }
         Committed held = copy.state(terminal);
         if (!held.image().features().hasMetadataVersion()) {
-            return new Finding(
+            return new BrokerVerdict(
                     id, Verdict.NOT_COMPARED, copy.path() + " holds no metadata. Name its metadata.log.dir.");
         }
         if (ancestry != null && isBefore(copy.end(), ancestry.start())) {
             return beforeRecovery(id, copy.end(), ancestry);
         }
         if (held.endOffset() > latest.endOffset()) {
-            return new Finding(
+            return new BrokerVerdict(
                     id,
                     RecoveryHistory.startOf(held.image()).equals(RecoveryHistory.startOf(latest.image()))
                                     && held.epoch() == latest.epoch()
@@ -96,35 +98,35 @@ final class CopyComparison {
         return position.endOffset() < start.endOffset() || position.epoch() < start.epoch();
     }
 
-    private Finding beforeRecovery(int id, LogPosition end, RecoveryHistory known) {
+    private BrokerVerdict beforeRecovery(int id, LogPosition end, RecoveryHistory known) {
         if (!known.keeps(end)) {
-            return new Finding(
+            return new BrokerVerdict(
                     id,
                     Verdict.HELD_BACK,
                     "Its copy is ahead of what the recovery kept, so it is held back. Stop the controllers, and run"
                             + " 'quorate storage recover' with every broker's copy.");
         }
         return known.awaitsRestartOf(id, latest.image())
-                ? new Finding(id, Verdict.HELD_BACK, "It is held back until it has restarted.")
-                : new Finding(
+                ? new BrokerVerdict(id, Verdict.HELD_BACK, "It is held back until it has restarted.")
+                : new BrokerVerdict(
                         id,
                         Verdict.NOT_COMPARED,
                         "Its copy is from before the recovery. Start the broker if it is down, and take a new copy.");
     }
 
-    private Finding compare(int id, Committed held) {
-        Moment moment = Moment.ofOffset(held.endOffset() - 1);
+    private BrokerVerdict compare(int id, Committed held) {
+        LogPoint point = LogPoint.ofOffset(held.endOffset() - 1);
         if (timeline == null) {
-            timeline = controllers.rewind(moment);
+            timeline = controllers.rewind(point);
         }
-        if (!moment.covers(timeline.state())) {
-            return new Finding(
+        if (!point.covers(timeline.state())) {
+            return new BrokerVerdict(
                     id,
                     Verdict.NOT_COMPARED,
-                    "The controllers' log does not reach back to its offset, " + moment.offset()
+                    "The controllers' log does not reach back to its offset, " + point.offset()
                             + ". Let the broker catch up, and take a new copy.");
         }
-        timeline.advanceTo(moment, terminal);
+        timeline.advanceTo(point, terminal);
         Committed expected = timeline.state();
         List<String> differences = differences(expected.image(), held.image());
         // Inside an open transaction the controllers' state stands at an earlier offset, and maybe an earlier epoch.
@@ -132,16 +134,16 @@ final class CopyComparison {
             differences.add("the epoch (" + held.epoch() + " for " + expected.epoch() + ")");
         }
         if (differences.isEmpty()) {
-            return new Finding(
+            return new BrokerVerdict(
                     id,
                     Verdict.SAME,
-                    "The same at offset " + moment.offset() + ", "
-                            + Words.count(latest.endOffset() - held.endOffset(), "record") + " behind.");
+                    "The same at offset " + point.offset() + ", "
+                            + Text.count(latest.endOffset() - held.endOffset(), "record") + " behind.");
         }
-        return new Finding(
+        return new BrokerVerdict(
                 id,
                 Verdict.DIFFERENT,
-                "At offset " + moment.offset() + " it differs in " + String.join(", ", differences) + ". Keep a backup"
+                "At offset " + point.offset() + " it differs in " + String.join(", ", differences) + ". Keep a backup"
                         + " of its copy, and see the difference with 'quorate diff' before you restart it.");
     }
 
@@ -151,7 +153,7 @@ final class CopyComparison {
         SortedSet<String> topics = new TreeSet<>();
         changes.topics().forEach(change -> topics.add(change.latest().name()));
         if (!topics.isEmpty()) {
-            parts.add(Words.count(topics.size(), "topic") + " "
+            parts.add(Text.count(topics.size(), "topic") + " "
                     + topics.stream().limit(MAX_TOPICS_NAMED).toList());
         }
         count(
@@ -215,7 +217,7 @@ final class CopyComparison {
 
     private static void count(List<String> parts, List<? extends Change<?>> changes, String noun) {
         if (!changes.isEmpty()) {
-            parts.add(Words.count(changes.size(), noun));
+            parts.add(Text.count(changes.size(), noun));
         }
     }
 }

@@ -2,6 +2,11 @@ package dev.quorate.tools.recover;
 
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.recover.copy.Copy;
+import dev.quorate.tools.recover.copy.GivenCopies;
+import dev.quorate.tools.recover.plan.RestoreMode;
+import dev.quorate.tools.recover.seed.SeedOptions;
+import dev.quorate.tools.recover.seed.SeedTarget;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +27,7 @@ import picocli.CommandLine.Option;
                 + "%n%nExit codes: 0 done, 1 refused or failed, 2 bad arguments.")
 public final class RecoverCommand extends Subcommand {
     @Mixin
-    private Seeding seeding = new Seeding();
+    private SeedOptions seedOptions = new SeedOptions();
 
     @Mixin
     private RecoveryOptions recovery = new RecoveryOptions();
@@ -35,13 +40,14 @@ public final class RecoverCommand extends Subcommand {
 
     @Override
     protected int run(Terminal terminal) throws IOException {
-        try (SeedTarget target = seeding.openTarget();
-                var evidence = new Evidence()) {
+        try (SeedTarget target = seedOptions.openTarget();
+                var given = new GivenCopies()) {
             if (target.isFormatted()) {
-                evidence.addSurvivor(Copy.open(target.root(), terminal));
+                given.addSurvivor(Copy.open(target.root(), terminal));
             }
-            survivors.forEach(path -> evidence.addSurvivor(Copy.open(path, terminal)));
-            return recovery.carryOut(recovery.plan(evidence, Goal.NEWEST, target, terminal), target, seeding, terminal);
+            survivors.forEach(path -> given.addSurvivor(Copy.open(path, terminal)));
+            return recovery.carryOut(
+                    recovery.plan(given, RestoreMode.NEWEST, target, terminal), target, seedOptions, terminal);
         }
     }
 }

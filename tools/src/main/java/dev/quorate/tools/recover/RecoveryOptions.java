@@ -2,6 +2,15 @@ package dev.quorate.tools.recover;
 
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.recover.copy.Copy;
+import dev.quorate.tools.recover.copy.GivenCopies;
+import dev.quorate.tools.recover.plan.CounterMargins;
+import dev.quorate.tools.recover.plan.PlanReport;
+import dev.quorate.tools.recover.plan.RecoveryPlan;
+import dev.quorate.tools.recover.plan.RestoreMode;
+import dev.quorate.tools.recover.seed.SeedOptions;
+import dev.quorate.tools.recover.seed.SeedSnapshot;
+import dev.quorate.tools.recover.seed.SeedTarget;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,46 +55,46 @@ final class RecoveryOptions {
     }
 
     /** Adds the brokers' copies to the evidence. */
-    Plan plan(Evidence evidence, Goal goal, SeedTarget target, Terminal terminal) {
-        if (marginFactor < 1 || marginFactor > Margins.MAX_FACTOR) {
+    RecoveryPlan plan(GivenCopies given, RestoreMode mode, SeedTarget target, Terminal terminal) {
+        if (marginFactor < 1 || marginFactor > CounterMargins.MAX_FACTOR) {
             throw new CommandException(
-                    "--margin-factor is " + marginFactor + ". Choose 1 to " + Margins.MAX_FACTOR + ".");
+                    "--margin-factor is " + marginFactor + ". Choose 1 to " + CounterMargins.MAX_FACTOR + ".");
         }
-        brokerCopies.forEach(path -> evidence.addBroker(Copy.open(path, terminal)));
-        if (evidence.all().isEmpty()) {
+        brokerCopies.forEach(path -> given.addBroker(Copy.open(path, terminal)));
+        if (given.all().isEmpty()) {
             throw new CommandException(target.root() + " is not formatted, and no other copy was shown. Check the"
                     + " settings, or name copies with --survivor and --broker-copy.");
         }
-        return new Plan(evidence, goal, preferred, terminal);
+        return new RecoveryPlan(given, mode, preferred, terminal);
     }
 
     /** Founds the quorum, unless that may lose messages and the operator has not accepted it. */
-    int carryOut(Plan plan, SeedTarget target, Seeding seeding, Terminal terminal) throws IOException {
-        Margins margins = Margins.times(marginFactor);
+    int carryOut(RecoveryPlan plan, SeedTarget target, SeedOptions seedOptions, Terminal terminal) throws IOException {
+        CounterMargins margins = CounterMargins.times(marginFactor);
         var report = new PlanReport(plan, margins);
-        if (plan.mayLoseMessages() && !riskAccepted && !seeding.isDryRun()) {
+        if (plan.mayLoseMessages() && !riskAccepted && !seedOptions.isDryRun()) {
             report.lines().forEach(terminal::warn);
             throw new CommandException("Nothing was changed: " + whyRefused(plan));
         }
         long nowMs = System.currentTimeMillis();
-        Seed seed = seeding.newSeed(
+        SeedSnapshot seed = seedOptions.newSeed(
                 target,
                 plan.base().clusterId(),
-                plan.found(margins, nowMs, terminal),
-                Evidence.votersIn(plan.succession().evidence().all()));
-        int exitCode = seeding.carryOut(target, seed, report.lines(), report::writeFields, terminal);
+                plan.initialState(margins, nowMs, terminal),
+                GivenCopies.votersIn(plan.choice().given().all()));
+        int exitCode = seedOptions.carryOut(target, seed, report.lines(), report::writeFields, terminal);
         // A script could otherwise run a second recovery while the clock still gives the same epochs.
-        while (!seeding.isDryRun() && Margins.isSameEpoch(nowMs, System.currentTimeMillis())) {
+        while (!seedOptions.isDryRun() && CounterMargins.isSameEpoch(nowMs, System.currentTimeMillis())) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
         }
         return exitCode;
     }
 
-    private static String whyRefused(Plan plan) {
-        if (plan.succession().risk() != Plan.Risk.STALE_STATE) {
+    private static String whyRefused(RecoveryPlan plan) {
+        if (plan.choice().risk() != RecoveryPlan.Risk.STALE_STATE) {
             return "the topics above may lose messages. Add " + ACCEPT + " to go on all the same.";
         }
-        List<Integer> unseen = plan.succession().unseenBrokers();
+        List<Integer> unseen = plan.choice().unseenBrokers();
         return "this state may be older than the brokers', and can lose messages. On "
                 + (unseen.isEmpty() ? "every broker" : "each of the brokers " + unseen)
                 + ", run 'quorate backup --directory LOG_DIR --output FILE', and show the files with --broker-copy."

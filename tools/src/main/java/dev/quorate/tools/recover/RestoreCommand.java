@@ -3,6 +3,15 @@ package dev.quorate.tools.recover;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.describe.Describe;
+import dev.quorate.tools.recover.copy.Copy;
+import dev.quorate.tools.recover.copy.GivenCopies;
+import dev.quorate.tools.recover.plan.RecoveryPlan;
+import dev.quorate.tools.recover.plan.RestoreMode;
+import dev.quorate.tools.recover.seed.SeedFile;
+import dev.quorate.tools.recover.seed.SeedOptions;
+import dev.quorate.tools.recover.seed.SeedSnapshot;
+import dev.quorate.tools.recover.seed.SeedTarget;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -26,7 +35,7 @@ import picocli.CommandLine.Parameters;
                         + "%n%nExit codes: 0 done, 1 refused or failed, 2 bad arguments.")
 public final class RestoreCommand extends Subcommand {
     @Mixin
-    private Seeding seeding = new Seeding();
+    private SeedOptions seedOptions = new SeedOptions();
 
     @Mixin
     private RecoveryOptions recovery = new RecoveryOptions();
@@ -70,47 +79,47 @@ public final class RestoreCommand extends Subcommand {
         if (seed == null || backup != null) {
             throw usageError("Give either a backup file or --seed.");
         }
-        if (rollBack || !topics.isEmpty() || recovery.isGiven() || seeding.choosesVoters()) {
+        if (rollBack || !topics.isEmpty() || recovery.isGiven() || seedOptions.choosesVoters()) {
             throw usageError("A seed is taken as it is. Give --seed only with -c, --yes, --dry-run and --json.");
         }
         return takeSeed(seed, terminal);
     }
 
     private int restore(Path file, Terminal terminal) throws IOException {
-        try (SeedTarget target = seeding.openTarget();
-                var evidence = new Evidence()) {
+        try (SeedTarget target = seedOptions.openTarget();
+                var given = new GivenCopies()) {
             Copy restored = Copy.open(file, terminal);
-            evidence.addSurvivor(restored);
+            given.addSurvivor(restored);
             if (target.holdsMetadata()) {
-                evidence.addSurvivor(Copy.open(target.root(), terminal));
+                given.addSurvivor(Copy.open(target.root(), terminal));
             }
-            Plan plan = recovery.plan(evidence, goal(restored), target, terminal);
+            RecoveryPlan plan = recovery.plan(given, mode(restored), target, terminal);
             // What the directory holds may be the empty history of blank nodes, which must never win unnoticed.
-            if (evidence.survivors().indexOf(plan.base()) > 0) {
+            if (given.survivors().indexOf(plan.base()) > 0) {
                 throw new CommandException(target.root() + " holds a log that is further on than the backup. To keep"
                         + " it, run 'quorate storage recover' instead. If it is of no use, empty the directory first.");
             }
-            return recovery.carryOut(plan, target, seeding, terminal);
+            return recovery.carryOut(plan, target, seedOptions, terminal);
         }
     }
 
-    private Goal goal(Copy restored) {
+    private RestoreMode mode(Copy restored) {
         if (rollBack) {
-            return exact ? Goal.rollBackExactly(restored) : Goal.rollBack(restored);
+            return exact ? RestoreMode.rollBackExactly(restored) : RestoreMode.rollBack(restored);
         }
-        return topics.isEmpty() ? Goal.NEWEST : Goal.topics(restored, topics);
+        return topics.isEmpty() ? RestoreMode.NEWEST : RestoreMode.topics(restored, topics);
     }
 
     private int takeSeed(Path file, Terminal terminal) throws IOException {
-        try (SeedTarget target = seeding.openTarget()) {
-            Seed given = SeedFile.read(file, terminal);
+        try (SeedTarget target = seedOptions.openTarget()) {
+            SeedSnapshot given = SeedFile.read(file, terminal);
             List<String> plan = List.of(
                     "Seed: " + file + ", made at "
                             + Instant.ofEpochMilli(given.state().timestampMs()) + " for cluster " + given.clusterId()
-                            + ", " + Words.size(given.state().image()) + ".",
+                            + ", " + Describe.size(given.state().image()) + ".",
                     "Go on only if this node has never run in the new quorum. A disk lost since then is formatted"
                             + " with 'quorate storage format' instead, or acknowledged writes can be lost.");
-            return seeding.carryOut(
+            return seedOptions.carryOut(
                     target, given, plan, json -> json.writeStringField("seed", file.toString()), terminal);
         }
     }

@@ -1,7 +1,7 @@
 package dev.quorate.tools.shell;
 
-import dev.quorate.tools.audit.Glob;
 import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.Glob;
 import dev.quorate.tools.cli.Runner;
 import dev.quorate.tools.cli.Terminal;
 import java.util.ArrayList;
@@ -21,13 +21,13 @@ final class Interpreter {
             tree [PATH...] [-L N]                      draw the paths below
             cd [PATH], pwd, help, exit                 as in any shell. A path may hold * and ?""";
 
-    private final View view;
+    private final Session session;
     private final Listing listing;
     private final Terminal terminal;
     private boolean finished;
 
-    Interpreter(View view, Listing listing, Terminal terminal) {
-        this.view = view;
+    Interpreter(Session session, Listing listing, Terminal terminal) {
+        this.session = session;
         this.listing = listing;
         this.terminal = terminal;
     }
@@ -41,7 +41,7 @@ final class Interpreter {
         try {
             listing.setInterrupted(false);
             if (!words.isEmpty() && !Set.of("exit", "quit", "help", "pwd").contains(words.get(0))) {
-                view.refresh();
+                session.refresh();
             }
             run(words);
             return true;
@@ -77,7 +77,7 @@ final class Interpreter {
                 listing.tree(places(rest), depth);
             }
             case "cd" -> enter(places(rest.isEmpty() ? List.of("/") : rest));
-            case "pwd" -> terminal.println(view.directory());
+            case "pwd" -> terminal.println(session.directory());
             case "help" -> HELP.lines().forEach(terminal::println);
             case "exit", "quit" -> finished = true;
             default ->
@@ -86,23 +86,23 @@ final class Interpreter {
         }
     }
 
-    private void enter(List<Place> places) {
+    private void enter(List<TreePath> places) {
         if (places.size() > 1) {
             throw new CommandException("cd takes one path, and that names " + places.size() + ".");
         }
-        view.enter(places.get(0));
+        session.enter(places.get(0));
     }
 
-    private List<Place> places(List<String> paths) {
-        List<Place> places = new ArrayList<>();
+    private List<TreePath> places(List<String> paths) {
+        List<TreePath> places = new ArrayList<>();
         for (String path : paths.isEmpty() ? List.of(".") : paths) {
-            List<Place> found = view.resolve(path);
+            List<TreePath> found = session.resolve(path);
             if (found.isEmpty()) {
                 throw new CommandException(
                         path.startsWith("-")
                                 ? "This command has no option " + path
                                         + ". The shell's own options go before the command."
-                                : "There is no " + (path.equals(".") ? view.directory() : path)
+                                : "There is no " + (path.equals(".") ? session.directory() : path)
                                         + ". 'ls' its parent to see what there is.");
             }
             places.addAll(found);

@@ -1,8 +1,8 @@
 package dev.quorate.tools.shell;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.quorate.tools.audit.Fields;
 import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.cli.Text;
 import java.io.IOException;
@@ -30,17 +30,17 @@ final class Listing {
         interrupted = value;
     }
 
-    void ls(List<Place> places) {
+    void ls(List<TreePath> places) {
         lines(line -> {
-            for (Place place : places) {
+            for (TreePath place : places) {
                 place.names().forEach(name -> line.accept(places.size() == 1 ? name : place.pathOf(name)));
             }
         });
     }
 
     /** Data is JSON already. With several places, each line says whose it is. */
-    void cat(List<Place> places) {
-        for (Place place : places) {
+    void cat(List<TreePath> places) {
+        for (TreePath place : places) {
             step();
             Object data = place.entry().data().get();
             if (places.size() == 1) {
@@ -54,11 +54,11 @@ final class Listing {
         }
     }
 
-    void find(List<Place> places, Predicate<String> name, int depth) {
+    void find(List<TreePath> places, Predicate<String> name, int depth) {
         lines(line -> places.forEach(place -> walk(place, place.path(), name, depth, line)));
     }
 
-    private void walk(Place place, String path, Predicate<String> name, int depth, Consumer<String> line) {
+    private void walk(TreePath place, String path, Predicate<String> name, int depth, Consumer<String> line) {
         step();
         if (name.test(place.name())) {
             line.accept(path);
@@ -69,8 +69,8 @@ final class Listing {
         }
     }
 
-    void tree(List<Place> places, int depth) {
-        for (Place place : places) {
+    void tree(List<TreePath> places, int depth) {
+        for (TreePath place : places) {
             if (json) {
                 terminal.printJson(out -> writeTree(place, place.path(), depth, out));
             } else {
@@ -80,7 +80,7 @@ final class Listing {
         }
     }
 
-    private void drawTree(Place place, String indent, int depth) {
+    private void drawTree(TreePath place, String indent, int depth) {
         List<String> names = depth > 0 ? place.names() : List.of();
         for (int i = 0; i < names.size(); i++) {
             step();
@@ -90,7 +90,7 @@ final class Listing {
         }
     }
 
-    private void writeTree(Place place, String name, int depth, JsonGenerator out) throws IOException {
+    private void writeTree(TreePath place, String name, int depth, JsonGenerator out) throws IOException {
         step();
         out.writeStartObject();
         out.writeStringField("name", name);

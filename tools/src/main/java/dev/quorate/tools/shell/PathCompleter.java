@@ -12,10 +12,10 @@ final class PathCompleter implements Completer {
     /** More would fill screens, and take the line editor seconds to lay out. */
     static final int MAX_CANDIDATES = 500;
 
-    private final View view;
+    private final Session session;
 
-    PathCompleter(View view) {
-        this.view = view;
+    PathCompleter(Session session) {
+        this.session = session;
     }
 
     @Override
@@ -26,11 +26,11 @@ final class PathCompleter implements Completer {
         }
         String typed = line.word().substring(0, line.wordCursor());
         String folder = typed.substring(0, typed.lastIndexOf('/') + 1);
-        List<Place> places = view.resolve(folder);
+        List<TreePath> places = session.resolve(folder);
         if (places.size() != 1) {
             return;
         }
-        Place parent = places.get(0);
+        TreePath parent = places.get(0);
         String start = typed.substring(folder.length());
         List<String> names = parent.names().stream()
                 .filter(name -> name.startsWith(start))

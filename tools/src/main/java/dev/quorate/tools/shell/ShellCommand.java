@@ -1,13 +1,13 @@
 package dev.quorate.tools.shell;
 
-import dev.quorate.tools.audit.SourceOptions;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.cli.Text;
+import dev.quorate.tools.source.LogPoint;
 import dev.quorate.tools.source.MetadataSource;
-import dev.quorate.tools.source.Moment;
+import dev.quorate.tools.source.SourceOptions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,9 +49,9 @@ public final class ShellCommand extends Subcommand {
     @Option(
             names = "--at",
             paramLabel = "OFFSET|TIME",
-            converter = Moment.Converter.class,
+            converter = LogPoint.Converter.class,
             description = "Show the state as of an offset, a time (2027-01-04T09:30:00Z) or an age (90m).")
-    private Moment moment = Moment.END;
+    private LogPoint point = LogPoint.END;
 
     @Parameters(
             paramLabel = "COMMAND",
@@ -73,14 +73,14 @@ public final class ShellCommand extends Subcommand {
     @Override
     protected int run(Terminal terminal) throws IOException {
         try (MetadataSource source = sources.open(terminal)) {
-            var view = new View(source, moment, terminal);
+            var session = new Session(source, point, terminal);
             var listing = new Listing(terminal, json.isWanted());
-            var interpreter = new Interpreter(view, listing, terminal);
+            var interpreter = new Interpreter(session, listing, terminal);
             if (!command.isEmpty()) {
                 interpreter.run(command);
             } else if (terminal.interactive()) {
-                terminal.warn(view.describe() + " Try 'help'; Tab completes.");
-                prompt(view, listing, interpreter);
+                terminal.warn(session.describe() + " Try 'help'; Tab completes.");
+                prompt(session, listing, interpreter);
             } else if (!runScript(interpreter, terminal)) {
                 return ExitCode.FAILED;
             }
@@ -99,7 +99,7 @@ public final class ShellCommand extends Subcommand {
         return succeeded;
     }
 
-    private static void prompt(View view, Listing listing, Interpreter interpreter) throws IOException {
+    private static void prompt(Session session, Listing listing, Interpreter interpreter) throws IOException {
         try (var console = TerminalBuilder.builder()
                 .provider(TerminalBuilder.PROP_PROVIDER_EXEC)
                 .systemOutput(TerminalBuilder.SystemOutput.SysErrOrSysOut)
@@ -107,19 +107,19 @@ public final class ShellCommand extends Subcommand {
             console.handle(Signal.INT, signal -> listing.setInterrupted(true));
             LineReader reader = LineReaderBuilder.builder()
                     .terminal(console)
-                    .completer(new PathCompleter(view))
+                    .completer(new PathCompleter(session))
                     .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                     .build();
             while (!interpreter.isFinished()) {
-                interpreter.runInSession(words(reader.getParser(), readLine(reader, view)));
+                interpreter.runInSession(words(reader.getParser(), readLine(reader, session)));
             }
         }
     }
 
-    private static String readLine(LineReader reader, View view) {
+    private static String readLine(LineReader reader, Session session) {
         try {
             // JLine gives a percent sign a meaning in a prompt.
-            return reader.readLine("quorate:" + Text.safe(view.directory()).replace("%", "%%") + "> ");
+            return reader.readLine("quorate:" + Text.safe(session.directory()).replace("%", "%%") + "> ");
         } catch (UserInterruptException e) {
             return "";
         } catch (EndOfFileException e) {

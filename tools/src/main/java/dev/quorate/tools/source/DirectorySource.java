@@ -38,11 +38,11 @@ public final class DirectorySource implements MetadataSource {
     }
 
     @Override
-    public Timeline rewind(Moment moment) {
+    public Timeline rewind(LogPoint point) {
         Snapshot chosen = null;
         for (Snapshot snapshot : directory.snapshots()) {
             boolean isEarliestStart = chosen == null && directory.startOffset() > 0;
-            if (isEarliestStart || moment.covers(snapshot.id().endOffset(), snapshot.timestampMs())) {
+            if (isEarliestStart || point.covers(snapshot.id().endOffset(), snapshot.timestampMs())) {
                 chosen = snapshot;
             }
         }

@@ -12,7 +12,7 @@ import dev.quorate.raft.RaftResponse;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.client.ClusterClient;
-import dev.quorate.tools.client.Survey;
+import dev.quorate.tools.client.SearchResult;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -28,7 +28,7 @@ final class LeaderFetcher {
 
     private final ClusterClient client;
     private final String clusterId;
-    private Survey.Led leader;
+    private SearchResult.Found leader;
 
     LeaderFetcher(ClusterClient client) {
         if (!client.bootstrap().isControllers()) {
@@ -57,7 +57,7 @@ final class LeaderFetcher {
 
     /** An end of the committed log that covers every write acknowledged before this call. */
     long committedEnd() {
-        return persist(() -> {
+        return retry(() -> {
             OptionalLong end = CommittedEnd.ask(client);
             if (end.isPresent()) {
                 return end.getAsLong();
@@ -68,14 +68,14 @@ final class LeaderFetcher {
     }
 
     RaftResponse.Fetch fetch(LogPosition position, long knownHighWatermark, int maxWaitMs) {
-        return persist(() -> {
+        return retry(() -> {
             var request = new RaftRequest.Fetch(
                     epoch(), ReplicaKey.ANONYMOUS, position, knownHighWatermark, maxWaitMs, MAX_BYTES);
             return ask(new FetchForm(), request, maxWaitMs);
         });
     }
 
-    private <T> T persist(Supplier<@Nullable T> attempt) {
+    private <T> T retry(Supplier<@Nullable T> attempt) {
         long deadline = Clock.SYSTEM.monotonicMs() + timeoutMs();
         do {
             T result = attempt.get();
@@ -99,7 +99,7 @@ final class LeaderFetcher {
                 leader.address(),
                 form.api(),
                 version -> form.writeRequest(request, clusterId, version),
-                maxWaitMs + 10 * ClusterClient.GLANCE_MS);
+                maxWaitMs + 10 * ClusterClient.BRIEF_WAIT_MS);
         if (outcome instanceof Outcome.Answered<R> answered) {
             short error = form.topLevelError(answered.response());
             if (error == Errors.CLUSTER_AUTHORIZATION_FAILED.code()) {
@@ -120,8 +120,8 @@ final class LeaderFetcher {
 
     private void findLeaderAgain() {
         LockSupport.parkNanos(RETRY_NANOS);
-        if (client.survey(ClusterClient.GLANCE_MS) instanceof Survey.Led led) {
-            leader = led;
+        if (client.findLeader(ClusterClient.BRIEF_WAIT_MS) instanceof SearchResult.Found found) {
+            leader = found;
         }
     }
 

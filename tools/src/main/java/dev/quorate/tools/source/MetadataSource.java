@@ -10,8 +10,8 @@ import java.util.OptionalInt;
 public interface MetadataSource extends AutoCloseable {
     String clusterId();
 
-    /** Starts at or before the moment or, if the log does not reach back so far, as early as it can. */
-    Timeline rewind(Moment moment);
+    /** Starts at or before the point or, if the log does not reach back so far, as early as it can. */
+    Timeline rewind(LogPoint point);
 
     /** Who led in that epoch, if the source knows without reading its log. */
     OptionalInt leaderIn(int epoch);
@@ -26,20 +26,20 @@ public interface MetadataSource extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** Stands at the moment. Throws a {@link CommandException} if the log does not hold it. */
-    default Timeline timelineAt(Moment moment, Terminal terminal) {
-        Timeline timeline = rewind(moment);
-        if (!moment.covers(timeline.state())) {
-            throw new CommandException("The metadata here reaches back only to " + Moment.place(timeline.state())
+    /** Stands at the point. Throws a {@link CommandException} if the log does not hold it. */
+    default Timeline timelineAt(LogPoint point, Terminal terminal) {
+        Timeline timeline = rewind(point);
+        if (!point.covers(timeline.state())) {
+            throw new CommandException("The metadata here reaches back only to " + LogPoint.describe(timeline.state())
                     + ". Choose that or later, or read an older backup.");
         }
-        timeline.advanceTo(moment, terminal);
+        timeline.advanceTo(point, terminal);
         return timeline;
     }
 
-    /** On a live quorum, the state at {@link Moment#END} holds every write that was acknowledged before the call. */
-    default Committed stateAt(Moment moment, Terminal terminal) {
-        return timelineAt(moment, terminal).state();
+    /** On a live quorum, the state at {@link LogPoint#END} holds every write that was acknowledged before the call. */
+    default Committed stateAt(LogPoint point, Terminal terminal) {
+        return timelineAt(point, terminal).state();
     }
 
     @Override

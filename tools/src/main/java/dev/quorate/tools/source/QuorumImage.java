@@ -10,6 +10,6 @@ public final class QuorumImage {
 
     /** Holds every write that was acknowledged before the call. The client stays open. */
     public static Committed read(ClusterClient client, Terminal terminal) {
-        return new QuorumSource(client).stateAt(Moment.END, terminal);
+        return new QuorumSource(client).stateAt(LogPoint.END, terminal);
     }
 }

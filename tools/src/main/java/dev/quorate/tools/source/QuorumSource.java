@@ -84,14 +84,14 @@ public final class QuorumSource implements MetadataSource {
 
     /** A fetch from the start is offered the newest snapshot, however much log there is before it. */
     @Override
-    public Timeline rewind(Moment moment) {
+    public Timeline rewind(LogPoint point) {
         long deadline = Clock.SYSTEM.monotonicMs() + client.timeoutMs();
         do {
             RaftResponse.Fetch first = leader.fetch(LogPosition.ZERO, -1, 0);
             if (!(first.fetched() instanceof Fetched.Snapshot newest)) {
                 return new Timeline(Committed.NOTHING, new QuorumLog(leader, LogPosition.ZERO));
             }
-            Committed start = SnapshotDownload.load(leader, newest.id(), moment);
+            Committed start = SnapshotDownload.load(leader, newest.id(), point);
             if (start == null && first.logStartOffset() == 0) {
                 // Offset 0 is the first election, which changes no metadata.
                 return new Timeline(Committed.NOTHING, new QuorumLog(leader, new LogPosition(1, leader.epoch())));
@@ -112,7 +112,7 @@ public final class QuorumSource implements MetadataSource {
                 ? offered.id()
                 : newest;
         Committed start = oldest.equals(newest) && logStart < newest.endOffset() ? stateAtLogStart(logStart) : null;
-        return start != null ? start : SnapshotDownload.load(leader, oldest, Moment.END);
+        return start != null ? start : SnapshotDownload.load(leader, oldest, LogPoint.END);
     }
 
     /** Kafka's log starts where its oldest snapshot ends, and the first batch tells that snapshot's epoch. */
@@ -125,7 +125,7 @@ public final class QuorumSource implements MetadataSource {
         int latest = batches.isEmpty() ? 0 : batches.get(0).epoch();
         Committed start = null;
         for (int epoch = latest; start == null && epoch > Math.max(0, latest - EPOCHS_TO_TRY); epoch--) {
-            start = SnapshotDownload.load(leader, new LogPosition(logStart, epoch), Moment.END);
+            start = SnapshotDownload.load(leader, new LogPosition(logStart, epoch), LogPoint.END);
         }
         return start;
     }

@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class SnapshotDownload {
     private SnapshotDownload() {}
 
-    /** Null if the snapshot lies past the moment, or if the leader has changed or does not have it. */
-    static @Nullable Committed load(LeaderFetcher leader, LogPosition id, Moment moment) {
-        if (!moment.covers(id.endOffset(), Long.MIN_VALUE)) {
+    /** Null if the snapshot lies past the point, or if the leader has changed or does not have it. */
+    static @Nullable Committed load(LeaderFetcher leader, LogPosition id, LogPoint point) {
+        if (!point.covers(id.endOffset(), Long.MIN_VALUE)) {
             return null;
         }
         try (SnapshotReader snapshot = open(leader, id)) {
             Committed state = snapshot == null ? null : LogReplay.load(snapshot);
-            return state != null && moment.covers(state) ? state : null;
+            return state != null && point.covers(state) ? state : null;
         } catch (IOException e) {
             throw new CommandException(
                     "Cannot keep a copy of the snapshot (" + e + "). Make room in "

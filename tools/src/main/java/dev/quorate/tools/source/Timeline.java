@@ -45,26 +45,26 @@ public final class Timeline {
     }
 
     /** Throws a {@link CommandException} for an offset that the log has not reached. */
-    public void advanceTo(Moment moment, Terminal terminal) {
+    public void advanceTo(LogPoint point, Terminal terminal) {
         long end = feed.endOffset();
-        if (moment.isOffset() && moment.offset() >= end) {
-            throw new CommandException("The metadata here ends at offset " + (end - 1) + ", before " + moment.offset()
+        if (point.isOffset() && point.offset() >= end) {
+            throw new CommandException("The metadata here ends at offset " + (end - 1) + ", before " + point.offset()
                     + ". Choose an offset that it holds.");
         }
-        replay(moment, end, terminal, commit -> {});
+        replay(point, end, terminal, commit -> {});
     }
 
-    /** Passes on each commit up to the moment or the log's present end, whichever comes first. */
-    public void replayTo(Moment moment, Terminal terminal, Consumer<Commit> sink) {
-        replay(moment, feed.endOffset(), terminal, sink);
+    /** Passes on each commit up to the point or the log's present end, whichever comes first. */
+    public void replayTo(LogPoint point, Terminal terminal, Consumer<Commit> sink) {
+        replay(point, feed.endOffset(), terminal, sink);
     }
 
-    private void replay(Moment moment, long end, Terminal terminal, Consumer<Commit> sink) {
-        long last = Math.min(end - 1, moment.offset());
+    private void replay(LogPoint point, long end, Terminal terminal, Consumer<Commit> sink) {
+        long last = Math.min(end - 1, point.offset());
         try (Progress progress = terminal.progress("Reading the metadata log", last - replay.endOffset())) {
             while (replay.endOffset() <= last && fill()) {
                 RecordBatch batch = unread.getFirst();
-                if (!moment.covers(batch.endOffset(), batch.timestampMs())) {
+                if (!point.covers(batch.endOffset(), batch.timestampMs())) {
                     return;
                 }
                 step(sink);

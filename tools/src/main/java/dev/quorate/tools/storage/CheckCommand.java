@@ -2,6 +2,7 @@ package dev.quorate.tools.storage;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.node.foundation.settings.SettingsAudit;
+import dev.quorate.tools.cli.ConfigOption;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonLists;
 import dev.quorate.tools.cli.JsonOption;

@@ -14,6 +14,7 @@ import dev.quorate.storage.Disk;
 import dev.quorate.storage.MetaProperties;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.ConfigOption;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;

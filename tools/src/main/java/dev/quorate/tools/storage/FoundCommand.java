@@ -3,6 +3,7 @@ package dev.quorate.tools.storage;
 import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.FoundingFiles;
+import dev.quorate.tools.cli.ConfigOption;
 import dev.quorate.tools.cli.Confirmation;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Subcommand;

@@ -5,6 +5,7 @@ import dev.quorate.raft.ReplicaKey;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.MetaProperties;
 import dev.quorate.storage.Uuids;
+import dev.quorate.tools.cli.ConfigOption;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonLists;
 import dev.quorate.tools.cli.JsonOption;

@@ -22,10 +22,11 @@ import dev.quorate.storage.Damage;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.ReadOnlyDirectory;
 import dev.quorate.storage.Verification;
+import dev.quorate.tools.cli.ConfigOption;
 import dev.quorate.tools.cli.Runner;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.source.DirectorySource;
-import dev.quorate.tools.source.Moment;
+import dev.quorate.tools.source.LogPoint;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -132,7 +133,7 @@ final class Takeover {
 
     private void checkMetadata(ReadOnlyDirectory directory) {
         MetadataImage image =
-                new DirectorySource(directory).stateAt(Moment.END, terminal).image();
+                new DirectorySource(directory).stateAt(LogPoint.END, terminal).image();
         if (!image.features().hasMetadataVersion()) {
             image = MetadataImage.EMPTY.apply(
                     directory.bootstrapRecords().stream().map(RecordCodec::read).toList());

@@ -4,15 +4,18 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.raft.VoterSet;
 import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.ConfigOption;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
-import dev.quorate.tools.recover.Seed;
-import dev.quorate.tools.recover.SeedTarget;
-import dev.quorate.tools.storage.ConfigOption;
+import dev.quorate.tools.recover.seed.SeedSnapshot;
+import dev.quorate.tools.recover.seed.SeedTarget;
 import dev.quorate.tools.storage.FeatureArguments;
 import dev.quorate.tools.storage.QuorumOptions;
+import dev.quorate.zookeeper.AclStore;
+import dev.quorate.zookeeper.RecordCollector;
+import dev.quorate.zookeeper.ZooKeeperCluster;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,21 +70,21 @@ public final class ImportCommand extends Subcommand {
 
     @Override
     protected int run(Terminal terminal) throws IOException, InterruptedException {
-        var cargo = new Cargo(FeatureArguments.release(release), Set.copyOf(leftBehind));
+        var collector = new RecordCollector(FeatureArguments.release(release), Set.copyOf(leftBehind));
         if (dryRun && !config.isGiven()) {
-            return finish(review(ClusterReader.read(zooKeeper, cargo, terminal), cargo), null, terminal);
+            return finish(review(zooKeeper.read(collector, terminal), collector), null, terminal);
         }
         try (var target = new SeedTarget(config.load())) {
             if (target.holdsMetadata()) {
                 throw new CommandException(target.root() + " holds metadata already. Compare it with 'quorate"
                         + " zookeeper verify'. To import again, stop and empty every controller first.");
             }
-            VoterSet voters = Founding.voters(target.settings(), quorum, cargo.version());
-            OldCluster cluster = ClusterReader.read(zooKeeper, cargo, terminal);
-            noteMissingSettings(target.settings(), cluster.image(), cargo);
-            suspectAclsElsewhere(target.settings(), cluster.image(), cargo);
-            ImportReport report = review(cluster, cargo);
-            Seed seed = Founding.seed(cluster, cargo.records(), voters);
+            VoterSet voters = ImportSeed.voters(target.settings(), quorum, collector.version());
+            ZooKeeperCluster cluster = zooKeeper.read(collector, terminal);
+            noteMissingSettings(target.settings(), cluster.image(), collector);
+            suspectAclsElsewhere(target.settings(), cluster.image(), collector);
+            ImportReport report = review(cluster, collector);
+            SeedSnapshot seed = ImportSeed.seed(cluster, collector.records(), voters);
             target.requireFit(seed);
             if (dryRun || !report.obstacles().isEmpty()) {
                 return finish(report, null, terminal);
@@ -91,14 +94,14 @@ public final class ImportCommand extends Subcommand {
         }
     }
 
-    private ImportReport review(OldCluster cluster, Cargo cargo) {
-        List<String> notes = new ArrayList<>(cargo.notes());
-        List<String> obstacles = new ArrayList<>(cargo.obstacles());
+    private ImportReport review(ZooKeeperCluster cluster, RecordCollector collector) {
+        List<String> notes = new ArrayList<>(collector.notes());
+        List<String> obstacles = new ArrayList<>(collector.obstacles());
         if (zooKeeper.brokerSettings().isEmpty()) {
             notes.add(
                     "Without --broker-config it is not checked whether " + AclStore.URL + " keeps the ACLs elsewhere.");
         }
-        cluster.unrest().ifPresent((dryRun ? notes : obstacles)::add);
+        cluster.whyNotFinal().ifPresent((dryRun ? notes : obstacles)::add);
         if (cluster.wasMigrated()) {
             obstacles.add("/migration shows that KRaft controllers have taken over, so ZooKeeper may be out of date."
                     + " Finalize that migration and swap Quorate in, or revert it and delete that znode.");
@@ -114,31 +117,31 @@ public final class ImportCommand extends Subcommand {
     }
 
     /** A broker was the controller before, so these used to be brokers' settings alone. */
-    private static void noteMissingSettings(NodeSettings settings, MetadataImage image, Cargo cargo) {
+    private static void noteMissingSettings(NodeSettings settings, MetadataImage image, RecordCollector collector) {
         if (image.acls().count() > 0 && settings.authorizer().className().isEmpty()) {
-            cargo.note("There are ACLs, and this controller's settings have no authorizer.class.name. Set it, or"
+            collector.addNote("There are ACLs, and this controller's settings have no authorizer.class.name. Set it, or"
                     + " the controller will check none of the requests that brokers forward.");
         }
         if (!image.tokens().all().isEmpty()
                 && settings.raw().text("delegation.token.secret.key").isEmpty()) {
-            cargo.note("There are delegation tokens. Copy the brokers' delegation.token.secret.key into this"
+            collector.addNote("There are delegation tokens. Copy the brokers' delegation.token.secret.key into this"
                     + " controller's settings, or they cannot be renewed.");
         }
     }
 
     /** Only the brokers' settings say where the ACLs are, and a cluster with an authorizer seldom has none. */
-    private void suspectAclsElsewhere(NodeSettings settings, MetadataImage image, Cargo cargo) {
+    private void suspectAclsElsewhere(NodeSettings settings, MetadataImage image, RecordCollector collector) {
         boolean isSuspect = settings.raw().text(AclStore.URL).isPresent()
                 || (image.acls().count() == 0 && settings.authorizer().isStandard());
         if (isSuspect && zooKeeper.brokerSettings().isEmpty()) {
-            cargo.refuse(
+            collector.addObstacle(
                     AclStore.URL,
                     "may name another ZooKeeper for the ACLs that this controller's authorizer is to enforce. Give an"
                             + " old broker's settings with --broker-config");
         }
     }
 
-    private int finish(ImportReport report, @Nullable Seed installed, Terminal terminal) {
+    private int finish(ImportReport report, @Nullable SeedSnapshot installed, Terminal terminal) {
         if (json.isWanted()) {
             terminal.printJson(out -> {
                 out.writeStartObject();

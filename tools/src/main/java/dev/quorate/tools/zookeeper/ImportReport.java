@@ -5,13 +5,14 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.tools.cli.JsonLists;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.zookeeper.ZooKeeperCluster;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** What an import carries, what it wants the operator to know, and what stops it. */
-record ImportReport(OldCluster cluster, List<String> notes, List<String> obstacles) {
+record ImportReport(ZooKeeperCluster cluster, List<String> notes, List<String> obstacles) {
     void print(Terminal terminal) {
         terminal.println("Cluster " + cluster.id() + ", at metadata.version "
                 + cluster.image().metadataVersion() + ":");

@@ -9,6 +9,9 @@ import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.zookeeper.ClusterReader;
+import dev.quorate.zookeeper.RecordCollector;
+import dev.quorate.zookeeper.ZnodeReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,11 +92,9 @@ public final class LabelLogsCommand extends Subcommand {
         try (ZnodeReader reader = zooKeeper.connect(terminal)) {
             reader.catchUp();
             String clusterId = ClusterReader.clusterId(reader);
-            var cargo = new Cargo(MetadataVersion.LATEST, Set.of());
-            for (Znode znode : reader.children("Reading topics", List.of(TopicZnodes.ROOT))) {
-                cargo.carry(znode, topic -> topicIds.put(topic.name(), TopicZnodes.idOf(topic, clusterId)));
-            }
-            cargo.obstacles().forEach(obstacle -> terminal.warn(obstacle + " Its logs are passed over."));
+            var collector = new RecordCollector(MetadataVersion.LATEST, Set.of());
+            topicIds.putAll(ClusterReader.topicIds(reader, clusterId, collector));
+            collector.obstacles().forEach(obstacle -> terminal.warn(obstacle + " Its logs are passed over."));
             return clusterId;
         }
     }

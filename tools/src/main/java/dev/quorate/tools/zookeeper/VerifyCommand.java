@@ -1,16 +1,18 @@
 package dev.quorate.tools.zookeeper;
 
 import dev.quorate.image.MetadataVersion;
-import dev.quorate.tools.audit.Fields;
-import dev.quorate.tools.audit.SourceOptions;
+import dev.quorate.tools.cli.ConfigOption;
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.source.DirectorySource;
+import dev.quorate.tools.source.LogPoint;
 import dev.quorate.tools.source.MetadataSource;
-import dev.quorate.tools.source.Moment;
-import dev.quorate.tools.storage.ConfigOption;
+import dev.quorate.tools.source.SourceOptions;
+import dev.quorate.zookeeper.RecordCollector;
+import dev.quorate.zookeeper.ZooKeeperCluster;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,20 +44,20 @@ public final class VerifyCommand extends Subcommand {
         try (MetadataSource source = config.isGiven()
                 ? DirectorySource.open(config.load().directories().metadataDir())
                 : sources.open(terminal)) {
-            var cargo = new Cargo(MetadataVersion.LATEST, Set.of());
-            OldCluster old = ClusterReader.read(zooKeeper, cargo, terminal);
-            var comparison = new Comparison(
+            var collector = new RecordCollector(MetadataVersion.LATEST, Set.of());
+            ZooKeeperCluster old = zooKeeper.read(collector, terminal);
+            var comparison = new ClusterComparison(
                     old,
                     source.clusterId(),
-                    source.stateAt(Moment.END, terminal).image());
-            List<String> uncompared = new ArrayList<>(cargo.obstacles());
+                    source.stateAt(LogPoint.END, terminal).image());
+            List<String> uncompared = new ArrayList<>(collector.obstacles());
             source.damage().ifPresent(damage -> uncompared.add("The log, from its damage on: " + damage + "."));
-            print(comparison, uncompared, cargo.notes(), terminal);
+            print(comparison, uncompared, collector.notes(), terminal);
             return comparison.differences().isEmpty() && uncompared.isEmpty() ? ExitCode.OK : ExitCode.DEGRADED;
         }
     }
 
-    private void print(Comparison comparison, List<String> uncompared, List<String> notes, Terminal terminal) {
+    private void print(ClusterComparison comparison, List<String> uncompared, List<String> notes, Terminal terminal) {
         if (json.isWanted()) {
             terminal.printJson(new Fields()
                     .with("items", comparison.items())

@@ -2,7 +2,13 @@ package dev.quorate.tools.zookeeper;
 
 import dev.quorate.node.foundation.settings.ConfigProviders;
 import dev.quorate.node.foundation.settings.SettingsFile;
+import dev.quorate.tools.cli.Progress;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.zookeeper.ClusterReader;
+import dev.quorate.zookeeper.ReadListener;
+import dev.quorate.zookeeper.RecordCollector;
+import dev.quorate.zookeeper.ZnodeReader;
+import dev.quorate.zookeeper.ZooKeeperCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,11 +38,44 @@ final class ZooKeeperOptions {
     }
 
     ZnodeReader connect(Terminal terminal) throws IOException, InterruptedException {
-        return ZnodeReader.connect(connect, files.isEmpty() ? Map.of() : resolved(files.get(0)), terminal);
+        Map<String, String> settings = files.isEmpty() ? Map.of() : resolved(files.get(0));
+        return ZnodeReader.connect(connect, settings, new ProgressBars(terminal));
+    }
+
+    ZooKeeperCluster read(RecordCollector collector, Terminal terminal) throws IOException, InterruptedException {
+        try (ZnodeReader zooKeeper = connect(terminal)) {
+            return ClusterReader.read(zooKeeper, brokerSettings(), collector);
+        }
     }
 
     /** Secrets are often written as references to a config provider. */
     private static Map<String, String> resolved(Path file) {
         return ConfigProviders.resolve(SettingsFile.read(file));
+    }
+
+    /** Shows a bar for each batch of reads. */
+    private static final class ProgressBars implements ReadListener {
+        private final Terminal terminal;
+        private volatile Progress bar;
+
+        ProgressBars(Terminal terminal) {
+            this.terminal = terminal;
+            bar = terminal.progress("", 0);
+        }
+
+        @Override
+        public void onBegin(String label, int znodes) {
+            bar = terminal.progress(label, znodes);
+        }
+
+        @Override
+        public void onRead() {
+            bar.advance(1);
+        }
+
+        @Override
+        public void onEnd() {
+            bar.close();
+        }
     }
 }

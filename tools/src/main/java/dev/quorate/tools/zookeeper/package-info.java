@@ -1,4 +1,4 @@
-/** Carries a ZooKeeper-mode cluster's metadata into Quorate. Nothing here writes to ZooKeeper. */
+/** The {@code zookeeper} commands and their reports. The {@code zookeeper} module does the reading. */
 @NullMarked
 package dev.quorate.tools.zookeeper;
 

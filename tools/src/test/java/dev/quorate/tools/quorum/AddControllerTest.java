@@ -17,15 +17,15 @@ class AddControllerTest {
     @Test
     void aWaitCoversAControllerThatHasCaughtUpAndNotRegistered(@TempDir Path home) {
         try (LocalNodes cluster = new LocalNodes(home, 1).startDynamic()) {
-            LocalNode newcomer = cluster.add(2, "controller").format("--no-initial-controllers");
-            newcomer.faults.lose((port, api) -> api == Apis.CONTROLLER_REGISTRATION);
-            newcomer.start();
+            LocalNode newVoter = cluster.add(2, "controller").format("--no-initial-controllers");
+            newVoter.faults.lose((port, api) -> api == Apis.CONTROLLER_REGISTRATION);
+            newVoter.start();
             eventually(() -> assertThat(
                             cluster.run("metadata-quorum add-controller -i 2").err())
                     .contains("INVALID_REQUEST", "--wait"));
 
             CompletableFuture.delayedExecutor(300, TimeUnit.MILLISECONDS)
-                    .execute(() -> newcomer.faults.lose((port, api) -> false));
+                    .execute(() -> newVoter.faults.lose((port, api) -> false));
 
             assertThat(cluster.succeed("metadata-quorum add-controller -i 2 --wait 90"))
                     .startsWith("Added controller 2");

@@ -14,6 +14,8 @@ import dev.quorate.image.record.ProducerIdsRecord;
 import dev.quorate.node.role.Committed;
 import dev.quorate.storage.StorageDirectory;
 import dev.quorate.tools.Invocation;
+import dev.quorate.tools.backup.Backup;
+import dev.quorate.tools.backup.BackupFile;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.ExitCode;
 import java.io.IOException;

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.node.role.Committed;
-import dev.quorate.tools.recover.Finding.Verdict;
+import dev.quorate.tools.recover.BrokerVerdict.Verdict;
+import dev.quorate.tools.recover.copy.Copy;
+import dev.quorate.tools.recover.plan.ModelBroker;
 import dev.quorate.tools.source.DirectorySource;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,7 +29,7 @@ class CopyComparisonTest {
         return ModelBroker.copyOf(broker, Site.stateOf(site.node(broker, batches)));
     }
 
-    private List<Finding> compare(Copy... copies) {
+    private List<BrokerVerdict> compare(Copy... copies) {
         try (var controllers = DirectorySource.open(site.directory(1))) {
             return new CopyComparison(controllers, Site.silent()).of(List.of(copies));
         }
@@ -37,7 +39,7 @@ class CopyComparisonTest {
     void lagIsNoDifferenceAndABrokerWithoutACopyIsNotCalledFine() {
         site.node(1, 4);
         assertThat(compare(copyOf(101, 4), copyOf(102, 2)))
-                .extracting(Finding::brokerId, Finding::verdict)
+                .extracting(BrokerVerdict::brokerId, BrokerVerdict::verdict)
                 .containsExactly(tuple(101, Verdict.SAME), tuple(102, Verdict.SAME), tuple(103, Verdict.NOT_COMPARED));
     }
 
@@ -48,11 +50,11 @@ class CopyComparisonTest {
         var ofAnotherEpoch = new Committed(state.image(), state.endOffset(), 6, 0, 0);
         var further = new Committed(state.image(), state.endOffset() + 1, 6, 0, 0);
 
-        List<Finding> findings = compare(
+        List<BrokerVerdict> findings = compare(
                 ModelBroker.copyOf(101, spliced),
                 ModelBroker.copyOf(102, ofAnotherEpoch),
                 ModelBroker.copyOf(103, further));
-        assertThat(findings).extracting(Finding::verdict).containsOnly(Verdict.DIFFERENT);
+        assertThat(findings).extracting(BrokerVerdict::verdict).containsOnly(Verdict.DIFFERENT);
         assertThat(findings.get(0).detail()).contains("1 topic [late]");
         assertThat(findings.get(1).detail()).contains("the epoch (6 for 5)");
     }
@@ -72,7 +74,7 @@ class CopyComparisonTest {
         Site.succeeds("storage", "recover", "-c", site.settings(1), "--accept-message-loss", "--yes");
 
         assertThat(compare(copyOf(101, 4), copyOf(102, 3), ModelBroker.copyOf(103, Site.stateOf(site.directory(1)))))
-                .extracting(Finding::verdict)
+                .extracting(BrokerVerdict::verdict)
                 .containsExactly(Verdict.HELD_BACK, Verdict.NOT_COMPARED, Verdict.SAME);
     }
 }

@@ -15,6 +15,8 @@ import dev.quorate.raft.History;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.storage.StorageDirectory;
 import dev.quorate.tools.Invocation;
+import dev.quorate.tools.recover.copy.Copy;
+import dev.quorate.tools.recover.copy.DirectoryCopy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -328,7 +330,7 @@ class RecoverTest {
         Committed seeded = stateOf(root);
         Path fresh = Files.createDirectories(root.resolve("quorate-recovery/new"));
         Path old = Files.move(oldMetadata(), fresh.resolveSibling("old"));
-        String log = DirectorySwap.LOG_FOLDER;
+        String log = Copy.LOG_FOLDER;
         Files.move(root.resolve("meta.properties"), fresh.resolve("meta.properties"));
         if (renamesLeft > 1) {
             Files.move(root.resolve(log), fresh.resolve(log));

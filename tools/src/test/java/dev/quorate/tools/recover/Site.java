@@ -33,6 +33,7 @@ import dev.quorate.storage.Uuids;
 import dev.quorate.tools.Invocation;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Terminal;
+import dev.quorate.tools.recover.copy.Copy;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -49,14 +50,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Nodes' settings and directories under one folder. All their logs are prefixes of one history. */
-final class Site {
-    static final String CLUSTER = "cluster";
-    static final UUID ORDERS = new UUID(1, 1);
-    static final UUID LATE = new UUID(1, 2);
+public final class Site {
+    public static final String CLUSTER = "cluster";
+    public static final UUID ORDERS = new UUID(1, 1);
+    public static final UUID LATE = new UUID(1, 2);
     static final long START_MS = 1_700_000_000_000L;
 
     /** One batch each, a minute apart, after the epoch's control batch. The last leaves a transaction open. */
-    static final List<List<MetadataRecord>> HISTORY = List.of(
+    public static final List<List<MetadataRecord>> HISTORY = List.of(
             List.of(
                     new FeatureLevelRecord(MetadataVersion.FEATURE_NAME, MetadataVersion.LATEST.level()),
                     broker(101, false),
@@ -191,7 +192,7 @@ final class Site {
         return run.err();
     }
 
-    static Terminal silent() {
+    public static Terminal silent() {
         var nowhere = new PrintWriter(Writer.nullWriter());
         return new Terminal(new BufferedReader(Reader.nullReader()), nowhere, nowhere, false);
     }

@@ -18,7 +18,7 @@ import dev.quorate.tools.audit.WrittenLog;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.source.DirectorySource;
-import dev.quorate.tools.source.Moment;
+import dev.quorate.tools.source.LogPoint;
 import java.io.BufferedReader;
 import java.io.StringReader;
 import java.nio.file.Path;
@@ -174,7 +174,7 @@ class ShellTest {
         List<Candidate> candidates = new ArrayList<>();
         Invocation.onTerminal(null, terminal -> {
             try (var source = DirectorySource.open(directory)) {
-                new PathCompleter(new View(source, Moment.END, terminal))
+                new PathCompleter(new Session(source, LogPoint.END, terminal))
                         .complete(
                                 null,
                                 new DefaultParser().parse(line, line.length(), Parser.ParseContext.COMPLETE),

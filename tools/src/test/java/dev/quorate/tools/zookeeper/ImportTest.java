@@ -16,7 +16,9 @@ import dev.quorate.node.foundation.settings.AuthorizerSettings;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.Invocation;
 import dev.quorate.tools.source.DirectorySource;
-import dev.quorate.tools.source.Moment;
+import dev.quorate.tools.source.LogPoint;
+import dev.quorate.zookeeper.Assignment;
+import dev.quorate.zookeeper.LocalZooKeeper;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -373,7 +375,7 @@ class ImportTest {
 
     private MetadataImage imageOf(int node) {
         try (var directory = DirectorySource.open(home.resolve("data" + node))) {
-            return directory.rewind(Moment.END).state().image();
+            return directory.rewind(LogPoint.END).state().image();
         }
     }
 

@@ -10,7 +10,7 @@ import dev.quorate.harness.Result;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.source.DirectorySource;
-import dev.quorate.tools.source.Moment;
+import dev.quorate.tools.source.LogPoint;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -154,7 +154,7 @@ class ImportIT {
         }
         try (var directory = DirectorySource.open(cluster.node(1).dataDirectory())) {
             assertThat(directory
-                            .stateAt(Moment.END, Terminal.system())
+                            .stateAt(LogPoint.END, Terminal.system())
                             .image()
                             .configs()
                             .get(ConfigRecord.BROKER, "101", PASSWORD_KEY))

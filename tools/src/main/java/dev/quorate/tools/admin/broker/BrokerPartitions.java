@@ -58,9 +58,9 @@ public final class BrokerPartitions {
      * @param isAlive a broker that has died stays in its ISRs until its session ends, so membership alone is no proof
      */
     public List<String> objectionsToStopping(IntPredicate isAlive) {
-        var offline = new Tally();
-        var belowMinimum = new Tally();
-        var unknown = new Tally();
+        var offline = new PartitionCounter();
+        var belowMinimum = new PartitionCounter();
+        var unknown = new PartitionCounter();
         HostPort configSource = configSource(isAlive);
         forEachBatch(topics -> {
             Map<String, Integer> minimums = minimumIsrs(configSource, topics);
@@ -96,8 +96,8 @@ public final class BrokerPartitions {
 
     /** The messages that only this broker has, as warnings. */
     public List<String> lossesIfGone() {
-        var onlyReplica = new Tally();
-        var onlyComplete = new Tally();
+        var onlyReplica = new PartitionCounter();
+        var onlyComplete = new PartitionCounter();
         List<Integer> alone = List.of(brokerId);
         forEachBatch(topics -> topics.forEach(topic -> {
             for (TopicState.Partition partition : topic.partitions()) {

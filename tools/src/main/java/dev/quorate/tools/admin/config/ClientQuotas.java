@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and changes the quotas of users, client ids and addresses. */
 record ClientQuotas(Admin admin, List<Entity> entities) {
-    void describe(Consumer<Section> sink) {
+    void describe(Consumer<EntityConfigs> sink) {
         var filter = new DescribeClientQuotasRequestData().setStrict(true);
         for (Entity entity : entities) {
             filter.components()
@@ -72,7 +72,7 @@ record ClientQuotas(Admin admin, List<Entity> entities) {
         Refusals.check("change the quotas", result.errorCode(), result.errorMessage());
     }
 
-    private Section section(DescribeClientQuotasResponseData.EntryData entry) {
+    private EntityConfigs section(DescribeClientQuotasResponseData.EntryData entry) {
         Map<String, @Nullable String> names = new LinkedHashMap<>();
         var subject = new StringJoiner(", ");
         for (Entity asked : entities) {
@@ -96,7 +96,7 @@ record ClientQuotas(Admin admin, List<Entity> entities) {
                     BigDecimal.valueOf(quota.value()).stripTrailingZeros().toPlainString());
             quotas.add(quota.key() + "=" + quota.value());
         }
-        return new Section(names, values, List.of("Quota configs for " + subject + " are " + quotas));
+        return new EntityConfigs(names, values, List.of("Quota configs for " + subject + " are " + quotas));
     }
 
     private static double number(String key, String value) {

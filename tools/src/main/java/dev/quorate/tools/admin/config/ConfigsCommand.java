@@ -72,11 +72,11 @@ public final class ConfigsCommand extends Subcommand {
             if (alter) {
                 alter(admin, entities, changes);
             } else if (json.isWanted()) {
-                var sections = new ArrayList<Section>();
+                var sections = new ArrayList<EntityConfigs>();
                 describe(admin, entities, sections::add);
                 terminal.printJson(out -> {
                     out.writeStartArray();
-                    for (Section section : sections) {
+                    for (EntityConfigs section : sections) {
                         section.writeTo(out);
                     }
                     out.writeEndArray();
@@ -88,7 +88,7 @@ public final class ConfigsCommand extends Subcommand {
         return ExitCode.OK;
     }
 
-    private void describe(Admin admin, List<Entity> entities, Consumer<Section> sink) {
+    private void describe(Admin admin, List<Entity> entities, Consumer<EntityConfigs> sink) {
         Entity first = entities.get(0);
         if (!first.type().hasQuotas()) {
             new ResourceConfigs(admin, first.type())

@@ -47,7 +47,7 @@ record ResourceConfigs(Admin admin, EntityType type) {
         ALL
     }
 
-    void describe(@Nullable String only, Extent extent, Consumer<Section> sink) {
+    void describe(@Nullable String only, Extent extent, Consumer<EntityConfigs> sink) {
         List<String> names = only == null ? allNames() : List.of(only);
         if (isPerNode()) {
             names.forEach(name -> sink.accept(section(name, readNode(name, extent), extent)));
@@ -148,7 +148,7 @@ record ResourceConfigs(Admin admin, EntityType type) {
         return entries;
     }
 
-    private Section section(String name, List<DescribeConfigsResourceResult> entries, Extent extent) {
+    private EntityConfigs section(String name, List<DescribeConfigsResourceResult> entries, Extent extent) {
         var lines = new ArrayList<String>();
         lines.add(
                 name.isEmpty()
@@ -162,7 +162,7 @@ record ResourceConfigs(Admin admin, EntityType type) {
                 lines.add(line(entry));
             }
         }
-        return new Section(Collections.singletonMap(type.plural(), name.isEmpty() ? null : name), values, lines);
+        return new EntityConfigs(Collections.singletonMap(type.plural(), name.isEmpty() ? null : name), values, lines);
     }
 
     private static String line(DescribeConfigsResourceResult entry) {

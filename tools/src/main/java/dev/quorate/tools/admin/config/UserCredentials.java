@@ -35,7 +35,7 @@ record UserCredentials(Admin admin) {
     }
 
     /** Null describes every user. */
-    void describe(@Nullable String user, Consumer<Section> sink) {
+    void describe(@Nullable String user, Consumer<EntityConfigs> sink) {
         var byUser = new TreeMap<String, Map<String, @Nullable String>>();
         // A Kafka 4.4 controller advertises the API for this, but never answers it.
         for (Credential credential : admin.isAtControllers() ? logged() : asked(user)) {
@@ -49,7 +49,7 @@ record UserCredentials(Admin admin) {
         byUser.forEach((name, values) -> {
             var line = new StringJoiner(", ", "SCRAM credential configs for user-principal '" + name + "' are ", "");
             values.forEach((mechanism, iterations) -> line.add(mechanism + "=" + iterations));
-            sink.accept(new Section(
+            sink.accept(new EntityConfigs(
                     Collections.singletonMap(EntityType.USERS.plural(), name), values, List.of(line.toString())));
         });
     }

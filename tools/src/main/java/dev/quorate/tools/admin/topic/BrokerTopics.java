@@ -92,8 +92,9 @@ final class BrokerTopics extends TopicDirectory {
             var outcome = client.tryAt(
                     client.target(),
                     Apis.LIST_PARTITION_REASSIGNMENTS,
-                    version -> new ListPartitionReassignmentsRequestData().setTimeoutMs((int) ClusterClient.GLANCE_MS),
-                    2 * ClusterClient.GLANCE_MS);
+                    version ->
+                            new ListPartitionReassignmentsRequestData().setTimeoutMs((int) ClusterClient.BRIEF_WAIT_MS),
+                    2 * ClusterClient.BRIEF_WAIT_MS);
             if (outcome instanceof Outcome.Answered<ListPartitionReassignmentsResponseData> answered) {
                 for (var topic : answered.response().topics()) {
                     for (var partition : topic.partitions()) {

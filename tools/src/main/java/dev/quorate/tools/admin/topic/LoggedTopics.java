@@ -2,7 +2,7 @@ package dev.quorate.tools.admin.topic;
 
 import dev.quorate.image.Topic;
 import dev.quorate.tools.admin.Admin;
-import dev.quorate.tools.audit.Describe;
+import dev.quorate.tools.describe.Describe;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,0 +1,20 @@
+package dev.quorate.tools.recover;
+
+/**
+ * How one broker's copy of the metadata stands to the controllers'.
+ *
+ * @param detail full sentences, with the remedy if one is needed
+ */
+record BrokerVerdict(int brokerId, Verdict verdict, String detail) {
+    /** The outcomes, by their names in JSON. */
+    enum Verdict {
+        SAME,
+        DIFFERENT,
+        HELD_BACK,
+        NOT_COMPARED;
+
+        boolean isFault() {
+            return this == DIFFERENT || this == HELD_BACK;
+        }
+    }
+}

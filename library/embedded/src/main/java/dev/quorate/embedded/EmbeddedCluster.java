@@ -192,7 +192,7 @@ public final class EmbeddedCluster implements AutoCloseable {
         }
     }
 
-    private EmbeddedNode node(int id) {
+    EmbeddedNode node(int id) {
         requireOpen();
         return nodes.stream()
                 .filter(node -> node.id == id)

@@ -2,7 +2,6 @@ package dev.quorate.embedded;
 
 import dev.quorate.broker.Broker;
 import dev.quorate.broker.BundledClasses;
-import dev.quorate.controller.Controller;
 import dev.quorate.image.Brokers;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.codec.RecordCodec;
@@ -11,10 +10,9 @@ import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.settings.HostPort;
 import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.node.foundation.settings.Roles;
-import dev.quorate.node.replica.LiveNode;
 import dev.quorate.node.role.Node;
-import dev.quorate.node.role.Role;
 import dev.quorate.raft.VoterSet;
+import dev.quorate.server.Server;
 import dev.quorate.storage.DirectoryFormatter;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.MetaProperties;
@@ -44,8 +42,7 @@ final class EmbeddedNode {
     private @Nullable Socket reservation;
 
     private @Nullable NodeSettings settings;
-    private volatile @Nullable LiveNode server;
-    private @Nullable Broker broker;
+    private volatile @Nullable Server server;
 
     EmbeddedNode(int id, Roles role, Path parent) {
         this.id = id;
@@ -83,21 +80,14 @@ final class EmbeddedNode {
     void start() {
         if (server == null) {
             release();
-            server = LiveNode.start(Objects.requireNonNull(settings), node -> List.of(roleOn(node)));
+            server = Server.start(Objects.requireNonNull(settings), node -> List.of());
         }
-    }
-
-    private Role roleOn(Node node) {
-        if (role.isController()) {
-            return new Controller(node);
-        }
-        broker = new Broker(node);
-        return broker;
     }
 
     /** Whether this is a running broker that is not yet live among these. */
     boolean isMissingFrom(Brokers brokers) {
-        return server != null && broker != null && !broker.isLiveIn(brokers);
+        return server != null
+                && server.roles().stream().anyMatch(each -> each instanceof Broker broker && !broker.isLiveIn(brokers));
     }
 
     /** Empty while the node is stopped. Throws what made it fail, if it has. */
@@ -117,9 +107,9 @@ final class EmbeddedNode {
 
     /** Any thread may call. It ends a stop that is under way too. */
     void halt() {
-        LiveNode running = server;
+        Server running = server;
         if (running != null) {
-            running.node().fail("The cluster has been closed.");
+            running.halt("The cluster has been closed.");
         }
     }
 

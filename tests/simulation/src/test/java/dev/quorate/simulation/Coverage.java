@@ -13,6 +13,7 @@ final class Coverage {
         TRUNCATION,
         SNAPSHOT_INSTALLED,
         REPAIR,
+        REOPENED_FOR_REPAIR,
         VOTER_ADDED,
         VOTER_REMOVED,
         LEADERSHIP_TRANSFERRED,

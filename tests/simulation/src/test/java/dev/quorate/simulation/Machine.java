@@ -5,6 +5,7 @@ import dev.quorate.node.role.Committed;
 import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.RaftStatus;
 import dev.quorate.raft.ReplicaKey;
+import dev.quorate.server.ReopenRule;
 import dev.quorate.simulation.Coverage.Event;
 import dev.quorate.simulation.Dossier.Health;
 import dev.quorate.simulation.Shape.Directories;
@@ -47,6 +48,8 @@ final class Machine {
 
     private Directories directories = Directories.USUAL;
     private @Nullable NodeProcess process;
+    /** Lasts as long as the operating system's process, in which a reopened node is a new {@link NodeProcess}. */
+    private ReopenRule reopenRule = new ReopenRule();
     /** Known only if a controller was killed between two turns, and has kept some trace of its past. */
     private @Nullable RaftStatus statusAtDeath;
 
@@ -135,6 +138,11 @@ final class Machine {
                 && (voterList.size() == 1 || world.chance(0.3))) {
             voterList = List.of();
         }
+        reopenRule = new ReopenRule();
+        open();
+    }
+
+    private void open() {
         process = new NodeProcess(cluster, this);
         process.start();
         if (isUp()) {
@@ -182,6 +190,14 @@ final class Machine {
         StorageException.Kind kind = cause instanceof StorageException error ? error.kind() : null;
         if (cause == null) {
             world.coverage.note(Event.CLEAN_STOP);
+        } else if (exited.hasStarted() && reopenRule.reopensAfter(cause, world.micros() / World.MS)) {
+            if (!provoked.contains(kind)) {
+                cluster.referee.onUnprovokedExit(id, cause);
+            }
+            world.coverage.note(Event.REOPENED_FOR_REPAIR);
+            kill();
+            open();
+            return;
         } else if (!remedies.isEmpty()
                 && (kind == StorageException.Kind.REFUSED || kind == StorageException.Kind.DAMAGED)) {
             world.coverage.note(Event.REFUSED_START);

@@ -1,7 +1,5 @@
 package dev.quorate.simulation;
 
-import dev.quorate.broker.Broker;
-import dev.quorate.controller.Controller;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.protocol.Connection;
 import dev.quorate.node.protocol.Network;
@@ -9,8 +7,8 @@ import dev.quorate.node.protocol.Router;
 import dev.quorate.node.replica.NodeRuntime;
 import dev.quorate.node.role.Node;
 import dev.quorate.node.role.Platform;
-import dev.quorate.node.role.Role;
 import dev.quorate.raft.RaftStatus;
+import dev.quorate.server.Assembly;
 import dev.quorate.storage.SimulatedDisk;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +30,7 @@ final class NodeProcess implements Clock, Network {
     private @Nullable NodeRuntime runtime;
     private @Nullable Router router;
     private @Nullable RaftStatus status;
+    private boolean started;
     private boolean onRaftLoop;
     private long syncsBeforeTask;
     private boolean blocked;
@@ -62,13 +61,13 @@ final class NodeProcess implements Clock, Network {
                 this,
                 new SplittableRandom(world.random.nextLong()));
         run(() -> {
-            NodeRuntime opened = NodeRuntime.open(machine.settings(), platform);
+            NodeRuntime opened = Assembly.open(machine.settings(), platform);
             runtime = opened;
             status = node().quorum().status();
             node().replica().addListener(cluster.referee.watch(machine.id));
             opened.termination().whenComplete((unused, failure) -> end(failure));
-            Role role = machine.isController() ? new Controller(node()) : new Broker(node());
-            opened.start(List.of(role));
+            opened.start(Assembly.roles(node()));
+            started = true;
         });
     }
 
@@ -162,6 +161,11 @@ final class NodeProcess implements Clock, Network {
     /** Whether it may have done things that its status does not show yet. */
     boolean isMidTurn() {
         return midTurn;
+    }
+
+    /** Whether it got as far as starting its roles, even if it has died since. */
+    boolean hasStarted() {
+        return started;
     }
 
     boolean isAlive() {

@@ -12,6 +12,7 @@ class SimulationTest {
     private static final int SEEDS = 300;
     /** Reached by a few seeds in a hundred, so that only the long run is sure to meet them. */
     private static final Set<Event> RARE = EnumSet.of(
+            Event.REOPENED_FOR_REPAIR,
             Event.STANDALONE_AGAIN,
             Event.OLD_COPY_NOTICED,
             Event.CONSENT,

@@ -1,7 +1,7 @@
 package dev.quorate.tools.demo;
 
-import dev.quorate.node.replica.LiveNode;
 import dev.quorate.node.transport.NettyNetwork;
+import dev.quorate.server.Server;
 import dev.quorate.tools.Main;
 import dev.quorate.tools.cli.ClientWarmUp;
 import dev.quorate.tools.cli.SettingsSources;
@@ -26,7 +26,7 @@ public final class ArchiveTrainingRun {
         ClientWarmUp.beginIfNeeded("--bootstrap-controller");
         ClientWarmUp.await();
         LocalCluster cluster = LocalCluster.create();
-        Map<Integer, LiveNode> nodes = new TreeMap<>();
+        Map<Integer, Server> nodes = new TreeMap<>();
         Terminal terminal = Terminal.system();
         try (DemoSteps steps = new DemoSteps(cluster, terminal, () -> {})) {
             for (int id : cluster.addresses().keySet()) {
@@ -61,9 +61,9 @@ public final class ArchiveTrainingRun {
             Main.run(terminal, "completion");
         } finally {
             // Brokers have the higher ids, and stop cleanly only while there is a quorum.
-            List<LiveNode> started = new ArrayList<>(nodes.values());
+            List<Server> started = new ArrayList<>(nodes.values());
             Collections.reverse(started);
-            started.forEach(LiveNode::close);
+            started.forEach(Server::close);
             cluster.delete();
         }
     }

@@ -2,6 +2,7 @@ package dev.quorate.tools.storage;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.raft.ReplicaKey;
+import dev.quorate.server.NodeDirectories;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.MetaProperties;
 import dev.quorate.storage.Uuids;
@@ -29,7 +30,7 @@ final class InfoCommand extends Subcommand {
 
     @Override
     protected int run(Terminal terminal) {
-        Directories directories = Directories.inspect(Disk.real(), config.load());
+        NodeDirectories directories = NodeDirectories.inspect(Disk.real(), config.load());
         if (json.isWanted()) {
             terminal.printJson(out -> write(out, directories));
         } else {
@@ -38,7 +39,7 @@ final class InfoCommand extends Subcommand {
         return directories.problems().isEmpty() ? ExitCode.OK : ExitCode.FAILED;
     }
 
-    private static void print(Terminal terminal, Directories directories) {
+    private static void print(Terminal terminal, NodeDirectories directories) {
         printSection(
                 terminal, directories.found().size() == 1 ? "log directory" : "log directories", directories.found());
         MetaProperties meta = directories.meta();
@@ -61,7 +62,7 @@ final class InfoCommand extends Subcommand {
         }
     }
 
-    private static void write(JsonGenerator out, Directories directories) throws IOException {
+    private static void write(JsonGenerator out, NodeDirectories directories) throws IOException {
         out.writeStartObject();
         MetaProperties meta = directories.meta();
         if (meta != null) {

@@ -1,23 +1,18 @@
 package dev.quorate.tools.storage;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
-import dev.quorate.broker.lifecycle.StoredMessagesCheck;
 import dev.quorate.controller.ZkMigration;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.codec.RecordCodec;
-import dev.quorate.node.foundation.settings.AuthorizerSettings;
-import dev.quorate.node.foundation.settings.ControllerSettings;
 import dev.quorate.node.foundation.settings.NodeSettings;
-import dev.quorate.node.foundation.settings.Plugins;
-import dev.quorate.node.foundation.settings.Roles;
 import dev.quorate.node.foundation.settings.SettingsAudit;
 import dev.quorate.node.foundation.settings.SettingsException;
 import dev.quorate.node.role.HeapReport;
 import dev.quorate.node.role.HeapRule;
-import dev.quorate.node.transport.NettyNetwork;
-import dev.quorate.node.transport.security.Credentials;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.raft.VoterSet;
+import dev.quorate.server.NodeDirectories;
+import dev.quorate.server.Preflight;
 import dev.quorate.storage.Damage;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.ReadOnlyDirectory;
@@ -32,10 +27,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.kafka.common.utils.Utils;
-import org.apache.kafka.server.authorizer.Authorizer;
-import org.apache.kafka.server.policy.AlterConfigPolicy;
-import org.apache.kafka.server.policy.CreateTopicPolicy;
 
 /** Makes the checks that a start would make, and some that would show only later, with nothing written or bound. */
 final class Takeover {
@@ -65,8 +56,7 @@ final class Takeover {
         }
         Takeover takeover = new Takeover(settings, terminal);
         takeover.attempt(takeover::checkDirectories);
-        takeover.attempt(takeover::checkSecurity);
-        takeover.checkPlugins();
+        Preflight.loadingSteps(settings).forEach(takeover::attempt);
         return new Verdict(takeover.facts, takeover.obstacles, SettingsAudit.ignored(settings.raw()));
     }
 
@@ -80,16 +70,14 @@ final class Takeover {
     }
 
     private void checkDirectories() {
-        Directories directories = Directories.inspect(disk, settings);
+        NodeDirectories directories = NodeDirectories.inspect(disk, settings);
         obstacles.addAll(directories.problems());
         for (Path directory : directories.found()) {
             if (!Files.isWritable(directory)) {
                 obstacles.add(directory + " is not writable. Run this check, and the node, as the directory's owner.");
             }
         }
-        if (settings.roles() != Roles.CONTROLLER) {
-            attempt(() -> directories.found().forEach(found -> StoredMessagesCheck.refuseIfPresent(disk, found)));
-        }
+        attempt(() -> Preflight.refuseStoredMessages(disk, settings, directories.found()));
         if (directories.problems().isEmpty()) {
             try (ReadOnlyDirectory directory =
                     ReadOnlyDirectory.open(disk, settings.directories().metadataDir())) {
@@ -161,25 +149,5 @@ final class Takeover {
         } else {
             facts.add(report.describe() + (report.isNearlyFull() ? " " + report.remedy() : ""));
         }
-    }
-
-    /** Loads key stores and logins as a start does. No port is bound. */
-    private void checkSecurity() {
-        NettyNetwork.forNode(settings, Credentials.of(() -> MetadataImage.EMPTY, () -> false), fault -> {})
-                .close();
-    }
-
-    private void checkPlugins() {
-        if (!settings.authorizer().isStandard()) {
-            attempt(() -> tryPlugin(AuthorizerSettings.CLASS_NAME, Authorizer.class));
-        }
-        if (settings.roles().isController()) {
-            attempt(() -> tryPlugin(ControllerSettings.CREATE_TOPIC_POLICY, CreateTopicPolicy.class));
-            attempt(() -> tryPlugin(ControllerSettings.ALTER_CONFIG_POLICY, AlterConfigPolicy.class));
-        }
-    }
-
-    private void tryPlugin(String key, Class<? extends AutoCloseable> type) {
-        Plugins.load(settings.raw(), key, type).ifPresent(plugin -> Utils.closeQuietly(plugin, key));
     }
 }

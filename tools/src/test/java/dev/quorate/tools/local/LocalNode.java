@@ -2,17 +2,14 @@ package dev.quorate.tools.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quorate.broker.Broker;
-import dev.quorate.controller.Controller;
 import dev.quorate.monitor.Monitor;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.settings.NodeSettings;
-import dev.quorate.node.foundation.settings.Roles;
 import dev.quorate.node.replica.LiveNode;
-import dev.quorate.node.replica.NodeRuntime;
 import dev.quorate.node.role.Node;
 import dev.quorate.node.role.Platform;
 import dev.quorate.node.role.Role;
+import dev.quorate.server.Assembly;
 import dev.quorate.tools.Invocation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -104,7 +101,7 @@ public final class LocalNode {
                 parsed,
                 faults.disk(),
                 Clock.SYSTEM,
-                real -> NodeRuntime.open(parsed, withFaults(real)),
+                real -> Assembly.open(parsed, withFaults(real)),
                 LocalNode::rolesOf);
         return this;
     }
@@ -125,12 +122,7 @@ public final class LocalNode {
 
     private static List<Role> rolesOf(Node node) {
         List<Role> roles = new ArrayList<>(List.of(new Monitor(node)));
-        if (node.settings().roles().isController()) {
-            roles.add(new Controller(node));
-        }
-        if (node.settings().roles() != Roles.CONTROLLER) {
-            roles.add(new Broker(node));
-        }
+        roles.addAll(Assembly.roles(node));
         return roles;
     }
 

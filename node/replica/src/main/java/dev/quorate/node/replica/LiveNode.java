@@ -5,30 +5,22 @@ import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.loop.ThreadLoop;
 import dev.quorate.node.foundation.loop.Turns;
 import dev.quorate.node.foundation.settings.NodeSettings;
-import dev.quorate.node.foundation.settings.SettingsAudit;
 import dev.quorate.node.role.Node;
 import dev.quorate.node.role.Platform;
 import dev.quorate.node.role.Role;
 import dev.quorate.node.transport.NettyNetwork;
 import dev.quorate.node.transport.security.Credentials;
 import dev.quorate.storage.Disk;
-import dev.quorate.storage.StorageException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A node on real threads, sockets and files. */
 public final class LiveNode implements AutoCloseable {
-    private static final long FULL_DISK_RETRY_NANOS = 1_000_000_000;
-    private static final Logger LOG = LoggerFactory.getLogger(LiveNode.class);
-
     private final NettyNetwork network;
     private final List<ThreadLoop> workers = new ArrayList<>();
     private final Platform platform;
@@ -58,17 +50,12 @@ public final class LiveNode implements AutoCloseable {
                 new SecureRandom());
     }
 
-    /** Returns once the listeners are open. While the disk is full it waits; any other failure leaves nothing running. */
-    public static LiveNode start(NodeSettings settings, Function<Node, List<? extends Role>> roles) {
-        for (SettingsAudit.Ignored ignored : SettingsAudit.ignored(settings.raw())) {
-            if (ignored.kind() != SettingsAudit.Kind.BROKER_ONLY) {
-                LOG.warn("The setting {} has no effect. {}", ignored.key(), ignored.reason());
-            }
-        }
-        return start(settings, Disk.real(), Clock.SYSTEM, platform -> openWhenThereIsRoom(settings, platform), roles);
-    }
-
-    /** For a node that is embedded in another program. */
+    /**
+     * Returns once the listeners are open. A failure leaves nothing running.
+     *
+     * @param open opens the node's directory on the platform that it is given
+     * @param roles makes the node's roles, in the order in which they start
+     */
     public static LiveNode start(
             NodeSettings settings,
             Disk disk,
@@ -84,23 +71,6 @@ public final class LiveNode implements AutoCloseable {
         } catch (RuntimeException e) {
             server.release();
             throw e;
-        }
-    }
-
-    private static NodeRuntime openWhenThereIsRoom(NodeSettings settings, Platform platform) {
-        for (boolean first = true; ; first = false) {
-            try {
-                return NodeRuntime.open(settings, platform);
-            } catch (StorageException e) {
-                if (e.kind() != StorageException.Kind.FULL
-                        || Thread.currentThread().isInterrupted()) {
-                    throw e;
-                }
-                if (first) {
-                    LOG.error("{}. This node starts as soon as there is room.", e.getMessage());
-                }
-                LockSupport.parkNanos(FULL_DISK_RETRY_NANOS);
-            }
         }
     }
 

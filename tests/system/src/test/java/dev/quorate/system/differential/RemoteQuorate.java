@@ -1,14 +1,12 @@
 package dev.quorate.system.differential;
 
-import dev.quorate.controller.Controller;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.node.replica.LiveNode;
-import dev.quorate.node.replica.NodeRuntime;
+import dev.quorate.server.Assembly;
 import dev.quorate.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 
 /** Our controller, unchanged but for its clock. */
@@ -19,8 +17,8 @@ public final class RemoteQuorate implements Clock {
                 settings,
                 Disk.real(),
                 new RemoteQuorate(),
-                platform -> NodeRuntime.open(settings, platform),
-                node -> List.of(new Controller(node)));
+                platform -> Assembly.open(settings, platform),
+                Assembly::roles);
         // A write is published before it is acknowledged, so there is never anything to wait for.
         Remote.serve(offset -> {});
     }

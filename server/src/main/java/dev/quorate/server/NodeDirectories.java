@@ -1,4 +1,4 @@
-package dev.quorate.tools.storage;
+package dev.quorate.server;
 
 import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.node.replica.NodeRuntime;
@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param meta of the first that is formatted
  */
-record Directories(List<Path> found, @Nullable MetaProperties meta, List<String> problems) {
-    static Directories inspect(Disk disk, NodeSettings settings) {
+public record NodeDirectories(List<Path> found, @Nullable MetaProperties meta, List<String> problems) {
+    public static NodeDirectories inspect(Disk disk, NodeSettings settings) {
         List<Path> found = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         MetaProperties first = null;
@@ -44,6 +44,6 @@ record Directories(List<Path> found, @Nullable MetaProperties meta, List<String>
         } catch (StorageException e) {
             problems.add(String.valueOf(e.getMessage()));
         }
-        return new Directories(found, first, problems);
+        return new NodeDirectories(found, first, problems);
     }
 }

@@ -92,10 +92,9 @@ final class BrokerClient implements AutoCloseable {
                 ApiMessage request = requests.get();
                 short version = wire.versionFor(request);
                 long start = System.nanoTime();
-                wire.send(request, version);
-                Supplier<R> response = wire.receiveUndecoded(responseType);
+                Wire.Reply reply = wire.exchange(request, version);
                 nanos.recordValue(System.nanoTime() - start);
-                Stage.require(isRight.test(response.get()), "The broker gave a wrong answer");
+                Stage.require(isRight.test(reply.data(responseType)), "The broker gave a wrong answer");
             }
         }
         return nanos.getValueAtPercentile(50) / 1e3;

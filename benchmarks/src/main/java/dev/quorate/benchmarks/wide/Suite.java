@@ -1,7 +1,6 @@
 package dev.quorate.benchmarks.wide;
 
 import dev.quorate.benchmarks.Results;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,7 +21,7 @@ record Suite(List<Operation> operations, Duration warmUp, Duration measured) {
     }
 
     /** Returns each operation's median in milliseconds. */
-    Map<Operation, Double> run(Client client) throws IOException {
+    Map<Operation, Double> run(Client client) {
         client.stage.awaitReplicated();
         for (long end = System.nanoTime() + warmUp.toNanos(); System.nanoTime() < end; ) {
             for (Operation operation : operations) {
@@ -45,7 +44,7 @@ record Suite(List<Operation> operations, Duration warmUp, Duration measured) {
         return medians;
     }
 
-    private static double millisOf(Operation operation, Client client) throws IOException {
+    private static double millisOf(Operation operation, Client client) {
         double millis = 0;
         for (int part = 0; part < operation.parts(); part++) {
             millis += millisOf(operation, operation.requests().request(client, part), client);
@@ -54,7 +53,7 @@ record Suite(List<Operation> operations, Duration warmUp, Duration measured) {
     }
 
     /** Kafka reads, and looks for tokens, in a copy that trails its writes. Only the try that succeeds is timed. */
-    private static double millisOf(Operation operation, ApiMessage request, Client client) throws IOException {
+    private static double millisOf(Operation operation, ApiMessage request, Client client) {
         long end = System.nanoTime() + MOST_STALENESS.toNanos();
         while (true) {
             Client.Answer answer = client.call(request);

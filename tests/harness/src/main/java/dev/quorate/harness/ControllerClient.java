@@ -54,10 +54,8 @@ public final class ControllerClient implements AutoCloseable {
             return Optional.empty();
         }
         try {
-            short version = wire.versionFor(request);
-            wire.send(request, version);
             AbstractResponse response =
-                    AbstractResponse.parseResponse(ApiKeys.forId(request.apiKey()), wire.receiveBody(), version);
+                    wire.exchange(request, wire.versionFor(request)).response();
             Set<Errors> errors = response.errorCounts().keySet();
             if (!errors.contains(Errors.NOT_CONTROLLER) && !errors.contains(Errors.NOT_LEADER_OR_FOLLOWER)) {
                 return Optional.of(responseType.cast(response.data()));

@@ -14,10 +14,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
-import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
-import org.apache.kafka.common.requests.AbstractResponse;
 
 /**
  * Many connections to one node of a test's cluster, each sending its next request as soon as the last is answered. One
@@ -62,11 +60,8 @@ public final class Flood implements AutoCloseable {
     }
 
     private static void requireSuccess(Wire wire, ApiMessage request) {
-        short version = wire.versionFor(request);
-        wire.send(request, version);
-        Map<Errors, Integer> errors = AbstractResponse.parseResponse(
-                        ApiKeys.forId(request.apiKey()), wire.receiveBody(), version)
-                .errorCounts();
+        Map<Errors, Integer> errors =
+                wire.exchange(request, wire.versionFor(request)).response().errorCounts();
         if (errors.keySet().stream().anyMatch(error -> error != Errors.NONE)) {
             throw new IllegalStateException("The flood's request fails with " + errors);
         }

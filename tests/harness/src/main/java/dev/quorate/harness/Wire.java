@@ -9,26 +9,45 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import java.util.function.Supplier;
 import org.apache.kafka.common.message.ApiMessageType;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.message.RequestHeaderData;
 import org.apache.kafka.common.message.ResponseHeaderData;
+import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.apache.kafka.common.protocol.ObjectSerializationCache;
 import org.apache.kafka.common.protocol.Readable;
+import org.apache.kafka.common.requests.AbstractResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One blocking plaintext connection, for one thread. It is built on Kafka's generated classes alone, so it judges
+ * One blocking connection, for one thread. It is built on Kafka's generated classes alone, so it judges
  * Quorate and Kafka alike. Failures are {@link UncheckedIOException}s.
  */
 public final class Wire implements AutoCloseable {
     private static final short API_VERSIONS_VERSION = 3;
 
-    private record Sent(int correlationId, ApiMessageType type, short version) {}
+    private record Sent(int correlationId, ApiMessageType type, short version, long atNanos) {}
+
+    /**
+     * A reply that is yet to be decoded, which may be done once.
+     *
+     * @param waitedNanos from the request's first byte to the reply's last
+     */
+    public record Reply(ApiMessageType type, short version, Readable body, long waitedNanos) {
+        public <R extends ApiMessage> R data(Class<R> responseType) {
+            ApiMessage response = type.newResponse();
+            response.read(body, version);
+            return responseType.cast(response);
+        }
+
+        /** In Kafka's wrapper, which knows where each API keeps its error codes. */
+        public AbstractResponse response() {
+            return AbstractResponse.parseResponse(ApiKeys.forId(type.apiKey()), body, version);
+        }
+    }
 
     private final Socket socket;
     private final DataInputStream input;
@@ -36,7 +55,8 @@ public final class Wire implements AutoCloseable {
     private @Nullable ApiVersionsResponseData versions;
     private int nextCorrelationId;
 
-    private Wire(Socket socket) throws IOException {
+    /** Over a socket that is connected already, such as one with TLS. */
+    public Wire(Socket socket) throws IOException {
         this.socket = socket;
         socket.setTcpNoDelay(true);
         input = new DataInputStream(new BufferedInputStream(socket.getInputStream(), 1 << 16));
@@ -90,20 +110,26 @@ public final class Wire implements AutoCloseable {
     }
 
     public <R extends ApiMessage> R call(ApiMessage request, short version, Class<R> responseType) {
+        return exchange(request, version).data(responseType);
+    }
+
+    public Reply exchange(ApiMessage request, short version) {
         send(request, version);
-        return receive(responseType);
+        return receive();
     }
 
     /** Sends without waiting. Replies come in order. */
     public void send(ApiMessage request, short version) {
-        Sent sent = new Sent(nextCorrelationId++, ApiMessageType.fromApiKey(request.apiKey()), version);
+        int correlationId = nextCorrelationId++;
+        ApiMessageType type = ApiMessageType.fromApiKey(request.apiKey());
+        byte[] frame = frame(request, version, correlationId).array();
+        long atNanos = System.nanoTime();
         try {
-            socket.getOutputStream()
-                    .write(frame(request, version, sent.correlationId()).array());
+            socket.getOutputStream().write(frame);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        unanswered.add(sent);
+        unanswered.add(new Sent(correlationId, type, version, atNanos));
     }
 
     /** The request as it travels, with its length. */
@@ -124,32 +150,22 @@ public final class Wire implements AutoCloseable {
     }
 
     public <R extends ApiMessage> R receive(Class<R> responseType) {
-        return receiveUndecoded(responseType).get();
+        return receive().data(responseType);
     }
 
-    /** Returns with the next reply's last byte. The supplier decodes it, once. */
-    public <R extends ApiMessage> Supplier<R> receiveUndecoded(Class<R> responseType) {
-        Sent sent = unanswered.element();
-        Readable body = receiveBody();
-        return () -> {
-            ApiMessage response = sent.type().newResponse();
-            response.read(body, sent.version());
-            return responseType.cast(response);
-        };
-    }
-
-    /** The next reply, past its header. */
-    Readable receiveBody() {
+    /** Returns with the next reply's last byte. */
+    public Reply receive() {
         Sent sent = unanswered.remove();
         try {
             byte[] frame = new byte[input.readInt()];
             input.readFully(frame);
+            long waitedNanos = System.nanoTime() - sent.atNanos();
             Readable body = new ByteBufferAccessor(ByteBuffer.wrap(frame));
             ResponseHeaderData header = new ResponseHeaderData(body, sent.type().responseHeaderVersion(sent.version()));
             if (header.correlationId() != sent.correlationId()) {
                 throw new AssertionError("Reply " + header.correlationId() + " came in place of " + sent);
             }
-            return body;
+            return new Reply(sent.type(), sent.version(), body, waitedNanos);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -60,12 +60,6 @@ public record AddVoterForm(boolean dryRun)
                 .setErrorMessage(response.message());
     }
 
-    /** The one error code comes with a message, so it is read with the response. */
-    @Override
-    public short topLevelError(AddRaftVoterResponseData data) {
-        return 0;
-    }
-
     @Override
     public RaftResponse.Verdict readResponse(AddRaftVoterResponseData data, String listener) {
         return new RaftResponse.Verdict(RaftWire.error(data.errorCode()), data.errorMessage());

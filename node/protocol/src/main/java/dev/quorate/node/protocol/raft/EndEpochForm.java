@@ -8,17 +8,21 @@ import dev.quorate.raft.RaftResponse;
 import dev.quorate.raft.ReplicaKey;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.kafka.common.message.BeginQuorumEpochResponseData;
 import org.apache.kafka.common.message.EndQuorumEpochRequestData;
 import org.apache.kafka.common.message.EndQuorumEpochRequestData.LeaderEndpoint;
 import org.apache.kafka.common.message.EndQuorumEpochRequestData.ReplicaInfo;
 import org.apache.kafka.common.message.EndQuorumEpochResponseData;
-import org.apache.kafka.common.message.EndQuorumEpochResponseData.NodeEndpoint;
+import org.apache.kafka.common.protocol.MessageUtil;
 import org.jspecify.annotations.Nullable;
 
 /** EndQuorumEpoch. */
 public final class EndEpochForm
         implements WireForm<
                 RaftRequest.EndEpoch, RaftResponse.Epoch, EndQuorumEpochRequestData, EndQuorumEpochResponseData> {
+    /** The two APIs' responses are the same bytes in every version, though Kafka generates a class for each. */
+    private static final BeginEpochForm BEGIN = new BeginEpochForm();
+
     @Override
     public Api<EndQuorumEpochRequestData, EndQuorumEpochResponseData> api() {
         return Apis.END_QUORUM_EPOCH;
@@ -84,23 +88,8 @@ public final class EndEpochForm
     @Override
     public EndQuorumEpochResponseData writeResponse(
             RaftResponse.Epoch response, @Nullable Endpoint leader, short version) {
-        int leaderId = response.leadership().leaderId();
-        var partition = new EndQuorumEpochResponseData.PartitionData()
-                .setErrorCode(RaftWire.code(response))
-                .setLeaderId(leaderId)
-                .setLeaderEpoch(response.leadership().epoch());
-        var data = new EndQuorumEpochResponseData()
-                .setTopics(List.of(new EndQuorumEpochResponseData.TopicData()
-                        .setTopicName(RaftWire.TOPIC)
-                        .setPartitions(List.of(partition))));
-        if (leader != null && version >= 1) {
-            data.nodeEndpoints()
-                    .add(new NodeEndpoint()
-                            .setNodeId(leaderId)
-                            .setHost(leader.host())
-                            .setPort(leader.port()));
-        }
-        return data;
+        return new EndQuorumEpochResponseData(
+                MessageUtil.toByteBufferAccessor(BEGIN.writeResponse(response, leader, version), version), version);
     }
 
     @Override
@@ -110,19 +99,8 @@ public final class EndEpochForm
 
     @Override
     public RaftResponse.@Nullable Epoch readResponse(EndQuorumEpochResponseData data, String listener) {
-        var partition = RaftWire.onlyPartition(
-                data.topics(),
-                topic -> topic.topicName().equals(RaftWire.TOPIC),
-                EndQuorumEpochResponseData.TopicData::partitions);
-        if (partition == null) {
-            return null;
-        }
-        return new RaftResponse.Epoch(
-                RaftWire.error(partition.errorCode()),
-                RaftWire.leadership(
-                        partition.leaderEpoch(),
-                        partition.leaderId(),
-                        data.nodeEndpoints().find(partition.leaderId()),
-                        node -> new Endpoint(listener, node.host(), node.port())));
+        short version = data.highestSupportedVersion();
+        return BEGIN.readResponse(
+                new BeginQuorumEpochResponseData(MessageUtil.toByteBufferAccessor(data, version), version), listener);
     }
 }

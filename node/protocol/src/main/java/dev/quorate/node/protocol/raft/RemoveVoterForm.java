@@ -47,12 +47,6 @@ public record RemoveVoterForm(boolean dryRun)
                 .setErrorMessage(response.message());
     }
 
-    /** The one error code comes with a message, so it is read with the response. */
-    @Override
-    public short topLevelError(RemoveRaftVoterResponseData data) {
-        return 0;
-    }
-
     @Override
     public RaftResponse.Verdict readResponse(RemoveRaftVoterResponseData data, String listener) {
         return new RaftResponse.Verdict(RaftWire.error(data.errorCode()), data.errorMessage());

@@ -72,12 +72,6 @@ public final class UpdateVoterForm
         return data;
     }
 
-    /** The one error code comes with the leader, so it is read with the response. */
-    @Override
-    public short topLevelError(UpdateRaftVoterResponseData data) {
-        return 0;
-    }
-
     @Override
     public RaftResponse.Epoch readResponse(UpdateRaftVoterResponseData data, String listener) {
         var leader = data.currentLeader();

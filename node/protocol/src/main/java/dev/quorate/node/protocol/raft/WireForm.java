@@ -26,7 +26,10 @@ public interface WireForm<M extends RaftRequest, A extends RaftResponse, Q exten
     /** {@code leader} is where this requester can reach the leader. */
     R writeResponse(A response, @Nullable Endpoint leader, short version);
 
-    short topLevelError(R data);
+    /** None by default: where a response has only one error code, it is read with the rest. */
+    default short topLevelError(R data) {
+        return 0;
+    }
 
     /** For a response without a top-level error. Null if it does not hold the metadata partition. */
     @Nullable

@@ -18,7 +18,11 @@ import dev.quorate.raft.VoterSet;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.kafka.common.message.BeginQuorumEpochResponseData;
+import org.apache.kafka.common.message.EndQuorumEpochResponseData;
 import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.types.Schema;
 import org.junit.jupiter.api.Test;
 
 /** Each exchange survives real bytes at the newest version, and can be encoded at every version. */
@@ -59,6 +63,16 @@ class WireFormsTest {
         assertSurvives(new BeginEpochForm(), new RaftRequest.BeginEpoch(7, 1, ENDPOINTS, RECEIVER), fenced);
         assertSurvives(
                 new EndEpochForm(), new RaftRequest.EndEpoch(7, 1, ENDPOINTS, List.of(RECEIVER, SENDER)), fenced);
+    }
+
+    @Test
+    void theResponsesToBeginAndEndOfAnEpochHaveOneLayout() {
+        assertThat(layouts(EndQuorumEpochResponseData.SCHEMAS))
+                .isEqualTo(layouts(BeginQuorumEpochResponseData.SCHEMAS));
+    }
+
+    private static List<String> layouts(Schema[] versions) {
+        return Stream.of(versions).map(Schema::toString).toList();
     }
 
     @Test

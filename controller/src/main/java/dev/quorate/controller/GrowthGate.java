@@ -40,7 +40,7 @@ final class GrowthGate implements Replica.Gate {
     }
 
     @Override
-    public boolean isNarrow(MetadataImage image) {
+    public boolean mayRefuse(MetadataImage image) {
         return reports.apply(image).isNearlyFull();
     }
 

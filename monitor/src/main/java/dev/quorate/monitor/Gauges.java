@@ -9,8 +9,8 @@ import dev.quorate.node.foundation.settings.Roles;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.HeapReport;
 import dev.quorate.node.role.Node;
-import dev.quorate.node.role.checkup.Ailment;
-import dev.quorate.node.role.checkup.Vitals;
+import dev.quorate.node.role.health.HealthProblem;
+import dev.quorate.node.role.health.ProgressMonitor;
 import dev.quorate.raft.RaftStatus;
 import dev.quorate.raft.ReplicaKey;
 import java.util.ArrayList;
@@ -110,26 +110,26 @@ final class Gauges {
                 "in-repair",
                 "1 while this node repairs its disk and does not vote",
                 () -> status().repair() == null ? 0 : 1);
-        Vitals vitals = node.quorum().vitals();
-        own.add("disk-full", "1 while this node's log cannot grow", () -> suffersFrom(Ailment.Kind.DISK_FULL));
+        ProgressMonitor progress = node.quorum().progress();
+        own.add("disk-full", "1 while this node's log cannot grow", () -> suffersFrom(HealthProblem.Kind.DISK_FULL));
         own.add(
                 "loop-silence-seconds",
                 "Since the Raft loop and the state loop were both seen to turn; below 1 on a working node",
-                () -> vitals.loopSilenceMs() / 1e3);
+                () -> progress.loopSilenceMs() / 1e3);
         if (node.settings().roles().isController()) {
-            own.add("commit-stall-seconds", "How long a commit has been overdue", () -> vitals.commitStallMs() / 1e3);
+            own.add("commit-stall-seconds", "How long a commit has been overdue", () -> progress.commitStallMs() / 1e3);
             own.add(
                     "awaiting-peers",
                     "1 while this node is blank, and waits for its peers before it founds a quorum",
-                    () -> suffersFrom(Ailment.Kind.AWAITING_PEERS));
+                    () -> suffersFrom(HealthProblem.Kind.AWAITING_PEERS));
             own.add(
                     "rival-history",
                     "1 while this node serves nothing, because its peers hold another history",
-                    () -> suffersFrom(Ailment.Kind.RIVAL_HISTORY));
+                    () -> suffersFrom(HealthProblem.Kind.RIVAL_HISTORY));
             own.add(
                     "voter-list-changing",
                     "1 while a change of controller.quorum.voters is unfinished",
-                    () -> suffersFrom(Ailment.Kind.VOTER_LIST_CHANGING));
+                    () -> suffersFrom(HealthProblem.Kind.VOTER_LIST_CHANGING));
         }
         own.add("metadata-bytes", "The heap that the metadata takes, by estimate", () -> image().heapBytes());
         own.add(
@@ -218,8 +218,8 @@ final class Gauges {
         });
     }
 
-    private double suffersFrom(Ailment.Kind kind) {
-        return node.quorum().vitals().ailments().stream().anyMatch(ailment -> ailment.kind() == kind) ? 1 : 0;
+    private double suffersFrom(HealthProblem.Kind kind) {
+        return node.quorum().progress().problems().stream().anyMatch(problem -> problem.kind() == kind) ? 1 : 0;
     }
 
     private double fencedBrokers() {

@@ -1,8 +1,8 @@
 package dev.quorate.monitor;
 
 import dev.quorate.node.role.Node;
-import dev.quorate.node.role.checkup.Ailment;
-import dev.quorate.node.role.checkup.Vitals;
+import dev.quorate.node.role.health.HealthProblem;
+import dev.quorate.node.role.health.ProgressMonitor;
 import dev.quorate.raft.RaftStatus;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -14,10 +14,10 @@ final class Readiness {
     /** Empty if it can. A broker needs no quorum for that, since it answers from its cache. */
     static Optional<String> obstacle(Node node) {
         RaftStatus status = node.quorum().status();
-        Vitals vitals = node.quorum().vitals();
-        for (Ailment ailment : vitals.ailments()) {
-            if (ailment.kind().disables()) {
-                return Optional.of(sentence(ailment, node));
+        ProgressMonitor progress = node.quorum().progress();
+        for (HealthProblem problem : progress.problems()) {
+            if (problem.kind().disables()) {
+                return Optional.of(sentence(problem, node));
             }
         }
         if (status.repair() != null) {
@@ -29,8 +29,8 @@ final class Readiness {
         if (node.settings().roles().isController() && !status.leadership().hasLeader()) {
             return Optional.of("This controller knows no leader.");
         }
-        long stallMs = vitals.commitStallMs();
-        if (node.settings().roles().isController() && stallMs > Vitals.STALL_LIMIT_MS) {
+        long stallMs = progress.commitStallMs();
+        if (node.settings().roles().isController() && stallMs > ProgressMonitor.STALL_LIMIT_MS) {
             return Optional.of("This controller has seen nothing commit for " + stallMs / 1000
                     + " s. Run 'quorate metadata-quorum health' for the cause.");
         }
@@ -39,13 +39,13 @@ final class Readiness {
 
     /** What is amiss with a node that is ready all the same, a line each. */
     static String remarks(Node node) {
-        return node.quorum().vitals().ailments().stream()
-                .map(ailment -> "\n" + sentence(ailment, node))
+        return node.quorum().progress().problems().stream()
+                .map(problem -> "\n" + sentence(problem, node))
                 .collect(Collectors.joining());
     }
 
-    private static String sentence(Ailment ailment, Node node) {
+    private static String sentence(HealthProblem problem, Node node) {
         boolean isGuarded = node.settings().authorizer().className().isPresent();
-        return "This node " + (isGuarded ? ailment.text() : ailment.fullText());
+        return "This node " + (isGuarded ? problem.text() : problem.fullText());
     }
 }

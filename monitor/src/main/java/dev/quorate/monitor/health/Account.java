@@ -1,23 +1,23 @@
 package dev.quorate.monitor.health;
 
-import dev.quorate.node.role.checkup.Checkup;
-import dev.quorate.node.role.checkup.ReplicaReport;
+import dev.quorate.node.role.health.NodeHealth;
+import dev.quorate.node.role.health.ReplicaReport;
 import java.util.Locale;
 import org.apache.kafka.common.message.DescribeQuorumResponseData;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of asking one address for a {@link Checkup}.
+ * What came of asking one address for a {@link NodeHealth}.
  *
  * @param nodeId who answered or, failing that, who should have; negative if neither is known
- * @param gap why there is no checkup, as a clause; empty if there is one
+ * @param gap why there is no report, as a clause; empty if there is one
  */
 public record Account(
         int nodeId,
         String address,
         Software software,
-        @Nullable Checkup checkup,
+        @Nullable NodeHealth nodeHealth,
         String gap) {
     /** What a controller runs. */
     public enum Software {
@@ -38,9 +38,9 @@ public record Account(
         if (report == null) {
             return new Account(expectedId, address, Software.KAFKA, null, "Apache Kafka gives no account of itself");
         }
-        Checkup checkup = Checkup.from(response);
-        String gap = checkup == null ? "its release of Quorate gives no account of itself" : "";
-        return new Account(report.nodeId(), address, Software.QUORATE, checkup, gap);
+        NodeHealth nodeHealth = NodeHealth.from(response);
+        String gap = nodeHealth == null ? "its release of Quorate gives no account of itself" : "";
+        return new Account(report.nodeId(), address, Software.QUORATE, nodeHealth, gap);
     }
 
     public static Account missing(int expectedId, String address, String gap) {

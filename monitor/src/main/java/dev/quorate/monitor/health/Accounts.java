@@ -2,9 +2,9 @@ package dev.quorate.monitor.health;
 
 import dev.quorate.monitor.health.Finding.Severity;
 import dev.quorate.monitor.health.Finding.Subject;
-import dev.quorate.node.role.checkup.Ailment;
-import dev.quorate.node.role.checkup.Checkup;
-import dev.quorate.node.role.checkup.SharedSettings;
+import dev.quorate.node.role.health.HealthProblem;
+import dev.quorate.node.role.health.NodeHealth;
+import dev.quorate.node.role.health.SharedSettings;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The controllers' own accounts side by side, and what is wrong by them. It needs no leader. */
 public final class Accounts {
-    private static final Set<Ailment.Kind> WARNINGS =
-            Set.of(Ailment.Kind.HEAP_NEARLY_FULL, Ailment.Kind.BROKER_MUST_RESTART);
+    private static final Set<HealthProblem.Kind> WARNINGS =
+            Set.of(HealthProblem.Kind.HEAP_NEARLY_FULL, HealthProblem.Kind.BROKER_MUST_RESTART);
 
     private final List<Account> all;
     private final Set<Integer> voterIds;
     private final Map<Integer, Account> voters = new TreeMap<>();
-    private final Map<Integer, Checkup> checkups = new TreeMap<>();
+    private final Map<Integer, NodeHealth> healthByNode = new TreeMap<>();
 
     /** @param all where two have one id, the first that answered is the voter's */
     public Accounts(Set<Integer> voterIds, List<Account> all) {
@@ -42,8 +42,8 @@ public final class Accounts {
             }
         }
         voters.forEach((id, account) -> {
-            if (account.checkup() != null) {
-                checkups.put(id, account.checkup());
+            if (account.nodeHealth() != null) {
+                healthByNode.put(id, account.nodeHealth());
             }
         });
     }
@@ -53,8 +53,8 @@ public final class Accounts {
         return account == null ? Account.Software.UNKNOWN : account.software();
     }
 
-    public Optional<Checkup> checkup(int voterId) {
-        return Optional.ofNullable(checkups.get(voterId));
+    public Optional<NodeHealth> nodeHealth(int voterId) {
+        return Optional.ofNullable(healthByNode.get(voterId));
     }
 
     /**
@@ -69,27 +69,29 @@ public final class Accounts {
         compareHistories(findings);
         findMove(findings);
         compareVoterLists(findings);
-        checkups.forEach((id, checkup) -> checkup.ailments()
-                .forEach(ailment -> findings.add(new Finding(
-                        WARNINGS.contains(ailment.kind()) ? Finding.Severity.WARNING : Finding.Severity.FAULT,
+        healthByNode.forEach((id, nodeHealth) -> nodeHealth
+                .problems()
+                .forEach(problem -> findings.add(new Finding(
+                        WARNINGS.contains(problem.kind()) ? Finding.Severity.WARNING : Finding.Severity.FAULT,
                         Subject.NODE,
-                        "Controller " + id + " " + ailment.fullText()))));
+                        "Controller " + id + " " + problem.fullText()))));
         findBrokenLinks(running, findings);
         compareSettings(findings);
         findGaps(running, findings);
         return findings;
     }
 
-    boolean anyReports(Ailment.Kind kind) {
-        return checkups.values().stream()
-                .flatMap(checkup -> checkup.ailments().stream())
-                .anyMatch(ailment -> ailment.kind() == kind);
+    boolean anyReports(HealthProblem.Kind kind) {
+        return healthByNode.values().stream()
+                .flatMap(nodeHealth -> nodeHealth.problems().stream())
+                .anyMatch(problem -> problem.kind() == kind);
     }
 
     Set<Integer> unfit() {
         Set<Integer> unfit = new TreeSet<>();
-        checkups.forEach((id, checkup) -> {
-            if (checkup.ailments().stream().anyMatch(ailment -> ailment.kind().disables())) {
+        healthByNode.forEach((id, nodeHealth) -> {
+            if (nodeHealth.problems().stream()
+                    .anyMatch(problem -> problem.kind().disables())) {
                 unfit.add(id);
             }
         });
@@ -99,7 +101,7 @@ public final class Accounts {
     /** Whether one of these voters could win an election among them, as far as is known. */
     boolean canElectAmong(Set<Integer> present) {
         for (int candidate : present) {
-            Checkup own = checkups.get(candidate);
+            NodeHealth own = healthByNode.get(candidate);
             Set<Integer> electorate = new TreeSet<>(
                     own == null || own.links().isEmpty()
                             ? voterIds
@@ -117,14 +119,14 @@ public final class Accounts {
     }
 
     private boolean isBroken(int from, int to) {
-        Checkup checkup = checkups.get(from);
-        return checkup != null
-                && !checkup.links().getOrDefault(to, Checkup.REACHED).equals(Checkup.REACHED);
+        NodeHealth nodeHealth = healthByNode.get(from);
+        return nodeHealth != null
+                && !nodeHealth.links().getOrDefault(to, NodeHealth.REACHED).equals(NodeHealth.REACHED);
     }
 
     private void compareHistories(List<Finding> findings) {
-        var clusters = placesBy(Checkup::clusterId);
-        var histories = placesBy(Checkup::historyId);
+        var clusters = placesBy(NodeHealth::clusterId);
+        var histories = placesBy(NodeHealth::historyId);
         if (clusters.size() > 1) {
             findings.add(Finding.fault(
                     Subject.HISTORY,
@@ -139,10 +141,10 @@ public final class Accounts {
         }
     }
 
-    private Map<String, Collection<String>> placesBy(Function<Checkup, @Nullable String> property) {
+    private Map<String, Collection<String>> placesBy(Function<NodeHealth, @Nullable String> property) {
         Map<String, Collection<String>> places = new LinkedHashMap<>();
         for (Account account : all) {
-            String value = account.checkup() == null ? null : property.apply(account.checkup());
+            String value = account.nodeHealth() == null ? null : property.apply(account.nodeHealth());
             if (value != null) {
                 places.computeIfAbsent(value, key -> new TreeSet<>())
                         .add(account.nodeId() + " at " + account.address());
@@ -153,17 +155,17 @@ public final class Accounts {
 
     /** A leader records a new address, so one or two that move are no trouble while a majority has stayed. */
     private void findMove(List<Finding> findings) {
-        List<Integer> moved = checkups.values().stream()
-                .filter(Checkup::hasMoved)
-                .map(Checkup::nodeId)
+        List<Integer> moved = healthByNode.values().stream()
+                .filter(NodeHealth::hasMoved)
+                .map(NodeHealth::nodeId)
                 .toList();
-        boolean anyFindsAMajority = checkups.values().stream()
-                .anyMatch(checkup -> checkup.links().isEmpty()
+        boolean anyFindsAMajority = healthByNode.values().stream()
+                .anyMatch(nodeHealth -> nodeHealth.links().isEmpty()
                         || 1
-                                        + checkup.links().values().stream()
-                                                .filter(Checkup.REACHED::equals)
+                                        + nodeHealth.links().values().stream()
+                                                .filter(NodeHealth.REACHED::equals)
                                                 .count()
-                                >= Replication.majorityOf(checkup.links().size() + 1));
+                                >= Replication.majorityOf(nodeHealth.links().size() + 1));
         if (!moved.isEmpty() && !anyFindsAMajority) {
             findings.add(Finding.fault(
                     Subject.ADDRESSES,
@@ -174,8 +176,9 @@ public final class Accounts {
     }
 
     private void compareVoterLists(List<Finding> findings) {
-        var lists = votersBy(checkup ->
-                checkup.staticVoters().isEmpty() ? null : checkup.staticVoters().toString());
+        var lists = votersBy(nodeHealth -> nodeHealth.staticVoters().isEmpty()
+                ? null
+                : nodeHealth.staticVoters().toString());
         if (lists.size() > 1) {
             findings.add(Finding.fault(
                     Subject.VOTER_LIST,
@@ -185,8 +188,8 @@ public final class Accounts {
     }
 
     private void findBrokenLinks(Set<Integer> running, List<Finding> findings) {
-        checkups.forEach((from, checkup) -> checkup.links().forEach((to, obstacle) -> {
-            if (running.contains(to) && !obstacle.equals(Checkup.REACHED)) {
+        healthByNode.forEach((from, nodeHealth) -> nodeHealth.links().forEach((to, obstacle) -> {
+            if (running.contains(to) && !obstacle.equals(NodeHealth.REACHED)) {
                 findings.add(Finding.fault(
                         Subject.LINK,
                         "Controller " + from + " cannot reach controller " + to + ", which is running (" + obstacle
@@ -197,9 +200,11 @@ public final class Accounts {
 
     private void compareSettings(List<Finding> findings) {
         Set<String> keys = new TreeSet<>();
-        checkups.values().forEach(checkup -> keys.addAll(checkup.settings().keySet()));
+        healthByNode
+                .values()
+                .forEach(nodeHealth -> keys.addAll(nodeHealth.settings().keySet()));
         for (String key : keys) {
-            var values = votersBy(checkup -> checkup.settings().get(key));
+            var values = votersBy(nodeHealth -> nodeHealth.settings().get(key));
             if (values.size() > 1) {
                 findings.add(new Finding(
                         SharedSettings.mustAgree(key) ? Severity.FAULT : Severity.WARNING,
@@ -214,7 +219,7 @@ public final class Accounts {
         Map<String, List<Integer>> byGap = new LinkedHashMap<>();
         for (int id : voterIds) {
             Account account = voters.get(id);
-            if (running.contains(id) && !checkups.containsKey(id)) {
+            if (running.contains(id) && !healthByNode.containsKey(id)) {
                 String gap = account == null ? "its address is unknown" : account.gap();
                 byGap.computeIfAbsent(gap, key -> new ArrayList<>()).add(id);
             }
@@ -223,11 +228,11 @@ public final class Accounts {
                 Subject.NODE, "The disk, history, settings and links of " + named(ids) + ": " + gap + ".")));
         List<Integer> unprobed = new ArrayList<>();
         List<Integer> withheld = new ArrayList<>();
-        checkups.forEach((id, checkup) -> {
-            if (checkup.links().isEmpty()) {
+        healthByNode.forEach((id, nodeHealth) -> {
+            if (nodeHealth.links().isEmpty()) {
                 unprobed.add(id);
             }
-            if (checkup.settings().isEmpty()) {
+            if (nodeHealth.settings().isEmpty()) {
                 withheld.add(id);
             }
         });
@@ -242,10 +247,10 @@ public final class Accounts {
         }
     }
 
-    private Map<String, Collection<String>> votersBy(Function<Checkup, @Nullable String> property) {
+    private Map<String, Collection<String>> votersBy(Function<NodeHealth, @Nullable String> property) {
         Map<String, Collection<String>> ids = new LinkedHashMap<>();
-        checkups.forEach((id, checkup) -> {
-            String value = property.apply(checkup);
+        healthByNode.forEach((id, nodeHealth) -> {
+            String value = property.apply(nodeHealth);
             if (value != null) {
                 ids.computeIfAbsent(value, key -> new ArrayList<>()).add(id.toString());
             }

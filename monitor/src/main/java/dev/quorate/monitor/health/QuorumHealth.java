@@ -1,7 +1,7 @@
 package dev.quorate.monitor.health;
 
 import dev.quorate.monitor.health.Finding.Subject;
-import dev.quorate.node.role.checkup.Ailment;
+import dev.quorate.node.role.health.HealthProblem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -106,7 +106,7 @@ public final class QuorumHealth {
 
     /** Held-back brokers serve by their old metadata, so the quorum's in-sync lists say nothing of what a stop costs. */
     public Optional<String> objectionToStoppingAnyBroker() {
-        return accounts.anyReports(Ailment.Kind.BROKER_AHEAD)
+        return accounts.anyReports(HealthProblem.Kind.BROKER_AHEAD)
                 ? Optional.of("a broker is ahead of the recovery, so one that stops may not be let in again")
                 : Optional.empty();
     }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.monitor.health.Finding.Severity;
 import dev.quorate.monitor.health.QuorumHealth.Verdict;
-import dev.quorate.node.role.checkup.Ailment;
-import dev.quorate.node.role.checkup.Checkup;
+import dev.quorate.node.role.health.HealthProblem;
+import dev.quorate.node.role.health.NodeHealth;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.RaftError;
 import dev.quorate.raft.RaftResponse.DescribeQuorum;
@@ -35,7 +35,7 @@ class QuorumHealthTest {
 
     private static final class Controller {
         final int id;
-        final List<Ailment> ailments = new ArrayList<>();
+        final List<HealthProblem> problems = new ArrayList<>();
         final Map<Integer, String> links = new TreeMap<>();
         final Map<String, String> settings = new TreeMap<>(Map.of("num.partitions", "1"));
         long logEnd = NEW;
@@ -48,12 +48,13 @@ class QuorumHealthTest {
 
         Controller(int id) {
             this.id = id;
-            Stream.of(1, 2, 3).filter(other -> other != id).forEach(other -> links.put(other, Checkup.REACHED));
+            Stream.of(1, 2, 3).filter(other -> other != id).forEach(other -> links.put(other, NodeHealth.REACHED));
         }
 
         Account account() {
-            var checkup = new Checkup(id, "cluster", history, false, voterList, hasMoved, ailments, links, settings);
-            return instead != null ? instead : new Account(id, "host:" + id, Account.Software.QUORATE, checkup, "");
+            var nodeHealth =
+                    new NodeHealth(id, "cluster", history, false, voterList, hasMoved, problems, links, settings);
+            return instead != null ? instead : new Account(id, "host:" + id, Account.Software.QUORATE, nodeHealth, "");
         }
     }
 
@@ -115,7 +116,7 @@ class QuorumHealthTest {
 
     @Test
     void aFollowerThatCouldNotTakeOverIsNotCountedOn() {
-        controller(2).ailments.add(new Ailment(Ailment.Kind.STUCK, "is stuck."));
+        controller(2).problems.add(new HealthProblem(HealthProblem.Kind.STUCK, "is stuck."));
 
         assertThat(health().replication().problems()).containsExactly("2 is unfit");
         assertThat(texts(Severity.FAULT)).containsExactly("Controller 2 is stuck.");
@@ -124,12 +125,12 @@ class QuorumHealthTest {
 
     @Test
     void aBrokerThatIsAheadIsAFaultAndOneThatMustRestartAWarning() {
-        controller(1).ailments.add(new Ailment(Ailment.Kind.BROKER_MUST_RESTART, "awaits 101."));
+        controller(1).problems.add(new HealthProblem(HealthProblem.Kind.BROKER_MUST_RESTART, "awaits 101."));
         assertThat(health().verdict()).isEqualTo(Verdict.HEALTHY);
         assertThat(texts(Severity.WARNING)).containsExactly("Controller 1 awaits 101.");
         assertThat(health().objectionToStoppingAnyBroker()).isEmpty();
 
-        controller(2).ailments.add(new Ailment(Ailment.Kind.BROKER_AHEAD, "holds back 102."));
+        controller(2).problems.add(new HealthProblem(HealthProblem.Kind.BROKER_AHEAD, "holds back 102."));
         assertThat(health().verdict()).isEqualTo(Verdict.DEGRADED);
         assertThat(health().objectionToStoppingAnyBroker()).isPresent();
         assertThat(stoppable()).containsExactly(1, 2, 3);

@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 final class Cluster {
     final World world;
     final Trace trace;
-    final Shape shape;
-    final Wires wires;
-    final Names names = new Names(this);
-    final Referee referee;
-    final VoterLists lists;
-    final Survivors survivors = new Survivors(this);
+    final ClusterShape shape;
+    final SimulatedNetwork network;
+    final SimulatedDns dns = new SimulatedDns(this);
+    final InvariantChecker invariants;
+    final VoterListEdits voterListEdits;
+    final LeaderExpectation leaderExpectation = new LeaderExpectation(this);
     /** As Strimzi's start script does, before every start. */
     final boolean deletesQuorumState;
     /** Writes that are stuck on a deposed leader hold back its reads, so in most runs a partition keeps writers off it. */
@@ -28,20 +28,20 @@ final class Cluster {
     Cluster(World world, Trace trace) {
         this.world = world;
         this.trace = trace;
-        shape = Shape.random(world);
-        wires = new Wires(world);
-        writersHost = world.chance(0.7) ? Shape.BROKER : Wires.CLIENT;
+        shape = ClusterShape.random(world);
+        network = new SimulatedNetwork(world);
+        writersHost = world.chance(0.7) ? ClusterShape.BROKER : SimulatedNetwork.CLIENT;
         deletesQuorumState = world.chance(0.25);
-        referee = new Referee(this);
-        lists = new VoterLists(this);
+        invariants = new InvariantChecker(this);
+        voterListEdits = new VoterListEdits(this);
         for (int id = 1; id <= shape.controllers(); id++) {
             controllers.add(new Machine(this, id));
         }
-        controllers.stream().filter(lists::leavesOut).forEach(Machine::switchOff);
+        controllers.stream().filter(voterListEdits::leavesOut).forEach(Machine::switchOff);
         machines.addAll(controllers);
-        machines.add(new Machine(this, Shape.BROKER));
+        machines.add(new Machine(this, ClusterShape.BROKER));
         if (world.chance(0.3)) {
-            machines.add(new Machine(this, Shape.OBSERVER));
+            machines.add(new Machine(this, ClusterShape.OBSERVER));
         }
     }
 
@@ -74,9 +74,10 @@ final class Cluster {
             text.append("\n  node ")
                     .append(machine.id)
                     .append(" (")
-                    .append(machine.dossier.health())
+                    .append(machine.history.health())
                     .append("): ");
-            text.append(machine.isUp() ? Referee.summary(machine.process().status()) : "down");
+            text.append(
+                    machine.isUp() ? InvariantChecker.summary(machine.process().status()) : "down");
         }
         return text.toString();
     }

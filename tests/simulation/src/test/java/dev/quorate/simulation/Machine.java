@@ -6,9 +6,9 @@ import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.RaftStatus;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.server.ReopenRule;
+import dev.quorate.simulation.ClusterShape.Directories;
 import dev.quorate.simulation.Coverage.Event;
-import dev.quorate.simulation.Dossier.Health;
-import dev.quorate.simulation.Shape.Directories;
+import dev.quorate.simulation.MachineHistory.Health;
 import dev.quorate.storage.SimulatedDisk;
 import dev.quorate.storage.StorageException;
 import java.nio.file.Path;
@@ -25,8 +25,8 @@ final class Machine {
 
     final int id;
     final SimulatedDisk disk;
-    final Volume volume;
-    final Dossier dossier;
+    final MachineFiles files;
+    final MachineHistory history;
     /** The longest that a worker thread takes over a sync. */
     long syncMicros = FAST_SYNC_MICROS;
     /** What each sync costs that the Raft loop makes itself. */
@@ -35,7 +35,7 @@ final class Machine {
     double stallRate;
     long clockSkewMs;
     /** Its first start comes only after the faults. */
-    boolean missedTheStorm;
+    boolean startsAfterFaults;
     /** Its {@code controller.quorum.voters}, if it has that setting. */
     List<Integer> voterList;
 
@@ -47,8 +47,8 @@ final class Machine {
     private final List<Runnable> remedies = new ArrayList<>();
 
     private Directories directories = Directories.USUAL;
-    private @Nullable NodeProcess process;
-    /** Lasts as long as the operating system's process, in which a reopened node is a new {@link NodeProcess}. */
+    private @Nullable SimulatedProcess process;
+    /** Lasts as long as the operating system's process, in which a reopened node is a new {@link SimulatedProcess}. */
     private ReopenRule reopenRule = new ReopenRule();
     /** Known only if a controller was killed between two turns, and has kept some trace of its past. */
     private @Nullable RaftStatus statusAtDeath;
@@ -68,13 +68,13 @@ final class Machine {
         this.id = id;
         world = cluster.world;
         disk = new SimulatedDisk(world.random.nextLong());
-        volume = new Volume(disk, cluster.shape, id);
-        dossier = new Dossier(this, world);
+        files = new MachineFiles(disk, cluster.shape, id);
+        history = new MachineHistory(this, world);
         voterList = cluster.shape.firstVoters();
     }
 
     static Endpoint endpointOf(int id) {
-        return new Endpoint(Shape.LISTENER, Shape.host(id), Shape.PORT);
+        return new Endpoint(ClusterShape.LISTENER, ClusterShape.host(id), ClusterShape.PORT);
     }
 
     NodeSettings settings() {
@@ -82,11 +82,11 @@ final class Machine {
     }
 
     boolean isController() {
-        return id < Shape.BROKER;
+        return id < ClusterShape.BROKER;
     }
 
     ReplicaKey key() {
-        return volume.key();
+        return files.key();
     }
 
     boolean isUp() {
@@ -98,7 +98,7 @@ final class Machine {
     }
 
     /** Only while it {@link #isUp}. */
-    NodeProcess process() {
+    SimulatedProcess process() {
         return process;
     }
 
@@ -127,14 +127,14 @@ final class Machine {
             return;
         }
         tell("starts");
-        if (cluster.deletesQuorumState && disk.exists(Volume.QUORUM_STATE)) {
+        if (cluster.deletesQuorumState && disk.exists(MachineFiles.QUORUM_STATE)) {
             world.coverage.note(Event.QUORUM_STATE_DELETED);
             // A halt that is due is meant for the node, and not for its start script.
-            disk.withoutFaults(() -> volume.delete(Volume.QUORUM_STATE));
+            disk.withoutFaults(() -> files.delete(MachineFiles.QUORUM_STATE));
         }
         // After an upgrade, bootstrap servers replace the list. A list of one would leave its node nobody to ask.
-        if (cluster.shape.quorum() == Shape.Quorum.UPGRADED
-                && cluster.referee.hasSeenADynamicQuorum()
+        if (cluster.shape.quorum() == ClusterShape.Quorum.UPGRADED
+                && cluster.invariants.hasSeenADynamicQuorum()
                 && (voterList.size() == 1 || world.chance(0.3))) {
             voterList = List.of();
         }
@@ -143,12 +143,12 @@ final class Machine {
     }
 
     private void open() {
-        process = new NodeProcess(cluster, this);
+        process = new SimulatedProcess(cluster, this);
         process.start();
         if (isUp()) {
             world.require(directories == Directories.USUAL, () -> "Node " + id + " started beside its metadata log");
             forgetPendingDamage();
-            cluster.referee.onStart(this, statusAtDeath, process.status());
+            cluster.invariants.onStart(this, statusAtDeath, process.status());
         }
     }
 
@@ -158,7 +158,7 @@ final class Machine {
             tell("is gone");
             statusAtDeath = isUp() && isController() && !process.isMidTurn() ? process.status() : null;
             process.kill();
-            cluster.wires.resetConnectionsTo(process);
+            cluster.network.resetConnectionsTo(process);
             process = null;
         }
         disk.kill();
@@ -170,19 +170,19 @@ final class Machine {
         world.coverage.note(Event.POWER_CUT);
         kill();
         // Rot in records too new for the mark to have been synced looks like a torn write, whatever the design.
-        if (newestRot >= dossier.markedOffset() || dossier.hasLostFilesSinceItsStart()) {
-            volume.sync(Volume.DURABLE_MARK);
+        if (newestRot >= history.markedOffset() || history.hasLostFilesSinceItsStart()) {
+            files.sync(MachineFiles.DURABLE_MARK);
         }
-        RaftStatus last = dossier.status();
-        markMayLag |= last != null && last.durableOffset() > dossier.markedOffset();
+        RaftStatus last = history.status();
+        markMayLag |= last != null && last.durableOffset() > history.markedOffset();
         disk.crash();
         if (rotten) {
             // A slot of the mark may be torn, and nothing tells that from more rot.
-            dossier.onDamage(Health.DOUBTFUL);
+            history.onDamage(Health.DOUBTFUL);
         }
     }
 
-    void onExit(NodeProcess exited, @Nullable Throwable cause) {
+    void onExit(SimulatedProcess exited, @Nullable Throwable cause) {
         if (exited != process) {
             return;
         }
@@ -192,7 +192,7 @@ final class Machine {
             world.coverage.note(Event.CLEAN_STOP);
         } else if (exited.hasStarted() && reopenRule.reopensAfter(cause, world.micros() / World.MS)) {
             if (!provoked.contains(kind)) {
-                cluster.referee.onUnprovokedExit(id, cause);
+                cluster.invariants.onUnprovokedExit(id, cause);
             }
             world.coverage.note(Event.REOPENED_FOR_REPAIR);
             kill();
@@ -207,7 +207,7 @@ final class Machine {
         } else if (provoked.contains(kind)) {
             world.coverage.note(Event.FATAL_DISK_ERROR);
         } else if (!(cause instanceof SimulatedDisk.Halted)) {
-            cluster.referee.onUnprovokedExit(id, cause);
+            cluster.invariants.onUnprovokedExit(id, cause);
         }
         if (cause != null && world.chance(0.5)) {
             cutPower();
@@ -231,7 +231,7 @@ final class Machine {
         tell("runs out of room");
         provoked.add(StorageException.Kind.FULL);
         full = true;
-        dossier.onHindrance();
+        history.onHindrance();
         disk.fillLeaving(world.random.nextInt(3) * world.random.nextLong(600));
     }
 
@@ -250,21 +250,22 @@ final class Machine {
 
     void flipBit(Path file, Health left) {
         if (!syncWillFail) {
-            byte[] before = volume.read(file);
+            byte[] before = files.read(file);
             long position = disk.flipBit(file);
-            if (Volume.isFirstEpoch(file, position) && !dossier.hasMarkedACommit()) {
+            if (MachineFiles.isFirstEpoch(file, position) && !history.hasMarkedACommit()) {
                 // Nothing vouches for that epoch before the first commit, as docs/internals/storage.md admits.
-                int flipped = before[(int) position] ^ volume.read(file)[(int) position];
+                int flipped = before[(int) position] ^ files.read(file)[(int) position];
                 disk.flipBit(file, position, Integer.numberOfTrailingZeros(flipped));
                 return;
             }
-            markMayLag |= file.equals(Volume.DURABLE_MARK);
+            markMayLag |= file.equals(MachineFiles.DURABLE_MARK);
             tell("has a bit flipped in " + file + " at byte " + position);
             world.coverage.note(Event.FLIPPED_BIT);
             provoked.add(StorageException.Kind.DAMAGED);
             rotten = true;
-            newestRot = Math.max(newestRot, Volume.isSegment(file) ? Volume.offsetAt(before, position) : -1);
-            dossier.onDamage(left);
+            newestRot =
+                    Math.max(newestRot, MachineFiles.isSegment(file) ? MachineFiles.offsetAt(before, position) : -1);
+            history.onDamage(left);
         }
     }
 
@@ -272,12 +273,12 @@ final class Machine {
         return rotten;
     }
 
-    void takeDownForSurgery(String what) {
+    void takeDownToAlterFiles(String what) {
         kill();
         makeRoom();
         tell(what);
         directories = Directories.USUAL;
-        cluster.referee.forget(key());
+        cluster.invariants.forget(key());
     }
 
     /** What is on its disk then gives it no sign of what it had. */
@@ -307,11 +308,11 @@ final class Machine {
     /** Points the settings at another directory, which the entry point formats. Every start must then be refused. */
     void moveMetadataDirectory() {
         kill();
-        if (dossier.holdsHistory() && dossier.health() == Health.WHOLE && !mayBeRefused()) {
+        if (history.holdsHistory() && history.health() == Health.WHOLE && !mayBeRefused()) {
             directories = world.pick(List.of(Directories.REORDERED, Directories.METADATA_DIRECTORY_ADDED));
             tell("has its directories edited: " + directories);
             world.coverage.note(Event.DIRECTORIES_EDITED);
-            disk.withoutFaults(() -> volume.format(Shape.OTHER_DIRECTORY));
+            disk.withoutFaults(() -> files.format(ClusterShape.OTHER_DIRECTORY));
             ifRefused(() -> directories = Directories.USUAL);
         }
     }

@@ -47,11 +47,13 @@ final class Operator {
     /** Says once, and truthfully, that the cluster is new, to a node that is waiting for its peers. */
     void consentToFounding() {
         for (Machine machine : world.shuffled(cluster.controllers)) {
-            if (!cluster.referee.hasSeenALeader() && machine.isUp() && machine.disk.exists(Volume.FOUNDING_WAIT)) {
+            if (!cluster.invariants.hasSeenALeader()
+                    && machine.isUp()
+                    && machine.disk.exists(MachineFiles.FOUNDING_WAIT)) {
                 machine.tell("is given consent to found");
                 world.coverage.note(Event.CONSENT);
                 cluster.foundingWasConsented = true;
-                machine.disk.withoutFaults(() -> machine.volume.write(Volume.FOUNDING_CONSENT, new byte[0]));
+                machine.disk.withoutFaults(() -> machine.files.write(MachineFiles.FOUNDING_CONSENT, new byte[0]));
                 return;
             }
         }
@@ -84,9 +86,9 @@ final class Operator {
                 .setTimeoutMs(TIMEOUT_MS);
         request.listeners()
                 .add(new Listener()
-                        .setName(Shape.LISTENER)
-                        .setHost(Shape.host(subject.id))
-                        .setPort(Shape.PORT));
+                        .setName(ClusterShape.LISTENER)
+                        .setHost(ClusterShape.host(subject.id))
+                        .setPort(ClusterShape.PORT));
         send(leader, Apis.ADD_RAFT_VOTER, request, Event.VOTER_ADDED);
     }
 

@@ -139,7 +139,7 @@ final class RegisterClient {
 
     private void finish(boolean served, String what, Consumer<Boolean> whenDone) {
         if (served) {
-            cluster.trace.tell(Wires.CLIENT, name + " " + what);
+            cluster.trace.tell(SimulatedNetwork.CLIENT, name + " " + what);
         } else {
             moveOn();
         }
@@ -154,8 +154,8 @@ final class RegisterClient {
     }
 
     private void connectTo(Machine target) {
-        SimulatedConnection fresh =
-                SimulatedConnection.ofClient(cluster, writeShare > 0 ? cluster.writersHost : Wires.CLIENT, target.id);
+        SimulatedConnection fresh = SimulatedConnection.ofClient(
+                cluster, writeShare > 0 ? cluster.writersHost : SimulatedNetwork.CLIENT, target.id);
         connection = fresh;
         fresh.onArrival = server -> {
             if (connection == fresh) {

@@ -21,22 +21,22 @@ import org.apache.kafka.common.security.auth.SecurityProtocol;
 
 /** A request as its server sees it. It stays an object unless somebody asks for its bytes. */
 final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements Call<Q, R> {
-    private static final Caller PEER = caller(Shape.LISTENER);
+    private static final Caller PEER = caller(ClusterShape.LISTENER);
     private static final Caller CLIENT = caller("PLAINTEXT");
 
-    final NodeProcess server;
+    final SimulatedProcess server;
     private final Cluster cluster;
     private final Api<Q, R> api;
     private final Q data;
     private final Consumer<Outcome<R>> back;
 
-    SimulatedCall(Cluster cluster, NodeProcess server, Api<Q, R> api, Q body, Consumer<Outcome<R>> back) {
+    SimulatedCall(Cluster cluster, SimulatedProcess server, Api<Q, R> api, Q body, Consumer<Outcome<R>> back) {
         this.cluster = cluster;
         this.server = server;
         this.api = api;
         this.back = back;
-        data = cluster.wires.encodes ? Frames.readRequest(api, version(), frameOf(body)) : body;
-        cluster.wires.opened(this);
+        data = cluster.network.encodes ? Frames.readRequest(api, version(), frameOf(body)) : body;
+        cluster.network.opened(this);
     }
 
     private static Caller caller(String listener) {
@@ -51,7 +51,7 @@ final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements
     @SuppressWarnings("unchecked") // An API's key decides its types.
     void dispatch() {
         if (data instanceof FetchRequestData fetch) {
-            cluster.referee.setbacks.onFetch(server, fetch);
+            cluster.invariants.lostAcknowledgements.onFetch(server, fetch);
         }
         ((Router.Route<Q, R>) Objects.requireNonNull(server.router().route(api.key()), api.name())).dispatch(this);
     }
@@ -97,7 +97,7 @@ final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements
 
     @Override
     public void reply(R response) {
-        if (cluster.wires.encodes) {
+        if (cluster.network.encodes) {
             replyEncoded(Frames.response(api, version(), 0, response));
         } else {
             end(new Outcome.Answered<>(response, version()));
@@ -115,7 +115,7 @@ final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements
     }
 
     void reset() {
-        cluster.wires.closed(this);
+        cluster.network.closed(this);
         back.accept(new Outcome.Failed<>(Outcome.Cause.RESET, "the process died"));
     }
 
@@ -125,13 +125,13 @@ final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements
         if (!asked.preVote()
                 && !response.topics().isEmpty()
                 && response.topics().get(0).partitions().get(0).voteGranted()) {
-            cluster.referee.onVote(server.machine, asked.replicaEpoch(), asked.replicaId());
+            cluster.invariants.onVote(server.machine, asked.replicaEpoch(), asked.replicaId());
         }
     }
 
     private void end(Outcome<R> outcome) {
         if (server.isAlive()) {
-            cluster.world.require(cluster.wires.closed(this), () -> api.name() + " was answered twice");
+            cluster.world.require(cluster.network.closed(this), () -> api.name() + " was answered twice");
             if (data instanceof VoteRequestData request
                     && outcome instanceof Outcome.Answered<R> answered
                     && answered.response() instanceof VoteResponseData response) {

@@ -24,16 +24,16 @@ final class SimulatedConnection implements Connection {
     private final int from;
     private final int to;
     /** Null for a client. */
-    private final @Nullable NodeProcess owner;
+    private final @Nullable SimulatedProcess owner;
 
     private final Deque<Exchange<?, ?>> queue = new ArrayDeque<>();
 
-    private @Nullable NodeProcess peer;
+    private @Nullable SimulatedProcess peer;
 
     /** Sees the server just before each request is handled. */
-    Consumer<NodeProcess> onArrival = server -> {};
+    Consumer<SimulatedProcess> onArrival = server -> {};
 
-    SimulatedConnection(Cluster cluster, int from, int to, @Nullable NodeProcess owner) {
+    SimulatedConnection(Cluster cluster, int from, int to, @Nullable SimulatedProcess owner) {
         this.cluster = cluster;
         this.from = from;
         this.to = to;
@@ -41,7 +41,7 @@ final class SimulatedConnection implements Connection {
     }
 
     static SimulatedConnection ofClient(Cluster cluster, int to) {
-        return ofClient(cluster, Wires.CLIENT, to);
+        return ofClient(cluster, SimulatedNetwork.CLIENT, to);
     }
 
     /** For a client that shares the network links of a node. */
@@ -83,28 +83,28 @@ final class SimulatedConnection implements Connection {
             if (owner != null && !owner.isAlive()) {
                 return;
             }
-            Wires wires = cluster.wires;
+            SimulatedNetwork network = cluster.network;
             Machine target = target();
             if (target == null) {
                 cluster.world.after(World.MS, () -> fail(Cause.UNREACHABLE));
                 return;
             }
-            if (wires.rejects(from, target.id)) {
+            if (network.rejects(from, target.id)) {
                 cluster.world.coverage.note(Event.CONNECTION_REJECTED);
                 Cause cause = peer == null ? Cause.REFUSED : Cause.RESET;
                 cluster.world.after(World.MS, () -> fail(cause));
                 return;
             }
             Q body = Objects.requireNonNull(request.at(api.maxVersion()));
-            Hearsay.Sender sender = owner == null ? null : Hearsay.Sender.of(owner.machine);
+            PeerKnowledge.Sender sender = owner == null ? null : PeerKnowledge.Sender.of(owner.machine);
             long heldBack = owner == null ? 0 : owner.blockedMicros();
-            wires.carry(
+            network.carry(
                     from, target.id, heldBack, () -> arrive(target, sender, body, outcome -> answer(target, outcome)));
             // Only Raft's requests: a write that is sent twice is made twice, as in Kafka.
-            if (cluster.world.chance(wires.duplicationRate) && isRafts()) {
-                wires.carry(from, target.id, heldBack, () -> arrive(target, sender, body, outcome -> {}));
+            if (cluster.world.chance(network.duplicationRate) && isRafts()) {
+                network.carry(from, target.id, heldBack, () -> arrive(target, sender, body, outcome -> {}));
             }
-            if (cluster.world.chance(wires.resetRate)) {
+            if (cluster.world.chance(network.resetRate)) {
                 cluster.world.after(cluster.world.anyScaleUpTo(100 * World.MS), () -> fail(Cause.RESET));
             }
         }
@@ -116,13 +116,13 @@ final class SimulatedConnection implements Connection {
             if (peer != null) {
                 return peer.machine;
             }
-            return owner == null ? cluster.machine(to) : cluster.names.resolve(from, to);
+            return owner == null ? cluster.machine(to) : cluster.dns.resolve(from, to);
         }
 
         private void answer(Machine target, Outcome<R> outcome) {
-            NodeProcess server = outcome instanceof Outcome.Answered ? target.process() : null;
-            Hearsay.Sender sender = Hearsay.Sender.of(target);
-            cluster.wires.carry(target.id, from, server == null ? 0 : server.blockedMicros(), () -> {
+            SimulatedProcess server = outcome instanceof Outcome.Answered ? target.process() : null;
+            PeerKnowledge.Sender sender = PeerKnowledge.Sender.of(target);
+            cluster.network.carry(target.id, from, server == null ? 0 : server.blockedMicros(), () -> {
                 if (server != null && owner != null && queue.peek() == this) {
                     peer = server;
                     owner.hear(sender);
@@ -140,7 +140,7 @@ final class SimulatedConnection implements Connection {
                     .contains(api);
         }
 
-        private void arrive(Machine machine, Hearsay.@Nullable Sender sender, Q body, Consumer<Outcome<R>> back) {
+        private void arrive(Machine machine, PeerKnowledge.@Nullable Sender sender, Q body, Consumer<Outcome<R>> back) {
             if (!machine.isUp()) {
                 back.accept(new Outcome.Failed<>(Cause.REFUSED, "refused"));
                 return;

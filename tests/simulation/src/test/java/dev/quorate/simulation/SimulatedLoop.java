@@ -9,12 +9,12 @@ import java.util.function.LongSupplier;
 /** One thread of a simulated process. Each time that it is woken, it takes a random while to get going. */
 final class SimulatedLoop implements Loop {
     private final World world;
-    private final NodeProcess process;
+    private final SimulatedProcess process;
     private final LongSupplier wakeUpMicros;
     private final Queue<Runnable> tasks = new ArrayDeque<>();
     private boolean awake;
 
-    SimulatedLoop(World world, NodeProcess process, LongSupplier wakeUpMicros) {
+    SimulatedLoop(World world, SimulatedProcess process, LongSupplier wakeUpMicros) {
         this.world = world;
         this.process = process;
         this.wakeUpMicros = wakeUpMicros;

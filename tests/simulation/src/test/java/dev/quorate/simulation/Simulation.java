@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 
 /** One seed: a first start, some seconds of faults under load, and a calm in which the cluster must recover in full. */
 final class Simulation {
-    static final long STORM_MICROS = 6000 * World.MS;
+    static final long FAULT_PHASE_MICROS = 6000 * World.MS;
     private static final long PATIENCE_MICROS = 60_000 * World.MS;
     private static final long GLANCE_MICROS = 50 * World.MS;
     private static final long AFTERMATH_MICROS = 3000 * World.MS;
@@ -19,7 +19,7 @@ final class Simulation {
     private final Cluster cluster;
     private final RegisterHistory history = new RegisterHistory();
     private final TopicClient topics;
-    private final Nemesis nemesis;
+    private final FaultInjector faults;
 
     Simulation(long seed, boolean printing) {
         world = new World(seed);
@@ -27,14 +27,14 @@ final class Simulation {
         trace.install();
         cluster = new Cluster(world, trace);
         topics = new TopicClient(cluster);
-        nemesis = new Nemesis(cluster);
-        trace.tell(Wires.CLIENT, "Seed " + seed + ": " + cluster.shape);
+        faults = new FaultInjector(cluster);
+        trace.tell(SimulatedNetwork.CLIENT, "Seed " + seed + ": " + cluster.shape);
     }
 
     /** Throws an {@link AssertionError} at the first thing that is wrong. */
     World run() {
         try {
-            storm();
+            injectFaults();
             calm();
         } catch (World.Interrupted forked) {
             requireLinearizable();
@@ -43,35 +43,35 @@ final class Simulation {
         return world;
     }
 
-    private void storm() {
+    private void injectFaults() {
         List<RegisterClient> clients = List.of(
                 new RegisterClient(cluster, history, "a", 0.9),
                 new RegisterClient(cluster, history, "b", 0.5),
                 new RegisterClient(cluster, history, "c", 0));
-        nemesis.start();
+        faults.start();
         topics.start();
         clients.forEach(RegisterClient::start);
-        world.runFor(STORM_MICROS);
-        nemesis.strikeLastBlows();
-        nemesis.stop();
+        world.runFor(FAULT_PHASE_MICROS);
+        faults.strikeLastBlows();
+        faults.stop();
         topics.stop();
         clients.forEach(RegisterClient::stop);
     }
 
     private void calm() {
-        if (cluster.lists.isTooGreatAChange()) {
-            cluster.lists.goBack();
+        if (cluster.voterListEdits.isTooGreatAChange()) {
+            cluster.voterListEdits.goBack();
         }
         requireProgressFromTheFewest();
-        cluster.lists.finishEdit();
+        cluster.voterListEdits.finishEdit();
         Machine leader = requireFullRecovery();
-        if (leader != null && cluster.lists.wasEdited()) {
-            cluster.lists.switchOffDroppedVoters();
+        if (leader != null && cluster.voterListEdits.wasEdited()) {
+            cluster.voterListEdits.switchOffDroppedVoters();
             leader = requireFullRecovery();
         }
-        if (leader != null && cluster.lists.wasEdited()) {
+        if (leader != null && cluster.voterListEdits.wasEdited()) {
             world.runFor(1000 * World.MS);
-            cluster.lists.retireOldList();
+            cluster.voterListEdits.retireOldList();
             requireProgressFromTheFewest();
             leader = requireFullRecovery();
         }
@@ -85,9 +85,9 @@ final class Simulation {
         requireLinearizable();
         if (leader != null && world.chance(0.1)) {
             // A write that is still on its way would rightly change the good copy.
-            world.runFor(Wires.LONGEST_DELAY_MICROS);
+            world.runFor(SimulatedNetwork.LONGEST_DELAY_MICROS);
             if (awaitAgreement()) {
-                Disaster.strike(cluster, cluster.leader());
+                MajorityLoss.strike(cluster, cluster.leader());
             }
         }
         world.runFor(0);
@@ -99,28 +99,29 @@ final class Simulation {
                 cluster.controllers.stream().filter(Machine::isSwitchedOn).toList());
         double share = world.pick(List.of(0.5, 1.0, 1.0));
         for (Machine machine : present) {
-            if (world.chance(share) && cluster.survivors.sufficeWithout(machine)) {
+            if (world.chance(share) && cluster.leaderExpectation.isOwedWithout(machine)) {
                 machine.tell("is left down");
                 world.coverage.note(Event.LEFT_DOWN);
                 machine.switchOff();
                 if (world.chance(0.5)) {
-                    cluster.machines.forEach(other -> cluster.wires.cut(other.id, machine.id, /* rejecting= */ false));
+                    cluster.machines.forEach(
+                            other -> cluster.network.cut(other.id, machine.id, /* rejecting= */ false));
                 }
             }
         }
         if (world.chance(0.03)) {
             world.coverage.note(Event.ELECTION_ON_SLOW_DISKS);
-            present.forEach(machine -> nemesis.slowDown(machine, SLOWEST_SYNC_MICROS));
+            present.forEach(machine -> faults.slowDown(machine, SLOWEST_SYNC_MICROS));
             present.stream().filter(Machine::leads).forEach(Machine::kill);
             present.forEach(Machine::start);
         }
         var client = RegisterClient.patient(cluster, history, "survivors' " + world.micros());
         if (insist("a write on the survivors", whenDone -> client.write(RegisterClient.REGISTERS.get(0), whenDone))
-                && present.stream().anyMatch(each -> each.isSwitchedOn() && each.dossier.wasEverDamaged())) {
+                && present.stream().anyMatch(each -> each.isSwitchedOn() && each.history.wasEverDamaged())) {
             world.coverage.note(Event.DAMAGED_SURVIVOR_SERVED);
         }
         present.forEach(Machine::switchOn);
-        nemesis.stop();
+        faults.stop();
     }
 
     /** Returns the leader, or null if none is owed. */
@@ -143,12 +144,12 @@ final class Simulation {
         world.runFor(0);
     }
 
-    /** Lets the two histories meet, while the referee checks that neither overwrites the other. */
+    /** Lets the two histories meet, while the invariant checker checks that neither overwrites the other. */
     private void watchTheFork() {
-        nemesis.stop();
+        faults.stop();
         topics.stop();
         world.runFor(AFTERMATH_MICROS);
-        cluster.referee.requireHistoriesToStandApart();
+        cluster.invariants.requireHistoriesToStandApart();
         world.runFor(0);
     }
 
@@ -172,13 +173,14 @@ final class Simulation {
 
     /** Every node is out of repair and shows all that was committed when the wait began. */
     private boolean awaitAgreement() {
-        long offset = cluster.referee.committedOffset();
+        long offset = cluster.invariants.committedOffset();
         return await("agreement", () -> {
             Machine leader = cluster.leader();
             return leader != null
                     && hasReached(leader, offset)
                     && cluster.machines.stream()
-                            .allMatch(machine -> cluster.lists.leavesOut(machine) || hasReached(machine, offset));
+                            .allMatch(machine ->
+                                    cluster.voterListEdits.leavesOut(machine) || hasReached(machine, offset));
         });
     }
 
@@ -193,7 +195,7 @@ final class Simulation {
     private boolean await(String what, BooleanSupplier condition) {
         long deadline = world.micros() + PATIENCE_MICROS * (cluster.isSlow() ? 5 : 1);
         while (!condition.getAsBoolean()) {
-            if (!cluster.survivors.suffice()) {
+            if (!cluster.leaderExpectation.isOwed()) {
                 return false;
             }
             world.require(

@@ -40,13 +40,13 @@ final class TopicClient {
     /** By id, since a creation that the broker sent twice may come again after the deletion, as in Kafka. */
     private final Set<UUID> deleted = new HashSet<>();
 
-    private @Nullable NodeProcess servedBy;
+    private @Nullable SimulatedProcess servedBy;
     private boolean stopped;
 
     TopicClient(Cluster cluster) {
         this.cluster = cluster;
         world = cluster.world;
-        broker = SimulatedConnection.ofClient(cluster, Shape.BROKER);
+        broker = SimulatedConnection.ofClient(cluster, ClusterShape.BROKER);
         broker.onArrival = server -> servedBy = server;
     }
 
@@ -108,8 +108,8 @@ final class TopicClient {
     /** A broker that has restarted since may have caught up with a deposed leader, and is only a cache then. */
     private void expect(String name, int partitions, Runnable next) {
         world.coverage.note(Event.FORWARDED_WRITE);
-        Machine machine = cluster.machine(Shape.BROKER);
-        NodeProcess acknowledger = servedBy;
+        Machine machine = cluster.machine(ClusterShape.BROKER);
+        SimulatedProcess acknowledger = servedBy;
         var request = new MetadataRequestData()
                 .setAllowAutoTopicCreation(false)
                 .setTopics(List.of(new MetadataRequestTopic().setName(name)));
@@ -120,7 +120,7 @@ final class TopicClient {
                 boolean createdAgain = partitions == 0 && !deleted.contains(Uuids.fromKafka(topic.topicId()));
                 int shown = createdAgain ? 0 : topic.partitions().size();
                 world.require(
-                        shown == partitions || cluster.referee.forks.happened(),
+                        shown == partitions || cluster.invariants.forks.happened(),
                         () -> "The broker acknowledged " + partitions + " partitions of " + name + ", then showed "
                                 + shown);
             }

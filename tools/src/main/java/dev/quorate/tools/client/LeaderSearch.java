@@ -6,7 +6,7 @@ import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome;
 import dev.quorate.node.protocol.Tags;
-import dev.quorate.node.role.checkup.ReplicaReport;
+import dev.quorate.node.role.health.ReplicaReport;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package dev.quorate.tools.client;
 
 import dev.quorate.node.foundation.settings.HostPort;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.role.checkup.ReplicaReport;
+import dev.quorate.node.role.health.ReplicaReport;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.quorate.tools.client;
 
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.role.checkup.ReplicaReport;
+import dev.quorate.node.role.health.ReplicaReport;
 
 /** What one address said while a tool looked for the leader. */
 public sealed interface NodeAnswer {

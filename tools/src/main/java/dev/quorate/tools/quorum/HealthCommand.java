@@ -71,7 +71,7 @@ final class HealthCommand extends QuorumSubcommand {
                 } else if (search instanceof SearchResult.NoLeader noLeader) {
                     if (timeIsUp) {
                         List<Finding> findings =
-                                findings(noLeader.voters(), CheckupRequests.ofThoseThatAnswered(client, noLeader));
+                                findings(noLeader.voters(), NodeHealthRequests.ofThoseThatAnswered(client, noLeader));
                         return LeaderlessReport.print(noLeader, findings, json, terminal);
                     }
                 } else if (timeIsUp && ++leadersLost == MOST_LEADERS_WATCHED) {
@@ -88,7 +88,7 @@ final class HealthCommand extends QuorumSubcommand {
                 .map(watch -> {
                     QuorumView quorum = QuorumView.of(watch.last());
                     var health =
-                            new QuorumHealth(watch.replication(), CheckupRequests.ofVoters(admin.client(), quorum));
+                            new QuorumHealth(watch.replication(), NodeHealthRequests.ofVoters(admin.client(), quorum));
                     admin.forgetImage();
                     return new HealthReport(
                             health, quorum, toStop == null ? null : StopAdvice.on(toStop, health, quorum, admin));
@@ -108,7 +108,7 @@ final class HealthCommand extends QuorumSubcommand {
         QuorumView quorum = QuorumView.of(last.response());
         List<Finding> findings = findings(
                 Set.copyOf(quorum.voters().stream().map(Replica::id).toList()),
-                CheckupRequests.ofVoters(client, quorum));
+                NodeHealthRequests.ofVoters(client, quorum));
         String cause = MOST_LEADERS_WATCHED + " leaders in a row went while the quorum was being checked.";
         if (json.isWanted()) {
             terminal.printJson(out -> {

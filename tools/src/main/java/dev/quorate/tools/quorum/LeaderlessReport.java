@@ -3,7 +3,7 @@ package dev.quorate.tools.quorum;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.monitor.health.Finding;
 import dev.quorate.node.foundation.settings.HostPort;
-import dev.quorate.node.role.checkup.ReplicaReport;
+import dev.quorate.node.role.health.ReplicaReport;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.JsonOption;

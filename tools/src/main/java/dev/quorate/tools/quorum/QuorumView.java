@@ -1,6 +1,6 @@
 package dev.quorate.tools.quorum;
 
-import dev.quorate.node.role.checkup.ReplicaReport;
+import dev.quorate.node.role.health.ReplicaReport;
 import dev.quorate.tools.cli.CommandException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.quorate.tools.quorum;
 
 import dev.quorate.monitor.health.Finding;
 import dev.quorate.monitor.health.QuorumHealth;
-import dev.quorate.node.role.checkup.Checkup;
+import dev.quorate.node.role.health.NodeHealth;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.broker.BrokerPartitions;
 import dev.quorate.tools.cli.CommandException;
@@ -22,9 +22,9 @@ record StopAdvice(int nodeId, List<String> objections, List<Finding> gaps) {
     static StopAdvice on(int id, QuorumHealth health, QuorumView quorum, Admin admin) {
         List<String> objections = new ArrayList<>();
         List<Finding> gaps = new ArrayList<>();
-        Optional<Checkup> own = health.accounts().checkup(id);
+        Optional<NodeHealth> own = health.accounts().nodeHealth(id);
         var partitions = new BrokerPartitions(admin, id);
-        boolean isBroker = own.map(Checkup::isBroker).orElse(false);
+        boolean isBroker = own.map(NodeHealth::isBroker).orElse(false);
         if (own.isEmpty() && health.objectionToStopping(id).isEmpty()) {
             try {
                 isBroker = partitions.isRegistered();

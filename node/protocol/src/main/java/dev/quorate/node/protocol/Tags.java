@@ -25,7 +25,7 @@ public enum Tags {
     /** On a DescribeQuorum request it asks the leader to write a record that changes nothing; on the response, agrees. */
     TEST_WRITE(10_020),
     /** On a DescribeQuorum request it asks for the responder's full account of itself, which the response carries. */
-    CHECKUP(10_021),
+    NODE_HEALTH(10_021),
     /** On every Raft request and response of a controller: who it is, and what it takes the quorum to be. */
     STANDING(10_005);
 

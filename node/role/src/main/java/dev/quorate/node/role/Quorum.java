@@ -1,7 +1,7 @@
 package dev.quorate.node.role;
 
 import dev.quorate.node.protocol.Router;
-import dev.quorate.node.role.checkup.Vitals;
+import dev.quorate.node.role.health.ProgressMonitor;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.RaftResponse;
 import dev.quorate.raft.RaftStatus;
@@ -12,7 +12,7 @@ public interface Quorum {
     /** As of the Raft loop's last turn. */
     RaftStatus status();
 
-    Vitals vitals();
+    ProgressMonitor progress();
 
     /** Called on the Raft loop when the epoch or the leader changes. Only before the node starts. */
     void addListener(Consumer<Leadership> listener);

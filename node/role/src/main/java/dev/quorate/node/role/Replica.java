@@ -15,7 +15,7 @@ public interface Replica {
         void admit(Origin origin, MetadataImage before, MetadataImage after);
 
         /** Whether a refusal is likely enough for a validate-only request to be replayed, which doubles its cost. */
-        default boolean isNarrow(MetadataImage image) {
+        default boolean mayRefuse(MetadataImage image) {
             return false;
         }
     }

@@ -12,7 +12,7 @@ import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.image.record.TopicRecord;
-import dev.quorate.node.replica.recovery.HoldBack;
+import dev.quorate.node.replica.recovery.BrokerHoldBack;
 import dev.quorate.node.role.Committed;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.LogPosition;
@@ -51,7 +51,7 @@ final class ModelCluster {
 
     Committed state = new Committed(MetadataImage.EMPTY, 1, 5, 0, 0);
     private final Random random;
-    private HoldBack holdBack = new HoldBack((peer, problem) -> {});
+    private BrokerHoldBack holdBack = new BrokerHoldBack((peer, problem) -> {});
     private long logStart;
     private long nowMs;
     private long nextNumber;
@@ -164,7 +164,7 @@ final class ModelCluster {
     void found(Committed seed) {
         state = new Committed(seed.image(), seed.endOffset() + 1, seed.epoch() + 1, 0, 0);
         logStart = seed.endOffset();
-        holdBack = new HoldBack((peer, problem) -> {});
+        holdBack = new BrokerHoldBack((peer, problem) -> {});
         for (ModelBroker broker : brokers) {
             switch (random.nextInt(4)) {
                 case 0 -> broker.running = false;
@@ -204,7 +204,7 @@ final class ModelCluster {
     private boolean isAdmitted(ModelBroker broker) {
         var position = new LogPosition(broker.metadata.endOffset(), broker.metadata.epoch());
         var fetch = new RaftRequest.Fetch(position.epoch(), ReplicaKey.of(broker.id), position, -1, 0, 1);
-        var quorum = new HoldBack.Quorum(
+        var quorum = new BrokerHoldBack.Quorum(
                 logStart, new Membership(0, VoterSet.EMPTY), new Leadership(state.epoch(), 1, null));
         RaftResponse refusal = holdBack.screen(fetch, true, quorum, state, nowMs);
         if (broker.starting && (refusal == null || refusal.leadership().hasLeader())) {

@@ -4,8 +4,8 @@ import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.loop.Loop;
 import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.node.protocol.Router;
-import dev.quorate.node.replica.checkup.Examiner;
-import dev.quorate.node.replica.recovery.HoldBack;
+import dev.quorate.node.replica.health.HealthReporter;
+import dev.quorate.node.replica.recovery.BrokerHoldBack;
 import dev.quorate.node.replica.state.RaftPort;
 import dev.quorate.node.replica.state.StateMachine;
 import dev.quorate.node.role.Committed;
@@ -14,7 +14,7 @@ import dev.quorate.node.role.Meters;
 import dev.quorate.node.role.NodeFailure;
 import dev.quorate.node.role.Platform;
 import dev.quorate.node.role.Quorum;
-import dev.quorate.node.role.checkup.Vitals;
+import dev.quorate.node.role.health.ProgressMonitor;
 import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.LogPosition;
@@ -52,9 +52,9 @@ public final class RaftLoop implements Quorum {
     private final CommitFeed feed;
     private final Snapshotter snapshotter;
     private final LogSyncer syncer;
-    private final MarkSyncer markSyncer;
-    private final PeerLinks peers;
-    private final Vitals vitals;
+    private final DurableMarkSyncer markSyncer;
+    private final PeerConnections peers;
+    private final ProgressMonitor progress;
     private final RaftService service;
     private final Raft raft;
     private final List<Consumer<Leadership>> listeners = new ArrayList<>();
@@ -96,13 +96,14 @@ public final class RaftLoop implements Quorum {
         feed = new CommitFeed(log, state);
         snapshotter = new Snapshotter(log, platform, this::input, settings);
         syncer = new LogSyncer(log, platform, this::input, snapshotter::isWriting, meters.syncs());
-        markSyncer = new MarkSyncer(directory, platform, this::input, this::guarded);
-        peers = new PeerLinks(platform.network(), clusterId, config.listener(), this::input);
-        vitals = new Vitals(
+        markSyncer = new DurableMarkSyncer(directory, platform, this::input, this::guarded);
+        peers = new PeerConnections(platform.network(), clusterId, config.listener(), this::input);
+        progress = new ProgressMonitor(
                 clock, platform.stateLoop(), this::status, settings.log().maxIdleIntervalMs());
-        var holdBack = new HoldBack(new Complaints()::about);
-        var examiner = new Examiner(config, settings, clusterId, platform, this::status, state, vitals, holdBack);
-        service = new RaftService(config, clusterId, loop, this::input, this::status, state, examiner, holdBack);
+        var holdBack = new BrokerHoldBack(new PeerWarnings()::about);
+        var healthReporter =
+                new HealthReporter(config, settings, clusterId, platform, this::status, state, progress, holdBack);
+        service = new RaftService(config, clusterId, loop, this::input, this::status, state, healthReporter, holdBack);
         raft = new RaftNode(
                 config, log, directory.store(), new Effects(), platform.random(), clock::wallMs, clock.monotonicMs());
         status = raft.status();
@@ -153,8 +154,8 @@ public final class RaftLoop implements Quorum {
     }
 
     @Override
-    public Vitals vitals() {
-        return vitals;
+    public ProgressMonitor progress() {
+        return progress;
     }
 
     @Override
@@ -250,7 +251,7 @@ public final class RaftLoop implements Quorum {
         directory.retryStateFiles();
         log.maintain(platform.clock().wallMs(), platform.background());
         syncer.sync();
-        vitals.sample(syncer.isFull());
+        progress.sample(syncer.isFull());
         snapshotter.startIfDue(raft, nowMs);
         if (leading && syncer.isFull()) {
             raft.transferLeadership(ReplicaKey.NO_ID, ESCAPE_TIMEOUT_MS, verdict -> {}, nowMs);
@@ -326,7 +327,7 @@ public final class RaftLoop implements Quorum {
     }
 
     private final class StatePort implements RaftPort {
-        private final Appends appends = new Appends(RaftLoop.this::submit);
+        private final AppendQueue appends = new AppendQueue(RaftLoop.this::submit);
 
         @Override
         public void append(int epoch, List<RecordBatch> batches) {

@@ -19,14 +19,14 @@ import dev.quorate.node.protocol.raft.RemoveVoterForm;
 import dev.quorate.node.protocol.raft.UpdateVoterForm;
 import dev.quorate.node.protocol.raft.VoteForm;
 import dev.quorate.node.protocol.raft.WireForm;
-import dev.quorate.node.replica.checkup.Examiner;
-import dev.quorate.node.replica.recovery.HoldBack;
+import dev.quorate.node.replica.health.HealthReporter;
+import dev.quorate.node.replica.recovery.BrokerHoldBack;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import dev.quorate.node.role.Proposal;
 import dev.quorate.node.role.Replica;
-import dev.quorate.node.role.checkup.ReplicaReport;
+import dev.quorate.node.role.health.ReplicaReport;
 import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.RaftConfig;
@@ -66,9 +66,9 @@ final class RaftService {
     private final Consumer<RaftInput> input;
     private final Supplier<RaftStatus> status;
     private final Replica replica;
-    private final Examiner examiner;
-    private final HoldBack holdBack;
-    private final Complaints complaints = new Complaints();
+    private final HealthReporter healthReporter;
+    private final BrokerHoldBack holdBack;
+    private final PeerWarnings warnings = new PeerWarnings();
     private final StampTags stampTags = new StampTags();
 
     RaftService(
@@ -78,15 +78,15 @@ final class RaftService {
             Consumer<RaftInput> input,
             Supplier<RaftStatus> status,
             Replica replica,
-            Examiner examiner,
-            HoldBack holdBack) {
+            HealthReporter healthReporter,
+            BrokerHoldBack holdBack) {
         this.config = config;
         this.clusterId = clusterId;
         this.raftLoop = raftLoop;
         this.input = input;
         this.status = status;
         this.replica = replica;
-        this.examiner = examiner;
+        this.healthReporter = healthReporter;
         this.holdBack = holdBack;
     }
 
@@ -147,7 +147,7 @@ final class RaftService {
         return holdBack.screen(
                 fetch,
                 stamp.condition() == Stamp.Condition.UNSTATED,
-                new HoldBack.Quorum(now.logStartOffset(), now.membership(), now.leadership()),
+                new BrokerHoldBack.Quorum(now.logStartOffset(), now.membership(), now.leadership()),
                 replica.committed(),
                 nowMs);
     }
@@ -157,8 +157,8 @@ final class RaftService {
         if (theirs == null || theirs.equals(clusterId)) {
             return false;
         }
-        complaints.about(
-                "A node at " + call.caller().address().getHostAddress(), Complaints.otherCluster(theirs, clusterId));
+        warnings.about(
+                "A node at " + call.caller().address().getHostAddress(), PeerWarnings.otherCluster(theirs, clusterId));
         R refusal = call.api()
                 .refusal(
                         call, Errors.INCONSISTENT_CLUSTER_ID, "This is cluster " + clusterId + ", not " + theirs + ".");
@@ -232,7 +232,7 @@ final class RaftService {
             }
             ReplicaReport.of(config.self().id(), now).attachTo(response);
             readOffset.ifPresent(offset -> Tags.COMMITTED_OFFSET.putLong(response, offset));
-            examiner.reply(call, response);
+            healthReporter.reply(call, response);
         });
     }
 

@@ -26,10 +26,10 @@ final class Snapshotter {
     private static final long RETRY_MS = 10_000;
 
     /** So many snapshots in a row may be given up to spare the heap. Without any, the log would fill the disk. */
-    private static final int PATIENCE = 3;
+    private static final int MOST_GIVEN_UP_IN_A_ROW = 3;
 
     private static final long BURST_BYTES_PER_LOOK = 1 << 20;
-    private static final int BURST_PATIENCE = 8;
+    private static final int BURST_SPACING_FACTOR = 8;
     private static final Logger LOG = LoggerFactory.getLogger(Snapshotter.class);
 
     private final MetadataLog log;
@@ -99,13 +99,13 @@ final class Snapshotter {
         if ((isNews && isDue(logBytes, inBurst, nowMs)) || log.needsSnapshot(state.endOffset())) {
             writing = true;
             Membership membership = raft.membershipAt(state.endOffset());
-            var subject =
-                    new SnapshotSubject(state.image(), () -> latest, HeapRule.ofThisProcess(), failures >= PATIENCE);
+            var source = new SnapshotSource(
+                    state.image(), () -> latest, HeapRule.ofThisProcess(), failures >= MOST_GIVEN_UP_IN_A_ROW);
             var id = new LogPosition(state.endOffset(), state.epoch());
             MetadataVersion version = state.image().metadataVersion();
             long timestampMs = state.timestampMs();
             platform.background().execute(() -> {
-                Snapshot written = write(subject, version, id, membership, timestampMs);
+                Snapshot written = write(source, version, id, membership, timestampMs);
                 platform.raftLoop().execute(() -> input.accept((unused, doneMs) -> finish(written, logBytes, doneMs)));
             });
         }
@@ -118,17 +118,17 @@ final class Snapshotter {
     private boolean isDue(long logBytes, boolean inBurst, long nowMs) {
         long spacing = settings.bytesBetweenSnapshots();
         if (spacingIsOurs) {
-            spacing = Math.max(inBurst ? BURST_PATIENCE * spacing : spacing, lastSizeBytes);
+            spacing = Math.max(inBurst ? BURST_SPACING_FACTOR * spacing : spacing, lastSizeBytes);
         }
         return logBytes - logBytesAtLast >= spacing
                 || (settings.snapshotIntervalMs() > 0 && nowMs - lastMs >= settings.snapshotIntervalMs());
     }
 
     private @Nullable Snapshot write(
-            SnapshotSubject subject, MetadataVersion version, LogPosition id, Membership membership, long timestampMs) {
+            SnapshotSource source, MetadataVersion version, LogPosition id, Membership membership, long timestampMs) {
         var encoder = new RecordEncoder();
         try (SnapshotWriter writer = log.createSnapshot(id, membership, timestampMs)) {
-            subject.drainTo(record -> {
+            source.drainTo(record -> {
                 if (stopped) {
                     throw new CancellationException();
                 }

@@ -22,7 +22,7 @@ final class LongJobs {
     record Job<R>(Proposal<R> proposal, Decision.Rest<R> rest) {}
 
     private final Deque<Job<?>> urgent = new ArrayDeque<>();
-    private final Deque<Job<?>> patient = new ArrayDeque<>();
+    private final Deque<Job<?>> ordinary = new ArrayDeque<>();
     private final long maxStepsInFlight;
     private int stepsInFlight;
 
@@ -31,24 +31,24 @@ final class LongJobs {
                 Math.min(MOST_STEPS_IN_FLIGHT, Math.max(LEAST_STEPS_IN_FLIGHT, heap.heapBytes() / HEAP_BYTES_PER_STEP));
     }
 
-    /** @param begun whether the job has had a turn. A patient one then keeps it: only one may hold half an answer. */
+    /** @param begun whether the job has had a turn. An ordinary one then keeps it: only one may hold half an answer. */
     void add(Job<?> job, boolean begun) {
         if (job.rest().isUrgent()) {
             urgent.addLast(job);
         } else if (begun) {
-            patient.addFirst(job);
+            ordinary.addFirst(job);
         } else {
-            patient.addLast(job);
+            ordinary.addLast(job);
         }
     }
 
     /** @param isFull whether new proposals must wait. Urgent steps do not, or clients could keep a broker unfenced. */
     boolean hasTurn(boolean isFull) {
-        return stepsInFlight < maxStepsInFlight && (!urgent.isEmpty() || (!isFull && !patient.isEmpty()));
+        return stepsInFlight < maxStepsInFlight && (!urgent.isEmpty() || (!isFull && !ordinary.isEmpty()));
     }
 
     Job<?> next() {
-        return urgent.isEmpty() ? patient.remove() : urgent.remove();
+        return urgent.isEmpty() ? ordinary.remove() : urgent.remove();
     }
 
     void stepProposed() {
@@ -61,7 +61,7 @@ final class LongJobs {
 
     List<Proposal<?>> abandon() {
         List<Proposal<?>> unanswered = new ArrayList<>();
-        while (!urgent.isEmpty() || !patient.isEmpty()) {
+        while (!urgent.isEmpty() || !ordinary.isEmpty()) {
             Job<?> job = next();
             job.rest().abandon();
             unanswered.add(job.proposal());

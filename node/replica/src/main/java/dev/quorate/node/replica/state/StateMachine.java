@@ -32,7 +32,7 @@ public final class StateMachine implements Replica {
     private static final Logger LOG = LoggerFactory.getLogger(StateMachine.class);
 
     /** An epoch that this node leads, and the offset that it must reach before it may act. */
-    private record Mandate(int epoch, long firstOffset) {}
+    private record LeaderEpoch(int epoch, long firstOffset) {}
 
     private final Loop loop;
     private final Clock clock;
@@ -54,9 +54,9 @@ public final class StateMachine implements Replica {
     private boolean stepUnfinished;
     private boolean jobStepQueued;
     private boolean warnedOfHeap;
-    private @Nullable Mandate mandate;
+    private @Nullable LeaderEpoch leaderEpoch;
     private volatile boolean longWorkAhead;
-    private volatile @Nullable Speculation speculation;
+    private volatile @Nullable PendingDecisions pending;
     private volatile @Nullable Committed committed;
     private volatile MetadataImage credentials = MetadataImage.EMPTY;
 
@@ -114,7 +114,7 @@ public final class StateMachine implements Replica {
 
     @Override
     public boolean isActive() {
-        return speculation != null;
+        return pending != null;
     }
 
     @Override
@@ -125,8 +125,8 @@ public final class StateMachine implements Replica {
     @Override
     public <R> void proposeSmall(Proposal<R> proposal) {
         loop.executeHereIfIdle(() -> take(() -> {
-            if (waiting.isEmpty() && speculation != null && !speculation.isFull()) {
-                speculation.decide(proposal);
+            if (waiting.isEmpty() && pending != null && !pending.isFull()) {
+                pending.decide(proposal);
             } else {
                 admit(proposal);
             }
@@ -184,8 +184,8 @@ public final class StateMachine implements Replica {
         Runnable replay = () -> {
             loop.turns().describe("applying committed records");
             for (RecordBatch batch : batches) {
-                if (speculation != null && !batch.isControl()) {
-                    speculation.committed(batch);
+                if (pending != null && !batch.isControl()) {
+                    pending.committed(batch);
                 } else {
                     log.apply(batch);
                     if (committed == null) {
@@ -215,16 +215,16 @@ public final class StateMachine implements Replica {
 
     public void onElected(int epoch, long firstOffset) {
         queue(() -> {
-            mandate = new Mandate(epoch, firstOffset);
+            leaderEpoch = new LeaderEpoch(epoch, firstOffset);
             advance();
         });
     }
 
     public void onDeposed() {
         queue(() -> {
-            Speculation ended = speculation;
-            mandate = null;
-            speculation = null;
+            PendingDecisions ended = pending;
+            leaderEpoch = null;
+            pending = null;
             if (ended != null) {
                 LOG.info("No longer the active controller of epoch {}", ended.epoch());
                 listeners.forEach(Listener::onStandby);
@@ -259,20 +259,20 @@ public final class StateMachine implements Replica {
             stepUnfinished = false;
             longWorkAhead = log.inTransaction()
                     || !waiting.isEmpty()
-                    || (speculation == null ? mandate != null : speculation.hasLongWorkAhead());
+                    || (pending == null ? leaderEpoch != null : pending.hasLongWorkAhead());
             queueJobStep();
         }
     }
 
     /** Each step of a long job is a task of its own, behind whatever arrived during the last. */
     private void queueJobStep() {
-        if (!jobStepQueued && speculation != null && speculation.hasStepToTake()) {
+        if (!jobStepQueued && pending != null && pending.hasStepToTake()) {
             jobStepQueued = true;
             queue(() -> {
                 jobStepQueued = false;
-                if (speculation != null) {
+                if (pending != null) {
                     loop.turns().describe("a step of work on the whole cluster");
-                    speculation.takeStep();
+                    pending.takeStep();
                 }
             });
         }
@@ -285,10 +285,10 @@ public final class StateMachine implements Replica {
 
     private void advance() {
         publish();
-        if (speculation != null) {
-            speculation.release(log.visible().endOffset());
-        } else if (mandate != null && log.endOffset() >= mandate.firstOffset()) {
-            activate(mandate.epoch());
+        if (pending != null) {
+            pending.release(log.visible().endOffset());
+        } else if (leaderEpoch != null && log.endOffset() >= leaderEpoch.firstOffset()) {
+            activate(leaderEpoch.epoch());
         }
         decideWaiting();
     }
@@ -315,20 +315,20 @@ public final class StateMachine implements Replica {
 
     private void activate(int epoch) {
         loop.turns().describe("taking over as the active controller");
-        var started =
-                new Speculation(epoch, log, raft, encoder, clock, commits, heap, gate, read -> confirmed(epoch, read));
+        var started = new PendingDecisions(
+                epoch, log, raft, encoder, clock, commits, heap, gate, read -> confirmed(epoch, read));
         for (Listener listener : listeners) {
             listener.onActive(epoch).forEach(started::decide);
         }
-        speculation = started;
+        pending = started;
         LOG.info("Active controller of epoch {}, at offset {}", epoch, log.endOffset());
     }
 
     private void confirmed(int epoch, long readNumber) {
         runShort(() -> {
-            if (speculation != null && speculation.epoch() == epoch) {
-                speculation.confirmed(readNumber);
-                speculation.release(log.visible().endOffset());
+            if (pending != null && pending.epoch() == epoch) {
+                pending.confirmed(readNumber);
+                pending.release(log.visible().endOffset());
                 decideWaiting();
             }
         });
@@ -337,10 +337,10 @@ public final class StateMachine implements Replica {
     /** A leader that is not yet active keeps proposals waiting: turning them away would only bring them back later. */
     private void decideWaiting() {
         while (!waiting.isEmpty()) {
-            if (mandate == null) {
+            if (leaderEpoch == null) {
                 waiting.remove().fail(Errors.NOT_CONTROLLER, "This node is not the active controller.");
-            } else if (speculation != null && !speculation.isFull()) {
-                speculation.decide(waiting.remove());
+            } else if (pending != null && !pending.isFull()) {
+                pending.decide(waiting.remove());
             } else {
                 return;
             }

@@ -278,7 +278,7 @@ class StateMachineTest {
     void proposalsWaitWhileTooMuchIsUncommitted() {
         lead();
         String value = "x".repeat(32_000);
-        int writes = (int) (2 * Speculation.MAX_UNCOMMITTED_BYTES / value.length());
+        int writes = (int) (2 * PendingDecisions.MAX_UNCOMMITTED_BYTES / value.length());
         for (int i = 0; i < writes; i++) {
             write("w", List.of(new ConfigRecord(ConfigRecord.TOPIC, "t", "k", value)));
         }
@@ -303,7 +303,7 @@ class StateMachineTest {
 
     @Test
     void theRaftLoopTakesSmallCommitsButNeitherATakeOverNorALargeAnswer() {
-        answerBytes = Speculation.SMALL_ANSWER_BYTES + 1;
+        answerBytes = PendingDecisions.SMALL_ANSWER_BYTES + 1;
         commit(BOOTSTRAP);
         state.onElected(epoch, endOffset + 1);
         write("read", List.of());
@@ -322,7 +322,7 @@ class StateMachineTest {
     @Test
     void theRaftLoopSendsASmallAnswerItself() {
         lead();
-        answerBytes = Speculation.SMALL_ANSWER_BYTES;
+        answerBytes = PendingDecisions.SMALL_ANSWER_BYTES;
         write("read", List.of());
         stepsOfferedToCaller = 0;
 
@@ -335,7 +335,7 @@ class StateMachineTest {
     @Test
     void largeAnswersThatAwaitConfirmationHoldBackFurtherDecisions() {
         lead();
-        answerBytes = Speculation.MAX_UNCOMMITTED_BYTES;
+        answerBytes = PendingDecisions.MAX_UNCOMMITTED_BYTES;
 
         write("first", List.of());
         write("second", List.of());
@@ -375,7 +375,7 @@ class StateMachineTest {
     }
 
     @Test
-    void patientJobsRunOneAtATimeAfterUrgentOnes() {
+    void ordinaryJobsRunOneAtATimeAfterUrgentOnes() {
         lead();
         job("long", 6, false);
         job("short", 3, false);

@@ -1,0 +1,122 @@
+package dev.quorate.simulation;
+
+import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.RaftStatus;
+import dev.quorate.raft.ReplicaKey;
+import dev.quorate.raft.Voter;
+import dev.quorate.simulation.MachineHistory.Health;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Says when the controllers that are switched on provably hold all that was committed, so that a leader is owed. */
+final class LeaderExpectation {
+    private final Cluster cluster;
+
+    LeaderExpectation(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    boolean isOwed() {
+        return isOwedWithout(null);
+    }
+
+    boolean isOwedWithout(@Nullable Machine absent) {
+        return isOwed(absent, machine -> machine.history.health());
+    }
+
+    boolean wouldBeOwedAfter(Machine victim, Health damage) {
+        return cluster.invariants.hasSeenALeader()
+                && isOwed(null, each -> each == victim ? each.history.healthAfter(damage) : each.history.health());
+    }
+
+    private boolean isOwed(@Nullable Machine absent, Function<Machine, Health> health) {
+        List<Machine> present = cluster.controllers.stream()
+                .filter(each -> each.isSwitchedOn() && each != absent)
+                .toList();
+        boolean allPresent = present.containsAll(cluster.voterListEdits.everyListedController());
+        if (cluster.voterListEdits.isTooGreatAChange()) {
+            return false;
+        }
+        if (!cluster.invariants.hasSeenALeader()) {
+            return allPresent && present.stream().noneMatch(each -> each.history.wasDamagedInPart());
+        }
+        // Raft's own promise, which also covers a leader that has to come from among the removed voters.
+        if (allPresent
+                && !wasEditedBeforeAllHadJoined(health)
+                && present.stream().noneMatch(each -> each.history.wasEverDamaged())
+                && present.stream().allMatch(each -> health.apply(each).compareTo(Health.WHOLE) <= 0)) {
+            return true;
+        }
+        for (Machine candidate : present) {
+            RaftStatus status = candidate.history.status();
+            if (health.apply(candidate) == Health.WHOLE
+                    && status.logEnd().endOffset() > 0
+                    && electorates(status).stream().allMatch(voters -> wins(candidate, voters, present, health))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Those that have joined may then be a majority of the old list only with a voter that the new one leaves out. */
+    private boolean wasEditedBeforeAllHadJoined(Function<Machine, Health> health) {
+        return cluster.voterListEdits.wasEdited()
+                && cluster.shape.firstVoters().stream().anyMatch(id -> health.apply(cluster.machine(id)) == Health.NEW);
+    }
+
+    private List<List<ReplicaKey>> electorates(RaftStatus candidate) {
+        if (candidate.membership().isDynamic()) {
+            return List.of(candidate.membership().voters().voters().stream()
+                    .map(Voter::key)
+                    .toList());
+        }
+        return cluster.voterListEdits.inForce().stream()
+                .map(ids -> ids.stream().map(ReplicaKey::of).toList())
+                .toList();
+    }
+
+    /**
+     * A witness is a voter that can show that it never acknowledged more than the candidate holds. If every majority
+     * includes one, the candidate holds every commit. It still needs a majority to be present, for its own commits.
+     */
+    private boolean wins(
+            Machine candidate, List<ReplicaKey> voters, List<Machine> present, Function<Machine, Health> health) {
+        RaftStatus status = candidate.history.status();
+        LogPosition log = status.logEnd();
+        // A candidate has no address for a voter that its own list leaves out.
+        List<Machine> members = present.stream()
+                .filter(each -> status.membership().voters().contains(each.key()))
+                .filter(each -> voters.stream().anyMatch(voter -> voter.names(each.key())))
+                .toList();
+        long witnesses = members.stream()
+                .filter(each -> switch (health.apply(each)) {
+                    case WHOLE -> each.history.status().logEnd().compareTo(log) <= 0;
+                    case BITS_FLIPPED -> each.history.longestLog().compareTo(log) <= 0;
+                    case NEW -> isKnownToBeLate(each);
+                    case DOUBTFUL -> false;
+                })
+                .count();
+        int majority = voters.size() / 2 + 1;
+        // A dynamic leader may have added a voter, and committed with its help, without any survivor's knowledge.
+        int needed = status.membership().isDynamic() ? majority : voters.size() - majority + 1;
+        return members.contains(candidate) && members.size() >= majority && witnesses >= needed;
+    }
+
+    private boolean isKnownToBeLate(Machine voter) {
+        List<Integer> firstVoters = cluster.shape.firstVoters();
+        // A voter that joined later cannot say who was absent, and the others take that as a reason to forget.
+        return voter.startsAfterFaults
+                && !cluster.invariants.hasSeenVotersOtherThan(firstVoters)
+                && firstVoters.stream()
+                        .map(cluster::machine)
+                        .filter(each -> each != voter)
+                        .allMatch(each -> each.history.isAFounder()
+                                && each.history
+                                        .status()
+                                        .membership()
+                                        .voters()
+                                        .ids()
+                                        .equals(firstVoters));
+    }
+}

@@ -72,7 +72,9 @@ class WireFormsTest {
     }
 
     private static List<String> layouts(Schema[] versions) {
-        return Stream.of(versions).map(Schema::toString).toList();
+        return Stream.of(versions)
+                .map(schema -> schema.toString().replaceAll("@\\w+", ""))
+                .toList();
     }
 
     @Test

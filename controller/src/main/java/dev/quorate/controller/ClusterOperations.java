@@ -20,16 +20,11 @@ import dev.quorate.controller.topic.TopicDeletion;
 import dev.quorate.node.catalog.config.EffectiveConfigs;
 import dev.quorate.node.foundation.settings.ControllerSettings;
 import dev.quorate.node.foundation.settings.NodeSettings;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.role.Decision;
-import org.apache.kafka.common.acl.AclOperation;
 
 /** Mounts the decisions about brokers, partitions and topics. */
 final class ClusterOperations {
-    private static final Access FROM_BROKER = Access.onCluster(AclOperation.CLUSTER_ACTION);
-    private static final Access ALTER = Access.onCluster(AclOperation.ALTER);
-    private static final Access DESCRIBE = Access.onCluster(AclOperation.DESCRIBE);
 
     private ClusterOperations() {}
 
@@ -54,29 +49,23 @@ final class ClusterOperations {
 
         var registrations = new Registrations(context.clusterId(), sessions, failover);
         var heartbeats = new Heartbeats(sessions, failover, context.clock());
-        operations.command(Apis.BROKER_REGISTRATION, FROM_BROKER, registrations::register);
-        operations.command(Apis.UNREGISTER_BROKER, ALTER, registrations::unregister);
+        operations.command(Apis.BROKER_REGISTRATION, registrations::register);
+        operations.command(Apis.UNREGISTER_BROKER, registrations::unregister);
         operations.command(
-                Apis.BROKER_HEARTBEAT,
-                FROM_BROKER,
-                heartbeats::answerIfRoutine,
-                new RejectedHeartbeats(heartbeats::decide));
-        operations.command(Apis.ALLOCATE_PRODUCER_IDS, FROM_BROKER, ProducerIds::allocate);
+                Apis.BROKER_HEARTBEAT, heartbeats::answerIfRoutine, new RejectedHeartbeats(heartbeats::decide));
+        operations.command(Apis.ALLOCATE_PRODUCER_IDS, ProducerIds::allocate);
     }
 
     private static void mountPartitions(
             Operations operations, ControllerSettings settings, EffectiveConfigs configs, PendingEvictions evictions) {
-        operations.command(Apis.ALTER_PARTITION, FROM_BROKER, evictions.foreseenBy(new IsrUpdates(configs)::alter));
+        operations.command(Apis.ALTER_PARTITION, evictions.foreseenBy(new IsrUpdates(configs)::alter));
         operations.command(
-                Apis.ASSIGN_REPLICAS_TO_DIRS,
-                FROM_BROKER,
-                evictions.foreseenBy(new DirectoryAssignments(configs)::assign));
-        operations.command(
-                Apis.ALTER_PARTITION_REASSIGNMENTS, ALTER, evictions.foreseenBy(new Reassignments(configs)::alter));
-        operations.query(Apis.LIST_PARTITION_REASSIGNMENTS, DESCRIBE, Reassignments::list);
+                Apis.ASSIGN_REPLICAS_TO_DIRS, evictions.foreseenBy(new DirectoryAssignments(configs)::assign));
+        operations.command(Apis.ALTER_PARTITION_REASSIGNMENTS, evictions.foreseenBy(new Reassignments(configs)::alter));
+        operations.query(Apis.LIST_PARTITION_REASSIGNMENTS, Reassignments::list);
 
         var elections = new Elections(configs, evictions);
-        operations.command(Apis.ELECT_LEADERS, ALTER, elections::elect);
+        operations.command(Apis.ELECT_LEADERS, elections::elect);
         operations.every(settings.uncleanLeaderElectionIntervalMs(), elections::electUncleanWhereAllowed);
         if (settings.autoLeaderRebalance()) {
             operations.every(settings.leaderImbalanceCheckIntervalMs(), elections::rebalance);
@@ -88,12 +77,9 @@ final class ClusterOperations {
         var quota = new MutationQuota(settings.controller());
         operations.command(
                 Apis.CREATE_TOPICS,
-                Access.PER_RESOURCE,
                 evictions.foreseenBy(new TopicCreation(settings, context.policies(), quota, context.random())));
         operations.command(
-                Apis.CREATE_PARTITIONS,
-                Access.PER_RESOURCE,
-                evictions.foreseenBy(new PartitionCreation(quota, context.random())));
-        operations.command(Apis.DELETE_TOPICS, Access.PER_RESOURCE, new TopicDeletion(settings.controller(), quota));
+                Apis.CREATE_PARTITIONS, evictions.foreseenBy(new PartitionCreation(quota, context.random())));
+        operations.command(Apis.DELETE_TOPICS, new TopicDeletion(settings.controller(), quota));
     }
 }

@@ -7,7 +7,6 @@ import dev.quorate.controller.dispatch.Dispatcher;
 import dev.quorate.controller.dispatch.EnvelopeHandler;
 import dev.quorate.node.foundation.settings.HostPort;
 import dev.quorate.node.foundation.settings.Listener;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.ApiVersionsHandler;
 import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.FairWorker;
@@ -24,7 +23,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
-import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 
@@ -40,10 +38,12 @@ public final class Controller implements Role {
     @Override
     public void start() {
         node.replica().addListener(new ZkMigration());
+        Router router = router();
         node.replica()
                 .guardWith(new GrowthGate(
-                        image -> HeapReport.of(node, image), node.platform().clock()));
-        Router router = router();
+                        image -> HeapReport.of(node, image),
+                        router,
+                        node.platform().clock()));
         List<Listener> bound = new ArrayList<>();
         for (Listener listener : node.settings().listeners().forController()) {
             int port = node.platform().network().listen(listener.name(), router);
@@ -79,10 +79,8 @@ public final class Controller implements Role {
         ApiVersionsHandler.mount(router, node::features);
         node.quorum().mount(router);
         router.serveAnySize(
-                Apis.ENVELOPE,
-                Access.onCluster(AclOperation.CLUSTER_ACTION),
-                new EnvelopeHandler(router, node.platform().network(), node.replica()));
-        router.serve(Apis.DESCRIBE_CLUSTER, Access.onCluster(AclOperation.ALTER), new DescribeControllers(node));
+                Apis.ENVELOPE, new EnvelopeHandler(router, node.platform().network(), node.replica()));
+        router.serve(Apis.DESCRIBE_CLUSTER, new DescribeControllers(node));
         mountSubjects(new Dispatcher(node, router, worker));
         return router;
     }

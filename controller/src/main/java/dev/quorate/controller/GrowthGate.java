@@ -3,11 +3,11 @@ package dev.quorate.controller;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.Origin;
 import dev.quorate.node.foundation.loop.Clock;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Router;
+import dev.quorate.node.protocol.Trait;
 import dev.quorate.node.role.HeapReport;
 import dev.quorate.node.role.HeapRule;
 import dev.quorate.node.role.Replica;
-import java.util.Set;
 import java.util.function.Function;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.slf4j.Logger;
@@ -18,23 +18,17 @@ import org.slf4j.LoggerFactory;
  * that a request would leave, so it needs to know nothing of what the request means, and passes any that adds nothing.
  */
 final class GrowthGate implements Replica.Gate {
-    /** These keep partitions available and the cluster upgradable. What they add is within the rule's margin. */
-    private static final Set<Short> ALWAYS_ADMITTED =
-            Set.of(Apis.ELECT_LEADERS.key(), Apis.UNREGISTER_BROKER.key(), Apis.UPDATE_FEATURES.key());
-
-    /** A full cluster must still be able to replace a node, so registrations have a limit of their own. */
-    private static final Set<Short> REGISTRATIONS =
-            Set.of(Apis.BROKER_REGISTRATION.key(), Apis.CONTROLLER_REGISTRATION.key());
-
     private static final int REGISTRATIONS_SHARE = 32;
     private static final long LOG_PAUSE_MS = 60_000;
     private static final Logger LOG = LoggerFactory.getLogger(GrowthGate.class);
 
     private final Function<MetadataImage, HeapReport> reports;
+    private final Router router;
     private final Clock clock;
     private long quietUntilMs = Long.MIN_VALUE;
 
-    GrowthGate(Function<MetadataImage, HeapReport> reports, Clock clock) {
+    GrowthGate(Function<MetadataImage, HeapReport> reports, Router router, Clock clock) {
+        this.router = router;
         this.reports = reports;
         this.clock = clock;
     }
@@ -46,9 +40,10 @@ final class GrowthGate implements Replica.Gate {
 
     @Override
     public void admit(Origin origin, MetadataImage before, MetadataImage after) {
-        if (REGISTRATIONS.contains(origin.apiKey())) {
+        if (router.serves(origin.apiKey(), Trait.REGISTRATION)) {
             admitRegistration(before, after);
-        } else if (after.heapBytes() > before.heapBytes() && !ALWAYS_ADMITTED.contains(origin.apiKey())) {
+        } else if (after.heapBytes() > before.heapBytes()
+                && !router.serves(origin.apiKey(), Trait.ADMITTED_WHEN_FULL)) {
             HeapReport report = reports.apply(after);
             if (report.isOverLimit()) {
                 throw refusal("The request would grow the cluster's metadata past " + report.limit()

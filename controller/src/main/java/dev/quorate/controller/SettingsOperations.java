@@ -9,10 +9,8 @@ import dev.quorate.controller.feature.UpdateFeatures;
 import dev.quorate.controller.quota.AlterClientQuotas;
 import dev.quorate.node.catalog.config.DescribeConfigs;
 import dev.quorate.node.foundation.settings.NodeSettings;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.role.Decision;
-import org.apache.kafka.common.acl.AclOperation;
 
 /** Mounts the decisions on configs, quotas, features and controller registrations. */
 final class SettingsOperations {
@@ -28,20 +26,17 @@ final class SettingsOperations {
         operations.onActivation(head -> Decision.of(bootstrap.run(head), true));
         mountConfigs(operations, context);
         mountFeatures(operations, context);
-        operations.command(
-                Apis.ALTER_CLIENT_QUOTAS, Access.onCluster(AclOperation.ALTER_CONFIGS), new AlterClientQuotas());
+        operations.command(Apis.ALTER_CLIENT_QUOTAS, new AlterClientQuotas());
         var registrations = new ControllerRegistrations(settings.nodeId());
-        operations.command(
-                Apis.CONTROLLER_REGISTRATION, Access.onCluster(AclOperation.CLUSTER_ACTION), registrations::register);
-        operations.command(Apis.UNREGISTER_CONTROLLER, Access.onCluster(AclOperation.ALTER), registrations::unregister);
+        operations.command(Apis.CONTROLLER_REGISTRATION, registrations::register);
+        operations.command(Apis.UNREGISTER_CONTROLLER, registrations::unregister);
     }
 
     private static void mountConfigs(Operations operations, ControllerContext context) {
         var configs = new AlterConfigs(context.settings(), context.voters(), context.policies());
-        operations.query(Apis.DESCRIBE_CONFIGS, Access.PER_RESOURCE, new DescribeConfigs(context.settings()));
-        operations.command(
-                Apis.ALTER_CONFIGS, Access.PER_RESOURCE, (head, request) -> configs.replace(head.image(), request));
-        operations.handler(Apis.INCREMENTAL_ALTER_CONFIGS, Access.PER_RESOURCE, call -> {
+        operations.query(Apis.DESCRIBE_CONFIGS, new DescribeConfigs(context.settings()));
+        operations.command(Apis.ALTER_CONFIGS, (head, request) -> configs.replace(head.image(), request));
+        operations.handler(Apis.INCREMENTAL_ALTER_CONFIGS, call -> {
             if (call.sizeBytes() <= LARGEST_LOGGER_REQUEST && AlterConfigs.isOnlyForLoggers(call.data())) {
                 call.reply(configs.alterLoggers(call));
             } else {
@@ -52,7 +47,7 @@ final class SettingsOperations {
 
     private static void mountFeatures(Operations operations, ControllerContext context) {
         var update = new UpdateFeatures(context.settings(), context.voters());
-        operations.handler(Apis.UPDATE_FEATURES, Access.onCluster(AclOperation.ALTER), call -> {
+        operations.handler(Apis.UPDATE_FEATURES, call -> {
             if (UpdateFeatures.raisesKraftVersion(call)) {
                 new KraftUpgrade(operations, context.voters(), call).start(update);
             } else {

@@ -13,6 +13,8 @@ import dev.quorate.image.record.RemoveDelegationTokenRecord;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Authorization;
+import dev.quorate.node.protocol.Router;
 import dev.quorate.node.role.HeapReport;
 import dev.quorate.node.role.HeapRule;
 import java.util.List;
@@ -71,7 +73,9 @@ class GrowthGateTest {
     }
 
     private void admit(int self, List<Integer> voters, Api<?, ?> api, MetadataRecord record) {
-        new GrowthGate(state -> HeapReport.of(state, self, LARGE, voters), Clock.SYSTEM)
+        var router = new Router(Authorization.NONE);
+        router.serve(api, call -> {});
+        new GrowthGate(state -> HeapReport.of(state, self, LARGE, voters), router, Clock.SYSTEM)
                 .admit(new Origin("User:a", "127.0.0.1", api.key()), image, image.apply(record));
     }
 

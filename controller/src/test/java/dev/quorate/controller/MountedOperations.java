@@ -11,7 +11,6 @@ import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.node.catalog.Query;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.settings.TestSettings;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Caller;
@@ -157,25 +156,23 @@ public final class MountedOperations implements Operations, Clock {
     }
 
     @Override
-    public <Q extends ApiMessage, R extends ApiMessage> void command(
-            Api<Q, R> api, Access access, Command<Q, R> command) {
-        command(api, access, (committed, request) -> null, command);
+    public <Q extends ApiMessage, R extends ApiMessage> void command(Api<Q, R> api, Command<Q, R> command) {
+        command(api, (committed, request) -> null, command);
     }
 
     @Override
     public <Q extends ApiMessage, R extends ApiMessage> void command(
-            Api<Q, R> api, Access access, FastPath<Q, R> fastPath, Command<Q, R> command) {
+            Api<Q, R> api, FastPath<Q, R> fastPath, Command<Q, R> command) {
         routes.put(api, new Route<>(fastPath, command));
     }
 
     @Override
-    public <Q extends ApiMessage, R extends ApiMessage> void query(Api<Q, R> api, Access access, Query<Q, R> query) {
-        command(api, access, (head, request) -> Decision.answer(query.answer(head.image(), request)));
+    public <Q extends ApiMessage, R extends ApiMessage> void query(Api<Q, R> api, Query<Q, R> query) {
+        command(api, (head, request) -> Decision.answer(query.answer(head.image(), request)));
     }
 
     @Override
-    public <Q extends ApiMessage, R extends ApiMessage> void handler(
-            Api<Q, R> api, Access access, Handler<Q, R> handler) {
+    public <Q extends ApiMessage, R extends ApiMessage> void handler(Api<Q, R> api, Handler<Q, R> handler) {
         throw new UnsupportedOperationException("Only decisions run here");
     }
 

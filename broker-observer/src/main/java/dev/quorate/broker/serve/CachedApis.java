@@ -10,7 +10,6 @@ import dev.quorate.node.catalog.config.ListConfigResources;
 import dev.quorate.node.catalog.credential.DescribeDelegationTokens;
 import dev.quorate.node.catalog.credential.DescribeScramCredentials;
 import dev.quorate.node.foundation.settings.NodeSettings;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Call;
 import org.apache.kafka.common.message.MetadataRequestData;
@@ -26,21 +25,18 @@ public final class CachedApis {
         int maxReplyBytes = (int) Math.min(heapBytes / 4, Integer.MAX_VALUE / 2);
         var views = new ListenerViews(self);
         var metadata = new MetadataHandler(self, views, autoCreation, maxReplyBytes);
-        routes.serve(Apis.METADATA, Access.PER_RESOURCE, (image, call) -> answer(routes, metadata, image, call));
+        routes.serve(Apis.METADATA, (image, call) -> answer(routes, metadata, image, call));
         routes.search(
                 Apis.DESCRIBE_TOPIC_PARTITIONS,
-                Access.PER_RESOURCE,
                 new TopicPartitionsQuery(views, settings.broker().maxPartitionsPerResponse()));
-        routes.lookUp(Apis.DESCRIBE_CLUSTER, Access.ANYONE, new ClusterQuery(self, views));
-        routes.lookUp(Apis.DESCRIBE_CONFIGS, Access.PER_RESOURCE, new DescribeConfigs(settings));
-        routes.search(Apis.LIST_CONFIG_RESOURCES, ListConfigResources.ACCESS, new ListConfigResources());
-        routes.search(Apis.DESCRIBE_CLIENT_QUOTAS, DescribeClientQuotas.ACCESS, new DescribeClientQuotas());
-        routes.search(Apis.DESCRIBE_ACLS, DescribeAcls.ACCESS, new DescribeAcls(settings.authorizer()));
-        routes.search(
-                Apis.DESCRIBE_USER_SCRAM_CREDENTIALS, DescribeScramCredentials.ACCESS, new DescribeScramCredentials());
+        routes.lookUp(Apis.DESCRIBE_CLUSTER, new ClusterQuery(self, views));
+        routes.lookUp(Apis.DESCRIBE_CONFIGS, new DescribeConfigs(settings));
+        routes.search(Apis.LIST_CONFIG_RESOURCES, new ListConfigResources());
+        routes.search(Apis.DESCRIBE_CLIENT_QUOTAS, new DescribeClientQuotas());
+        routes.search(Apis.DESCRIBE_ACLS, new DescribeAcls(settings.authorizer()));
+        routes.search(Apis.DESCRIBE_USER_SCRAM_CREDENTIALS, new DescribeScramCredentials());
         routes.search(
                 Apis.DESCRIBE_DELEGATION_TOKEN,
-                DescribeDelegationTokens.ACCESS,
                 new DescribeDelegationTokens(settings.controller().tokens()));
         DataApiRefusals.mount(routes, new Coordinators(views));
     }

@@ -8,6 +8,7 @@ import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Router;
+import dev.quorate.node.protocol.Trait;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.Replica;
 import java.util.concurrent.CompletableFuture;
@@ -32,14 +33,14 @@ public final class CachedRoutes {
     }
 
     /** For a query whose work is in proportion to its request. */
-    <Q extends ApiMessage, R extends ApiMessage> void lookUp(Api<Q, R> api, Access access, Query<Q, R> query) {
-        serveBySize(api, access, (image, call) -> call.reply(query.answer(image, call)));
+    <Q extends ApiMessage, R extends ApiMessage> void lookUp(Api<Q, R> api, Query<Q, R> query) {
+        serveBySize(api, (image, call) -> call.reply(query.answer(image, call)));
     }
 
     /** For a handler whose work is in proportion to its request. */
     <Q extends ApiMessage, R extends ApiMessage> void serveBySize(
-            Api<Q, R> api, Access access, BiConsumer<MetadataImage, Call<Q, R>> handler) {
-        serve(api, access, (image, call) -> {
+            Api<Q, R> api, BiConsumer<MetadataImage, Call<Q, R>> handler) {
+        serve(api, (image, call) -> {
             if (CallRunner.isSmall(call)) {
                 handler.accept(image, call);
             } else {
@@ -49,16 +50,14 @@ public final class CachedRoutes {
     }
 
     /** For a query whose work can grow with the cluster. */
-    <Q extends ApiMessage, R extends ApiMessage> void search(Api<Q, R> api, Access access, Query<Q, R> query) {
-        serve(
-                api,
-                access,
-                (unused, call) -> inBackground(call, (image, same) -> same.reply(query.answer(image, same))));
+    <Q extends ApiMessage, R extends ApiMessage> void search(Api<Q, R> api, Query<Q, R> query) {
+        serve(api, (unused, call) -> inBackground(call, (image, same) -> same.reply(query.answer(image, same))));
     }
 
     /** The handler may run on a network thread. */
     <Q extends ApiMessage, R extends ApiMessage> void serve(
-            Api<Q, R> api, Access access, BiConsumer<MetadataImage, Call<Q, R>> handler) {
+            Api<Q, R> api, BiConsumer<MetadataImage, Call<Q, R>> handler) {
+        Access access = api.has(Trait.OPEN_ON_BROKERS) ? Access.ANYONE : api.access();
         router.serve(api, access, call -> runner.here(call, () -> onLatest(call, handler)));
     }
 

@@ -2,7 +2,6 @@ package dev.quorate.broker.serve;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.node.catalog.feature.MetadataOnly;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Call;
 import org.apache.kafka.common.message.FetchRequestData;
@@ -31,13 +30,10 @@ final class DataApiRefusals {
     private DataApiRefusals() {}
 
     static void mount(CachedRoutes routes, Coordinators coordinators) {
-        routes.serveBySize(Apis.PRODUCE, Access.ANYONE, DataApiRefusals::produce);
-        routes.serveBySize(Apis.FETCH, Access.ANYONE, DataApiRefusals::fetch);
-        routes.serveBySize(
-                Apis.FIND_COORDINATOR,
-                Access.PER_RESOURCE,
-                (image, call) -> findCoordinator(coordinators, image, call));
-        routes.serveBySize(Apis.INIT_PRODUCER_ID, Access.ANYONE, DataApiRefusals::initProducerId);
+        routes.serveBySize(Apis.PRODUCE, DataApiRefusals::produce);
+        routes.serveBySize(Apis.FETCH, DataApiRefusals::fetch);
+        routes.serveBySize(Apis.FIND_COORDINATOR, (image, call) -> findCoordinator(coordinators, image, call));
+        routes.serveBySize(Apis.INIT_PRODUCER_ID, DataApiRefusals::initProducerId);
     }
 
     private static void produce(MetadataImage image, Call<ProduceRequestData, ProduceResponseData> call) {

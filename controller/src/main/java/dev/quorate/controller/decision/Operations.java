@@ -1,7 +1,6 @@
 package dev.quorate.controller.decision;
 
 import dev.quorate.node.catalog.Query;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Handler;
@@ -11,16 +10,16 @@ import org.apache.kafka.common.protocol.ApiMessage;
 /** Where each subject mounts its APIs and its tasks. Commands and tasks run one at a time, on the state loop. */
 public interface Operations {
     /** Served by the active controller only. */
-    <Q extends ApiMessage, R extends ApiMessage> void command(Api<Q, R> api, Access access, Command<Q, R> command);
+    <Q extends ApiMessage, R extends ApiMessage> void command(Api<Q, R> api, Command<Q, R> command);
 
     <Q extends ApiMessage, R extends ApiMessage> void command(
-            Api<Q, R> api, Access access, FastPath<Q, R> fastPath, Command<Q, R> command);
+            Api<Q, R> api, FastPath<Q, R> fastPath, Command<Q, R> command);
 
     /** Linearizable on the active controller; a standby answers from its committed image. */
-    <Q extends ApiMessage, R extends ApiMessage> void query(Api<Q, R> api, Access access, Query<Q, R> query);
+    <Q extends ApiMessage, R extends ApiMessage> void query(Api<Q, R> api, Query<Q, R> query);
 
     /** For an API with a step that is no decision. Its handler runs on the Raft loop, or for a large request on the worker, and may finish with {@link #submit}. */
-    <Q extends ApiMessage, R extends ApiMessage> void handler(Api<Q, R> api, Access access, Handler<Q, R> handler);
+    <Q extends ApiMessage, R extends ApiMessage> void handler(Api<Q, R> api, Handler<Q, R> handler);
 
     default <Q extends ApiMessage, R extends ApiMessage> void submit(Call<Q, R> call, Command<Q, R> command) {
         submit(call, command, call::reply);

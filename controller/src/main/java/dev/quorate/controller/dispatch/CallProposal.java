@@ -3,15 +3,13 @@ package dev.quorate.controller.dispatch;
 import dev.quorate.controller.decision.Command;
 import dev.quorate.image.record.Origin;
 import dev.quorate.node.catalog.acl.AclRules;
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Caller;
 import dev.quorate.node.protocol.MalformedRequestException;
+import dev.quorate.node.protocol.Trait;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import dev.quorate.node.role.Proposal;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -21,10 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A client's request on its way through the state loop. */
 final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements Proposal<R> {
-    /** Brokers' routine traffic. Every other write is an administrator's, and is recorded with its origin. */
-    private static final Set<Api<?, ?>> UNAUDITED = Set.of(
-            Apis.BROKER_HEARTBEAT, Apis.ALTER_PARTITION, Apis.ALLOCATE_PRODUCER_IDS, Apis.ASSIGN_REPLICAS_TO_DIRS);
-
     private static final int HEAP_BYTES_PER_WIRE_BYTE = 4;
 
     /** Told how far a proposal has come, on whichever thread has it. */
@@ -65,7 +59,7 @@ final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements 
     /** Does what needs no state, ahead of the state loop. If this returns false, the call has ended. */
     boolean parseOrRefuse() {
         try {
-            RequestItems.check(call.data());
+            call.api().checkItems(call.data());
             return true;
         } catch (ApiException refusal) {
             call.refuse(Errors.forException(refusal), refusal.getMessage());
@@ -101,10 +95,9 @@ final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements 
             this.rest = rest;
         }
 
-        /** Each election stands by itself. Other work, such as a deletion, is finished whether or not anyone waits. */
         @Override
         public Decision<R> decide(Head head) {
-            if (call.api().key() == Apis.ELECT_LEADERS.key() && call.hasCallerLeft()) {
+            if (call.api().has(Trait.STOPS_WITH_CALLER) && call.hasCallerLeft()) {
                 throw Errors.REQUEST_TIMED_OUT.exception();
             }
             return step(head, rest);
@@ -161,7 +154,7 @@ final class CallProposal<Q extends ApiMessage, R extends ApiMessage> implements 
 
     @Override
     public @Nullable Origin origin() {
-        if (UNAUDITED.contains(call.api())) {
+        if (call.api().has(Trait.UNAUDITED)) {
             return null;
         }
         Caller caller = call.caller();

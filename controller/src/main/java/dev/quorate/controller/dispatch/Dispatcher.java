@@ -7,15 +7,16 @@ import dev.quorate.controller.decision.Operations;
 import dev.quorate.node.catalog.Query;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.settings.AuthorizerSettings;
+import dev.quorate.node.foundation.settings.ControllerSettings;
 import dev.quorate.node.foundation.settings.NodeSettings;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.CallExecutor;
+import dev.quorate.node.protocol.CostModel;
 import dev.quorate.node.protocol.Handler;
 import dev.quorate.node.protocol.MalformedRequestException;
 import dev.quorate.node.protocol.Router;
-import dev.quorate.node.protocol.Urgency;
+import dev.quorate.node.protocol.Trait;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
@@ -38,7 +39,7 @@ public final class Dispatcher implements Operations {
     private final Clock clock;
     private final Scheduler scheduler;
     private final CallExecutor worker;
-    private final RequestCost costs;
+    private final ControllerSettings settings;
     private final TaskRunner tasks;
     private final StandbyReads standbyReads;
     private final boolean callsPlugins;
@@ -52,7 +53,7 @@ public final class Dispatcher implements Operations {
         this.scheduler =
                 new Scheduler(replica::propose, replica::proposeSmall, platform.stateLoop(), platform.queries(), clock);
         this.worker = worker;
-        this.costs = new RequestCost(node.settings().controller());
+        this.settings = node.settings().controller();
         this.tasks = new TaskRunner(replica, platform.stateLoop(), node::fail);
         this.standbyReads = new StandbyReads(replica, node.quorum());
         this.callsPlugins = callsPlugins(node.settings());
@@ -69,15 +70,14 @@ public final class Dispatcher implements Operations {
     }
 
     @Override
-    public <Q extends ApiMessage, R extends ApiMessage> void command(
-            Api<Q, R> api, Access access, Command<Q, R> command) {
-        router.serveAnySize(api, access, call -> submit(call, command));
+    public <Q extends ApiMessage, R extends ApiMessage> void command(Api<Q, R> api, Command<Q, R> command) {
+        router.serveAnySize(api, call -> submit(call, command));
     }
 
     @Override
     public <Q extends ApiMessage, R extends ApiMessage> void command(
-            Api<Q, R> api, Access access, FastPath<Q, R> fastPath, Command<Q, R> command) {
-        router.serve(api, access, call -> {
+            Api<Q, R> api, FastPath<Q, R> fastPath, Command<Q, R> command) {
+        router.serve(api, call -> {
             Committed committed = replica.committed();
             R routine = committed != null && replica.isActive() ? fastPath.answer(committed, call) : null;
             if (routine != null) {
@@ -89,9 +89,9 @@ public final class Dispatcher implements Operations {
     }
 
     @Override
-    public <Q extends ApiMessage, R extends ApiMessage> void query(Api<Q, R> api, Access access, Query<Q, R> query) {
+    public <Q extends ApiMessage, R extends ApiMessage> void query(Api<Q, R> api, Query<Q, R> query) {
         Command<Q, R> read = (head, request) -> Decision.answer(query.answer(head.image(), request));
-        router.serveAnySize(api, access, call -> {
+        router.serveAnySize(api, call -> {
             // A broker forwards what only the active controller should answer, and looks for it again if refused.
             if (!call.isForwarded() && standbyReads.apply()) {
                 answerFromCommitted(call, read);
@@ -123,9 +123,8 @@ public final class Dispatcher implements Operations {
     }
 
     @Override
-    public <Q extends ApiMessage, R extends ApiMessage> void handler(
-            Api<Q, R> api, Access access, Handler<Q, R> handler) {
-        router.serveAnySize(api, access, call -> {
+    public <Q extends ApiMessage, R extends ApiMessage> void handler(Api<Q, R> api, Handler<Q, R> handler) {
+        router.serveAnySize(api, call -> {
             if (call.sizeBytes() <= Scheduler.LARGE_REQUEST_BYTES) {
                 handler.handle(call);
             } else {
@@ -156,19 +155,19 @@ public final class Dispatcher implements Operations {
         var proposal = new CallProposal<>(call, command, next);
         long cost = costOf(call);
         boolean light = !callsPlugins && cost <= RequestCost.LIGHT;
-        if (Urgency.isUrgent(call.api().key())) {
+        if (call.api().has(Trait.URGENT)) {
             scheduler.submitUrgent(proposal, light);
         } else if (light) {
             scheduler.submitLight(proposal);
         } else {
-            long size = cost == RequestCost.UNKNOWN ? call.sizeBytes() : cost;
+            long size = cost == CostModel.UNKNOWN ? call.sizeBytes() : cost;
             scheduler.submitHeavy(proposal, (Long.SIZE - Long.numberOfLeadingZeros(size)) / DOUBLINGS_PER_MAGNITUDE);
         }
     }
 
     private long costOf(Call<?, ?> call) {
         Committed committed = replica.committed();
-        return committed == null ? RequestCost.UNKNOWN : costs.of(call, committed.image());
+        return committed == null ? CostModel.UNKNOWN : new RequestCost(settings, committed.image()).of(call);
     }
 
     @Override

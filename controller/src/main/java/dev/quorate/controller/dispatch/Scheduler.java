@@ -3,14 +3,12 @@ package dev.quorate.controller.dispatch;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.loop.FairQueue;
 import dev.quorate.node.foundation.loop.Loop;
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Call;
+import dev.quorate.node.protocol.Trait;
 import dev.quorate.node.role.Proposal;
 import dev.quorate.node.role.Replica;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +34,6 @@ final class Scheduler {
     static final long LONG_TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
     private static final int BYTES_PER_RECORD = 64;
-
-    /** These may take many steps. They run one at a time in a lane of their own, so that others pass between the steps. */
-    private static final Set<Api<?, ?>> MAY_TAKE_STEPS = Set.of(Apis.ELECT_LEADERS, Apis.UNREGISTER_BROKER);
 
     private final Consumer<Proposal<?>> propose;
     private final Consumer<Proposal<?>> proposeSmall;
@@ -107,7 +102,7 @@ final class Scheduler {
         Call<?, ?> call = proposal.call();
         List<Object> share =
                 call.caller().share(magnitude << Short.SIZE | call.api().key());
-        proposal.follow(new Heavy(proposal, MAY_TAKE_STEPS.contains(call.api()) ? inSteps : inOneTurn, share));
+        proposal.follow(new Heavy(proposal, call.api().has(Trait.TAKES_STEPS) ? inSteps : inOneTurn, share));
         startHeavy();
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.controller.ClusterFixture;
 import dev.quorate.image.record.ConfigRecord;
+import dev.quorate.node.foundation.settings.ControllerSettings;
 import dev.quorate.node.foundation.settings.TestSettings;
 import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Apis;
@@ -37,7 +38,7 @@ import org.junit.jupiter.api.Test;
 
 class RequestCostTest {
     private final ClusterFixture cluster = new ClusterFixture().withBrokers(0, 1, 2);
-    private RequestCost costs = new RequestCost(TestSettings.controller().controller());
+    private ControllerSettings settings = TestSettings.controller().controller();
 
     @Test
     void creationIsLightByItsPartitionsAndNotByItsLength() {
@@ -50,7 +51,7 @@ class RequestCostTest {
         assertThat(isLight(Apis.CREATE_TOPICS, creation(placed("t", 9000, 1), placed("u", Integer.MIN_VALUE, -9))))
                 .isFalse();
 
-        costs = new RequestCost(TestSettings.controller("num.partitions=9000").controller());
+        settings = TestSettings.controller("num.partitions=9000").controller();
         assertThat(isLight(Apis.CREATE_TOPICS, creation(placed("t", -1, -1)))).isFalse();
     }
 
@@ -149,7 +150,7 @@ class RequestCostTest {
                                     .add(new UpdateFeaturesRequestData.FeatureUpdateKey().setFeature("f" + i)));
                     return request;
                 });
-        requests.forEach(request -> assertLimit(request, RequestItems.MAX));
+        requests.forEach(request -> assertLimit(request, Api.MAX_ITEMS));
         assertLimit(
                 items -> {
                     var request = new ElectLeadersRequestData();
@@ -158,18 +159,27 @@ class RequestCostTest {
                                     .setPartitions(Collections.nCopies(items, 0)));
                     return request;
                 },
-                RequestItems.MAX_IN_ELECTION);
+                100_000);
+    }
+
+    @SuppressWarnings("unchecked") // The key picks the API whose request this is.
+    private static void checkItems(ApiMessage request) {
+        var api = Apis.all().stream()
+                .filter(each -> each.key() == request.apiKey())
+                .findFirst()
+                .orElseThrow();
+        ((Api<ApiMessage, ?>) api).checkItems(request);
     }
 
     private static void assertLimit(IntFunction<ApiMessage> request, int limit) {
-        RequestItems.check(request.apply(limit));
-        assertThatThrownBy(() -> RequestItems.check(request.apply(limit + 1)))
+        checkItems(request.apply(limit));
+        assertThatThrownBy(() -> checkItems(request.apply(limit + 1)))
                 .isInstanceOf(PolicyViolationException.class)
                 .hasMessageContaining("Split the request");
     }
 
     private <Q extends ApiMessage, R extends ApiMessage> boolean isLight(Api<Q, R> api, Q request) {
-        return costs.of(new TestCall<>(api, request), cluster.image()) <= RequestCost.LIGHT;
+        return new RequestCost(settings, cluster.image()).of(new TestCall<>(api, request)) <= RequestCost.LIGHT;
     }
 
     private static CreatePartitionsRequestData growth(String topic, int count) {

@@ -7,6 +7,7 @@ import dev.quorate.image.record.NoOpRecord;
 import dev.quorate.node.foundation.loop.Loop;
 import dev.quorate.node.foundation.loop.ManualTime;
 import dev.quorate.node.foundation.loop.SteppedClock;
+import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.TestCall;
 import dev.quorate.node.role.Decision;
@@ -140,8 +141,8 @@ class SchedulerTest implements Loop {
 
     @Test
     void aLargeRequestIsAnsweredByTheWorkerAndOnePastTheLimitNeverReachesTheStateLoop() {
-        var tooLarge = request("too large", deletionOf(RequestItems.MAX + 1), 0, 0);
-        var large = request("large", deletionOf(RequestItems.MAX), 0, 0);
+        var tooLarge = request("too large", deletionOf(Api.MAX_ITEMS + 1), 0, 0);
+        var large = request("large", deletionOf(Api.MAX_ITEMS), 0, 0);
         scheduler.submitHeavy(tooLarge, 0);
         scheduler.submitHeavy(large, 0);
         assertThat(turns).isEmpty();

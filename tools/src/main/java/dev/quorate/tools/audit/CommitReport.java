@@ -6,15 +6,12 @@ import dev.quorate.node.protocol.Apis;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.source.Commit;
-import java.lang.reflect.Field;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -34,8 +31,6 @@ final class CommitReport {
             paramLabel = "TYPE:NAME",
             description = "Only what this principal asked for. It may be repeated.")
     private List<String> principals = new ArrayList<>();
-
-    private final Map<Short, String> requestNames = new HashMap<>();
 
     /** False if nothing in the commit is wanted. */
     boolean print(Commit commit, Terminal terminal) {
@@ -80,21 +75,13 @@ final class CommitReport {
         });
     }
 
-    private String requestName(Origin origin) {
-        return requestNames.computeIfAbsent(origin.apiKey(), CommitReport::findRequestName);
-    }
-
     /** Kafka's own table of names takes half a second to load. */
-    private static String findRequestName(short key) {
-        try {
-            for (Field field : Apis.class.getFields()) {
-                if (field.get(null) instanceof Api<?, ?> api && api.key() == key) {
-                    return api.name();
-                }
+    private static String requestName(Origin origin) {
+        for (Api<?, ?> api : Apis.all()) {
+            if (api.key() == origin.apiKey()) {
+                return api.name();
             }
-        } catch (IllegalAccessException e) {
-            throw new LinkageError("The table of APIs cannot be read", e);
         }
-        return "Api" + key;
+        return "Api" + origin.apiKey();
     }
 }

@@ -1,22 +1,28 @@
 package dev.quorate.node.protocol;
 
 import org.apache.kafka.common.acl.AclOperation;
+import org.jspecify.annotations.Nullable;
 
-/** What a caller needs for an API. Every route states one, so that none is unguarded by oversight. */
-public sealed interface Access {
-    /** The router checks this operation on the cluster before the handler sees the call. */
-    record OnCluster(AclOperation operation) implements Access {}
-
-    /** The handler checks each resource that the request names or the reply would show. */
-    record PerResource() implements Access {}
-
+/** What a caller needs for an API. Every API states one, so that none is unguarded by oversight. */
+public enum Access {
     /** Any authenticated caller. */
-    record Anyone() implements Access {}
+    ANYONE(null),
+    /** The handler checks each resource that the request names or the reply would show. */
+    PER_RESOURCE(null),
+    CLUSTER_ACTION(AclOperation.CLUSTER_ACTION),
+    CLUSTER_ALTER(AclOperation.ALTER),
+    CLUSTER_DESCRIBE(AclOperation.DESCRIBE),
+    CLUSTER_ALTER_CONFIGS(AclOperation.ALTER_CONFIGS),
+    CLUSTER_DESCRIBE_CONFIGS(AclOperation.DESCRIBE_CONFIGS);
 
-    Access PER_RESOURCE = new PerResource();
-    Access ANYONE = new Anyone();
+    private final @Nullable AclOperation onCluster;
 
-    static Access onCluster(AclOperation operation) {
-        return new OnCluster(operation);
+    Access(@Nullable AclOperation onCluster) {
+        this.onCluster = onCluster;
+    }
+
+    /** The operation on the cluster that the router checks before the handler sees the call, if there is one. */
+    public @Nullable AclOperation onCluster() {
+        return onCluster;
     }
 }

@@ -39,9 +39,9 @@ public final class ApiVersionsHandler implements Handler<ApiVersionsRequestData,
             Router router,
             Supplier<Features> features,
             Supplier<@Nullable ApiVersionsResponseData> controllerVersions) {
-        router.serve(Apis.API_VERSIONS, Access.ANYONE, new ApiVersionsHandler(router, features, controllerVersions));
-        router.serve(Apis.SASL_HANDSHAKE, Access.ANYONE, ApiVersionsHandler::refuseSasl);
-        router.serve(Apis.SASL_AUTHENTICATE, Access.ANYONE, ApiVersionsHandler::refuseSasl);
+        router.serve(Apis.API_VERSIONS, new ApiVersionsHandler(router, features, controllerVersions));
+        router.serve(Apis.SASL_HANDSHAKE, ApiVersionsHandler::refuseSasl);
+        router.serve(Apis.SASL_AUTHENTICATE, ApiVersionsHandler::refuseSasl);
     }
 
     private static void refuseSasl(Call<?, ?> call) {

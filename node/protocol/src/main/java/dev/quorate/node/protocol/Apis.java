@@ -1,9 +1,28 @@
 package dev.quorate.node.protocol;
 
-import static dev.quorate.node.protocol.KafkaApi.NEVER_FLEXIBLE;
-import static dev.quorate.node.protocol.KafkaApi.direct;
-import static dev.quorate.node.protocol.KafkaApi.forwardable;
+import static dev.quorate.node.protocol.Access.ANYONE;
+import static dev.quorate.node.protocol.Access.CLUSTER_ACTION;
+import static dev.quorate.node.protocol.Access.CLUSTER_ALTER;
+import static dev.quorate.node.protocol.Access.CLUSTER_DESCRIBE;
+import static dev.quorate.node.protocol.Access.CLUSTER_DESCRIBE_CONFIGS;
+import static dev.quorate.node.protocol.Access.PER_RESOURCE;
+import static dev.quorate.node.protocol.Trait.ADMITTED_WHEN_FULL;
+import static dev.quorate.node.protocol.Trait.ALLOWED_IN_ENVELOPE;
+import static dev.quorate.node.protocol.Trait.FORWARDED_READ;
+import static dev.quorate.node.protocol.Trait.FORWARDED_WRITE;
+import static dev.quorate.node.protocol.Trait.KEEPS_PERMISSION;
+import static dev.quorate.node.protocol.Trait.NEEDS_FULL_LOGIN;
+import static dev.quorate.node.protocol.Trait.OPEN_ON_BROKERS;
+import static dev.quorate.node.protocol.Trait.REGISTRATION;
+import static dev.quorate.node.protocol.Trait.RESERVED_HEAP;
+import static dev.quorate.node.protocol.Trait.TAKES_STEPS;
+import static dev.quorate.node.protocol.Trait.UNAUDITED;
+import static dev.quorate.node.protocol.Trait.URGENT;
+import static dev.quorate.node.protocol.Trait.WORK_BOUNDED_BY_SIZE;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.apache.kafka.common.message.AddRaftVoterRequestData;
 import org.apache.kafka.common.message.AddRaftVoterResponseData;
 import org.apache.kafka.common.message.AllocateProducerIdsRequestData;
@@ -104,127 +123,178 @@ import org.apache.kafka.common.message.UpdateRaftVoterRequestData;
 import org.apache.kafka.common.message.UpdateRaftVoterResponseData;
 import org.apache.kafka.common.message.VoteRequestData;
 import org.apache.kafka.common.message.VoteResponseData;
+import org.apache.kafka.common.protocol.ApiMessage;
 
-/** Kafka's APIs that we speak. Each row: key, name, lowest version, highest version, first flexible version. */
+/** The APIs that we speak. Each is described here, or in a class of its own if a line is not enough. */
 public final class Apis {
+    private static final List<Api<?, ?>> ALL = new ArrayList<>();
+
     // Connections
     public static final Api<SaslHandshakeRequestData, SaslHandshakeResponseData> SASL_HANDSHAKE =
-            direct(17, "SaslHandshake", 0, 1, NEVER_FLEXIBLE);
+            add(new Api<>(17, "SaslHandshake", new Versions(0, 1, Versions.NEVER_FLEXIBLE), ANYONE));
     public static final Api<ApiVersionsRequestData, ApiVersionsResponseData> API_VERSIONS =
-            direct(18, "ApiVersions", 0, 5, 3);
+            add(new Api<>(18, "ApiVersions", new Versions(0, 5, 3), ANYONE));
     public static final Api<SaslAuthenticateRequestData, SaslAuthenticateResponseData> SASL_AUTHENTICATE =
-            direct(36, "SaslAuthenticate", 0, 2, 2);
-    public static final Api<EnvelopeRequestData, EnvelopeResponseData> ENVELOPE = direct(58, "Envelope", 0, 0, 0);
+            add(new Api<>(36, "SaslAuthenticate", new Versions(0, 2, 2), ANYONE));
+    public static final Api<EnvelopeRequestData, EnvelopeResponseData> ENVELOPE =
+            add(new Api<>(58, "Envelope", new Versions(0, 0, 0), CLUSTER_ACTION));
     public static final Api<DescribeClusterRequestData, DescribeClusterResponseData> DESCRIBE_CLUSTER =
-            direct(60, "DescribeCluster", 0, 2, 0);
+            add(new Api<>(60, "DescribeCluster", new Versions(0, 2, 0), CLUSTER_ALTER, OPEN_ON_BROKERS));
 
     // Raft
-    public static final Api<FetchRequestData, FetchResponseData> FETCH = direct(1, "Fetch", 4, 18, 12);
-    public static final Api<VoteRequestData, VoteResponseData> VOTE = direct(52, "Vote", 0, 2, 0);
+    public static final Api<FetchRequestData, FetchResponseData> FETCH = add(new FetchApi());
+    public static final Api<VoteRequestData, VoteResponseData> VOTE =
+            add(new Api<>(52, "Vote", new Versions(0, 2, 0), CLUSTER_ACTION, URGENT, KEEPS_PERMISSION));
     public static final Api<BeginQuorumEpochRequestData, BeginQuorumEpochResponseData> BEGIN_QUORUM_EPOCH =
-            direct(53, "BeginQuorumEpoch", 0, 1, 1);
+            add(new Api<>(53, "BeginQuorumEpoch", new Versions(0, 1, 1), CLUSTER_ACTION, URGENT, KEEPS_PERMISSION));
     public static final Api<EndQuorumEpochRequestData, EndQuorumEpochResponseData> END_QUORUM_EPOCH =
-            direct(54, "EndQuorumEpoch", 0, 1, 1);
+            add(new Api<>(54, "EndQuorumEpoch", new Versions(0, 1, 1), CLUSTER_ACTION, URGENT, KEEPS_PERMISSION));
     public static final Api<DescribeQuorumRequestData, DescribeQuorumResponseData> DESCRIBE_QUORUM =
-            forwardable(55, "DescribeQuorum", 0, 2, 0);
+            add(new Api<>(55, "DescribeQuorum", new Versions(0, 2, 0), CLUSTER_DESCRIBE, FORWARDED_READ));
     public static final Api<FetchSnapshotRequestData, FetchSnapshotResponseData> FETCH_SNAPSHOT =
-            direct(59, "FetchSnapshot", 0, 1, 0);
+            add(new Api<>(59, "FetchSnapshot", new Versions(0, 1, 0), CLUSTER_ACTION, URGENT, KEEPS_PERMISSION));
     public static final Api<AddRaftVoterRequestData, AddRaftVoterResponseData> ADD_RAFT_VOTER =
-            forwardable(80, "AddRaftVoter", 0, 1, 0);
+            add(new Api<>(80, "AddRaftVoter", new Versions(0, 1, 0), CLUSTER_ALTER, FORWARDED_WRITE));
     public static final Api<RemoveRaftVoterRequestData, RemoveRaftVoterResponseData> REMOVE_RAFT_VOTER =
-            forwardable(81, "RemoveRaftVoter", 0, 0, 0);
+            add(new Api<>(81, "RemoveRaftVoter", new Versions(0, 0, 0), CLUSTER_ALTER, FORWARDED_WRITE));
     public static final Api<UpdateRaftVoterRequestData, UpdateRaftVoterResponseData> UPDATE_RAFT_VOTER =
-            direct(82, "UpdateRaftVoter", 0, 0, 0);
+            add(new Api<>(82, "UpdateRaftVoter", new Versions(0, 0, 0), CLUSTER_ACTION, URGENT));
 
     // Nodes
-    public static final Api<AlterPartitionRequestData, AlterPartitionResponseData> ALTER_PARTITION =
-            direct(56, "AlterPartition", 2, 3, 0);
+    public static final Api<AlterPartitionRequestData, AlterPartitionResponseData> ALTER_PARTITION = add(new Api<>(
+            56,
+            "AlterPartition",
+            new Versions(2, 3, 0),
+            CLUSTER_ACTION,
+            URGENT,
+            UNAUDITED,
+            WORK_BOUNDED_BY_SIZE,
+            RESERVED_HEAP));
     public static final Api<BrokerRegistrationRequestData, BrokerRegistrationResponseData> BROKER_REGISTRATION =
-            direct(62, "BrokerRegistration", 0, 4, 0);
+            add(new Api<>(62, "BrokerRegistration", new Versions(0, 4, 0), CLUSTER_ACTION, URGENT, REGISTRATION));
     public static final Api<BrokerHeartbeatRequestData, BrokerHeartbeatResponseData> BROKER_HEARTBEAT =
-            direct(63, "BrokerHeartbeat", 0, 2, 0);
+            add(new Api<>(63, "BrokerHeartbeat", new Versions(0, 2, 0), CLUSTER_ACTION, URGENT, UNAUDITED));
     public static final Api<UnregisterBrokerRequestData, UnregisterBrokerResponseData> UNREGISTER_BROKER =
-            forwardable(64, "UnregisterBroker", 0, 0, 0);
+            add(new Api<>(
+                    64,
+                    "UnregisterBroker",
+                    new Versions(0, 0, 0),
+                    CLUSTER_ALTER,
+                    FORWARDED_WRITE,
+                    TAKES_STEPS,
+                    ADMITTED_WHEN_FULL));
     public static final Api<AllocateProducerIdsRequestData, AllocateProducerIdsResponseData> ALLOCATE_PRODUCER_IDS =
-            forwardable(67, "AllocateProducerIds", 0, 0, 0);
+            add(new Api<>(
+                    67,
+                    "AllocateProducerIds",
+                    new Versions(0, 0, 0),
+                    CLUSTER_ACTION,
+                    ALLOWED_IN_ENVELOPE,
+                    URGENT,
+                    UNAUDITED,
+                    WORK_BOUNDED_BY_SIZE));
     public static final Api<ControllerRegistrationRequestData, ControllerRegistrationResponseData>
-            CONTROLLER_REGISTRATION = direct(70, "ControllerRegistration", 0, 0, 0);
+            CONTROLLER_REGISTRATION = add(new Api<>(
+            70, "ControllerRegistration", new Versions(0, 0, 0), CLUSTER_ACTION, URGENT, REGISTRATION));
     public static final Api<AssignReplicasToDirsRequestData, AssignReplicasToDirsResponseData> ASSIGN_REPLICAS_TO_DIRS =
-            direct(73, "AssignReplicasToDirs", 0, 0, 0);
+            add(new Api<>(
+                    73,
+                    "AssignReplicasToDirs",
+                    new Versions(0, 0, 0),
+                    CLUSTER_ACTION,
+                    URGENT,
+                    UNAUDITED,
+                    WORK_BOUNDED_BY_SIZE,
+                    RESERVED_HEAP));
     public static final Api<UnregisterControllerRequestData, UnregisterControllerResponseData> UNREGISTER_CONTROLLER =
-            forwardable(94, "UnregisterController", 0, 0, 0);
+            add(new Api<>(94, "UnregisterController", new Versions(0, 0, 0), CLUSTER_ALTER, FORWARDED_WRITE));
 
     // Topics
     public static final Api<CreateTopicsRequestData, CreateTopicsResponseData> CREATE_TOPICS =
-            forwardable(19, "CreateTopics", 2, 7, 5);
+            add(new CreateTopicsApi());
     public static final Api<DeleteTopicsRequestData, DeleteTopicsResponseData> DELETE_TOPICS =
-            forwardable(20, "DeleteTopics", 1, 6, 4);
+            add(new DeleteTopicsApi());
     public static final Api<CreatePartitionsRequestData, CreatePartitionsResponseData> CREATE_PARTITIONS =
-            forwardable(37, "CreatePartitions", 0, 3, 2);
+            add(new CreatePartitionsApi());
     public static final Api<ElectLeadersRequestData, ElectLeadersResponseData> ELECT_LEADERS =
-            forwardable(43, "ElectLeaders", 0, 2, 2);
+            add(new ElectLeadersApi());
     public static final Api<AlterPartitionReassignmentsRequestData, AlterPartitionReassignmentsResponseData>
-            ALTER_PARTITION_REASSIGNMENTS = forwardable(45, "AlterPartitionReassignments", 0, 1, 0);
+            ALTER_PARTITION_REASSIGNMENTS = add(new AlterPartitionReassignmentsApi());
     public static final Api<ListPartitionReassignmentsRequestData, ListPartitionReassignmentsResponseData>
-            LIST_PARTITION_REASSIGNMENTS = forwardable(46, "ListPartitionReassignments", 0, 0, 0);
+            LIST_PARTITION_REASSIGNMENTS = add(new Api<>(
+            46, "ListPartitionReassignments", new Versions(0, 0, 0), CLUSTER_DESCRIBE, FORWARDED_READ));
 
     // Settings
     public static final Api<DescribeConfigsRequestData, DescribeConfigsResponseData> DESCRIBE_CONFIGS =
-            direct(32, "DescribeConfigs", 1, 4, 4);
+            add(new DescribeConfigsApi());
     public static final Api<AlterConfigsRequestData, AlterConfigsResponseData> ALTER_CONFIGS =
-            forwardable(33, "AlterConfigs", 0, 2, 2);
+            add(new AlterConfigsApi());
     public static final Api<IncrementalAlterConfigsRequestData, IncrementalAlterConfigsResponseData>
-            INCREMENTAL_ALTER_CONFIGS = forwardable(44, "IncrementalAlterConfigs", 0, 1, 1);
+            INCREMENTAL_ALTER_CONFIGS = add(new IncrementalAlterConfigsApi());
     public static final Api<AlterClientQuotasRequestData, AlterClientQuotasResponseData> ALTER_CLIENT_QUOTAS =
-            forwardable(49, "AlterClientQuotas", 0, 1, 1);
+            add(new AlterClientQuotasApi());
     public static final Api<UpdateFeaturesRequestData, UpdateFeaturesResponseData> UPDATE_FEATURES =
-            forwardable(57, "UpdateFeatures", 0, 2, 0);
+            add(new UpdateFeaturesApi());
 
     // Security
     public static final Api<DescribeAclsRequestData, DescribeAclsResponseData> DESCRIBE_ACLS =
-            direct(29, "DescribeAcls", 1, 3, 2);
-    public static final Api<CreateAclsRequestData, CreateAclsResponseData> CREATE_ACLS =
-            forwardable(30, "CreateAcls", 1, 3, 2);
-    public static final Api<DeleteAclsRequestData, DeleteAclsResponseData> DELETE_ACLS =
-            forwardable(31, "DeleteAcls", 1, 3, 2);
+            add(new Api<>(29, "DescribeAcls", new Versions(1, 3, 2), CLUSTER_DESCRIBE));
+    public static final Api<CreateAclsRequestData, CreateAclsResponseData> CREATE_ACLS = add(new CreateAclsApi());
+    public static final Api<DeleteAclsRequestData, DeleteAclsResponseData> DELETE_ACLS = add(new DeleteAclsApi());
     public static final Api<CreateDelegationTokenRequestData, CreateDelegationTokenResponseData>
-            CREATE_DELEGATION_TOKEN = forwardable(38, "CreateDelegationToken", 1, 3, 2);
+            CREATE_DELEGATION_TOKEN = add(new CreateDelegationTokenApi());
     public static final Api<RenewDelegationTokenRequestData, RenewDelegationTokenResponseData> RENEW_DELEGATION_TOKEN =
-            forwardable(39, "RenewDelegationToken", 1, 2, 2);
+            add(new Api<>(
+                    39,
+                    "RenewDelegationToken",
+                    new Versions(1, 2, 2),
+                    PER_RESOURCE,
+                    FORWARDED_WRITE,
+                    NEEDS_FULL_LOGIN));
     public static final Api<ExpireDelegationTokenRequestData, ExpireDelegationTokenResponseData>
-            EXPIRE_DELEGATION_TOKEN = forwardable(40, "ExpireDelegationToken", 1, 2, 2);
+            EXPIRE_DELEGATION_TOKEN = add(new Api<>(
+            40, "ExpireDelegationToken", new Versions(1, 2, 2), PER_RESOURCE, FORWARDED_WRITE, NEEDS_FULL_LOGIN));
     public static final Api<DescribeDelegationTokenRequestData, DescribeDelegationTokenResponseData>
-            DESCRIBE_DELEGATION_TOKEN = direct(41, "DescribeDelegationToken", 1, 3, 2);
+            DESCRIBE_DELEGATION_TOKEN =
+                    add(new Api<>(41, "DescribeDelegationToken", new Versions(1, 3, 2), PER_RESOURCE));
     public static final Api<DescribeUserScramCredentialsRequestData, DescribeUserScramCredentialsResponseData>
-            DESCRIBE_USER_SCRAM_CREDENTIALS = direct(50, "DescribeUserScramCredentials", 0, 0, 0);
+            DESCRIBE_USER_SCRAM_CREDENTIALS = add(new DescribeUserScramCredentialsApi());
     public static final Api<AlterUserScramCredentialsRequestData, AlterUserScramCredentialsResponseData>
-            ALTER_USER_SCRAM_CREDENTIALS = forwardable(51, "AlterUserScramCredentials", 0, 0, 0);
+            ALTER_USER_SCRAM_CREDENTIALS = add(new AlterUserScramCredentialsApi());
 
     // Metadata, on brokers only
-    public static final Api<MetadataRequestData, MetadataResponseData> METADATA = direct(3, "Metadata", 0, 13, 9);
+    public static final Api<MetadataRequestData, MetadataResponseData> METADATA = add(new MetadataApi());
     public static final Api<DescribeTopicPartitionsRequestData, DescribeTopicPartitionsResponseData>
-            DESCRIBE_TOPIC_PARTITIONS = direct(75, "DescribeTopicPartitions", 0, 0, 0);
+            DESCRIBE_TOPIC_PARTITIONS = add(new DescribeTopicPartitionsApi());
     public static final Api<DescribeClientQuotasRequestData, DescribeClientQuotasResponseData> DESCRIBE_CLIENT_QUOTAS =
-            direct(48, "DescribeClientQuotas", 0, 1, 1);
+            add(new DescribeClientQuotasApi());
     public static final Api<ListConfigResourcesRequestData, ListConfigResourcesResponseData> LIST_CONFIG_RESOURCES =
-            direct(74, "ListConfigResources", 0, 1, 0);
+            add(new Api<>(74, "ListConfigResources", new Versions(0, 1, 0), CLUSTER_DESCRIBE_CONFIGS));
 
     // Messages, which brokers offer only in order to refuse them promptly
-    public static final Api<ProduceRequestData, ProduceResponseData> PRODUCE = direct(0, "Produce", 3, 13, 9);
-    public static final Api<ListOffsetsRequestData, ListOffsetsResponseData> LIST_OFFSETS =
-            direct(2, "ListOffsets", 1, 11, 6);
+    public static final Api<ProduceRequestData, ProduceResponseData> PRODUCE = add(new ProduceApi());
+    public static final Api<ListOffsetsRequestData, ListOffsetsResponseData> LIST_OFFSETS = add(new ListOffsetsApi());
     public static final Api<FindCoordinatorRequestData, FindCoordinatorResponseData> FIND_COORDINATOR =
-            direct(10, "FindCoordinator", 0, 6, 3);
+            add(new FindCoordinatorApi());
     public static final Api<InitProducerIdRequestData, InitProducerIdResponseData> INIT_PRODUCER_ID =
-            direct(22, "InitProducerId", 0, 5, 2);
+            add(new InitProducerIdApi());
 
     // Quorate's own. A dry run has its own key, so that a stock leader can never take it for the real thing.
     public static final Api<AddRaftVoterRequestData, AddRaftVoterResponseData> TRANSFER_LEADERSHIP =
-            new PrivateApi<>((short) 10_000, "TransferLeadership", ADD_RAFT_VOTER);
+            add(new PrivateApi<>(10_000, "TransferLeadership", ADD_RAFT_VOTER, CLUSTER_ALTER, ALLOWED_IN_ENVELOPE));
     public static final Api<AddRaftVoterRequestData, AddRaftVoterResponseData> CHECK_ADD_VOTER =
-            new PrivateApi<>((short) 10_001, "CheckAddVoter", ADD_RAFT_VOTER);
+            add(new PrivateApi<>(10_001, "CheckAddVoter", ADD_RAFT_VOTER, CLUSTER_ALTER, ALLOWED_IN_ENVELOPE));
     public static final Api<RemoveRaftVoterRequestData, RemoveRaftVoterResponseData> CHECK_REMOVE_VOTER =
-            new PrivateApi<>((short) 10_002, "CheckRemoveVoter", REMOVE_RAFT_VOTER);
+            add(new PrivateApi<>(10_002, "CheckRemoveVoter", REMOVE_RAFT_VOTER, CLUSTER_ALTER, ALLOWED_IN_ENVELOPE));
 
     private Apis() {}
+
+    public static List<Api<?, ?>> all() {
+        return Collections.unmodifiableList(ALL);
+    }
+
+    private static <Q extends ApiMessage, R extends ApiMessage> Api<Q, R> add(Api<Q, R> api) {
+        ALL.add(api);
+        return api;
+    }
 }

@@ -23,13 +23,10 @@ final class DecodedMemory {
 
     long availableTo(Api<?, ?> api) {
         long free = cap - used.get();
-        if (api.key() == Apis.ALTER_PARTITION.key() || api.key() == Apis.ASSIGN_REPLICAS_TO_DIRS.key()) {
-            // A reserve, so that a broker's large request gets through whatever clients hold.
+        if (api.has(Trait.RESERVED_HEAP)) {
             free += cap / 4;
         }
-        // In these, a partition takes a few bytes to name and a few hundred to refuse.
-        boolean hasLargeRefusals = api.key() == Apis.FETCH.key() || api.key() == Apis.PRODUCE.key();
-        return Math.max(UNMETERED_BYTES, hasLargeRefusals ? free / 4 : free);
+        return Math.max(UNMETERED_BYTES, api.has(Trait.LARGE_REFUSALS) ? free / 4 : free);
     }
 
     /**

@@ -53,6 +53,15 @@ final class MessageReader<M extends Message> {
         }
     }
 
+    @SuppressWarnings("unchecked") // As for read.
+    M create() {
+        try {
+            return (M) load().constructor().newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("kafka-clients has no usable " + className, e);
+        }
+    }
+
     private Loaded load() throws ReflectiveOperationException {
         Loaded known = loaded;
         if (known == null) {

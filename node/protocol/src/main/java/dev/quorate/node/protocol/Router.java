@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
@@ -26,16 +27,17 @@ public final class Router {
         }
 
         private void guardAndHandle(Call<Q, R> call) {
-            if (access instanceof Access.OnCluster needed) {
+            AclOperation needed = access.onCluster();
+            if (needed != null) {
                 Permissions permissions = call.permissions();
-                if (!permissions.isReadyOnCluster(needed.operation(), () -> resume(call))) {
+                if (!permissions.isReadyOnCluster(needed, () -> resume(call))) {
                     return;
                 }
-                if (!permissions.allowsOnCluster(needed.operation())) {
+                if (!permissions.allowsOnCluster(needed)) {
                     refuse(
                             call,
                             Errors.CLUSTER_AUTHORIZATION_FAILED,
-                            api.name() + " needs the " + needed.operation() + " permission on the cluster.");
+                            api.name() + " needs the " + needed + " permission on the cluster.");
                     return;
                 }
             }
@@ -101,15 +103,19 @@ public final class Router {
         this.authorization = authorization;
     }
 
+    public <Q extends ApiMessage, R extends ApiMessage> void serve(Api<Q, R> api, Handler<Q, R> handler) {
+        serve(api, api.access(), handler);
+    }
+
+    /** For a listener that asks less than the API's own access, as a broker's does of what a controller will check. */
     public <Q extends ApiMessage, R extends ApiMessage> void serve(
             Api<Q, R> api, Access access, Handler<Q, R> handler) {
         add(new Route<>(api, access, handler, refusals, maxBytes));
     }
 
     /** For a handler that leaves the parsing of a large request to another thread. */
-    public <Q extends ApiMessage, R extends ApiMessage> void serveAnySize(
-            Api<Q, R> api, Access access, Handler<Q, R> handler) {
-        add(new Route<>(api, access, handler, refusals, ANY_SIZE));
+    public <Q extends ApiMessage, R extends ApiMessage> void serveAnySize(Api<Q, R> api, Handler<Q, R> handler) {
+        add(new Route<>(api, api.access(), handler, refusals, ANY_SIZE));
     }
 
     private void add(Route<?, ?> route) {
@@ -120,6 +126,12 @@ public final class Router {
 
     public @Nullable Route<?, ?> route(short apiKey) {
         return routes.get(apiKey);
+    }
+
+    /** Whether an API with this key is served here, and has the trait. */
+    public boolean serves(short apiKey, Trait trait) {
+        Route<?, ?> route = routes.get(apiKey);
+        return route != null && route.api().has(trait);
     }
 
     public Collection<Route<?, ?>> routes() {

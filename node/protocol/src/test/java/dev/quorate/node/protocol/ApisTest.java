@@ -33,9 +33,7 @@ class ApisTest {
             Set.of(Apis.LIST_PARTITION_REASSIGNMENTS, Apis.DESCRIBE_USER_SCRAM_CREDENTIALS, Apis.PRODUCE);
 
     static List<Api<?, ?>> kafkaApis() {
-        return SampleRequests.allApis().stream()
-                .filter(api -> api instanceof KafkaApi)
-                .toList();
+        return Apis.all().stream().filter(api -> !(api instanceof PrivateApi)).toList();
     }
 
     @Test
@@ -51,6 +49,19 @@ class ApisTest {
             assertThat(List.<Object>of(api.name(), api.minVersion(), api.maxVersion(), api.isForwardable()))
                     .containsExactly(kafka.name, kafka.oldestVersion(), kafka.latestVersion(false), kafka.forwardable);
         }
+    }
+
+    @Test
+    void keysAreDistinct() {
+        assertThat(Apis.all()).extracting(Api::key).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void noClientCanGetAheadOfOthersOrWriteUnaudited() {
+        assertThat(Apis.all())
+                .filteredOn(api -> api.has(Trait.URGENT) || api.has(Trait.UNAUDITED))
+                .isNotEmpty()
+                .allMatch(api -> api.access() == Access.CLUSTER_ACTION);
     }
 
     @Test
@@ -111,7 +122,7 @@ class ApisTest {
         }) {
             Class.forName(Apis.class.getName(), true, loader);
         }
-        assertThat(loaded).contains(KafkaApi.class.getName()).noneMatch(name -> name.contains(".message."));
+        assertThat(loaded).contains(CreateTopicsApi.class.getName()).noneMatch(name -> name.contains(".message."));
     }
 
     private static URL locationOf(Class<?> type) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.Collections;
-import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.AuthorizerNotReadyException;
 import org.apache.kafka.common.message.DeleteTopicsRequestData;
 import org.apache.kafka.common.message.DeleteTopicsResponseData;
@@ -74,7 +73,7 @@ class FramedCallTest {
         });
         new Router.Route<>(
                         Apis.DELETE_TOPICS,
-                        Access.onCluster(AclOperation.ALTER),
+                        Access.CLUSTER_ALTER,
                         unguarded -> unguarded.disconnect("Reached"),
                         CallExecutor.HERE,
                         Integer.MAX_VALUE)

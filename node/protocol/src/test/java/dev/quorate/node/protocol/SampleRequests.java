@@ -1,10 +1,7 @@
 package dev.quorate.node.protocol;
 
-import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.List;
 import java.util.TreeMap;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.protocol.ApiKeys;
@@ -23,19 +20,6 @@ public final class SampleRequests {
     private int serial;
 
     private SampleRequests() {}
-
-    /** Every constant of {@link Apis}. */
-    public static List<Api<?, ?>> allApis() {
-        List<Api<?, ?>> apis = new ArrayList<>();
-        try {
-            for (Field field : Apis.class.getFields()) {
-                apis.add((Api<?, ?>) field.get(null));
-            }
-        } catch (IllegalAccessException e) {
-            throw new LinkageError("Apis has a field that is not public", e);
-        }
-        return apis;
-    }
 
     public static <Q extends ApiMessage> Q of(Api<Q, ?> api, short version) {
         return api.readRequest(new MeteredReader(bytesOf(sample(api, version)), Long.MAX_VALUE), version);
@@ -63,7 +47,7 @@ public final class SampleRequests {
     }
 
     private static Struct sample(Api<?, ?> api, short version) {
-        short key = api instanceof PrivateApi<?, ?> own ? own.messages().key() : api.key();
+        short key = api instanceof PrivateApi<?, ?> own ? own.lender().key() : api.key();
         return new SampleRequests().struct(ApiKeys.forId(key).messageType.requestSchemas()[version]);
     }
 

@@ -8,7 +8,7 @@ import dev.quorate.node.protocol.Caller;
 import dev.quorate.node.protocol.MalformedRequestException;
 import dev.quorate.node.protocol.RequestHeader;
 import dev.quorate.node.protocol.Router;
-import dev.quorate.node.protocol.Urgency;
+import dev.quorate.node.protocol.Trait;
 import dev.quorate.node.transport.security.Failures;
 import dev.quorate.node.transport.security.Identity;
 import dev.quorate.node.transport.security.ListenerSecurity;
@@ -134,7 +134,7 @@ final class Session {
 
     /** On a broker's listener, a Fetch is a consumer's. */
     boolean isUrgent(short apiKey) {
-        return listener.settings().isController() && Urgency.isUrgent(apiKey);
+        return listener.settings().isController() && listener.router().serves(apiKey, Trait.URGENT);
     }
 
     /** Whether the frame goes to the router now. If not, authentication has taken it over. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import dev.quorate.node.protocol.Api;
+import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.DefaultPrincipalSerde;
 import dev.quorate.node.protocol.Frames;
 import dev.quorate.node.protocol.MalformedRequestException;
@@ -29,7 +30,7 @@ class FramesFuzzTest {
     private static final Map<Short, Api<?, ?>> APIS = new HashMap<>();
 
     static {
-        SampleRequests.allApis().forEach(api -> APIS.put(api.key(), api));
+        Apis.all().forEach(api -> APIS.put(api.key(), api));
     }
 
     /** Jazzer's hooks stay in the JVM, where they would slow the other tests and report their sockets as findings. */
@@ -44,7 +45,7 @@ class FramesFuzzTest {
     static List<byte[]> seeds() {
         var random = new Random(1);
         List<byte[]> seeds = new ArrayList<>();
-        for (Api<?, ?> api : SampleRequests.allApis()) {
+        for (Api<?, ?> api : Apis.all()) {
             seeds.add(RawClient.withLength(SampleRequests.frame(api, api.minVersion())));
             byte[] damaged = RawClient.withLength(SampleRequests.frame(api, api.maxVersion()));
             random.ints(2, 8, damaged.length).forEach(at -> damaged[at] = (byte) random.nextInt());

@@ -141,7 +141,7 @@ class EveryApiIsGuardedIT {
     private static List<Api<?, ?>> advertisedBy(ClusterNode node) {
         try (Wire wire = node.connect()) {
             return wire.apiVersions().apiKeys().stream()
-                    .<Api<?, ?>>map(range -> SampleRequests.allApis().stream()
+                    .<Api<?, ?>>map(range -> Apis.all().stream()
                             .filter(api -> api.key() == range.apiKey())
                             .findFirst()
                             .orElseThrow(() -> new AssertionError("Apis lacks " + range)))

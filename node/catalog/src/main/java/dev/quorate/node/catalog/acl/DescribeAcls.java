@@ -4,13 +4,11 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.Acl;
 import dev.quorate.node.catalog.Query;
 import dev.quorate.node.foundation.settings.AuthorizerSettings;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.AnswerBudget;
 import dev.quorate.node.protocol.Request;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.message.DescribeAclsRequestData;
 import org.apache.kafka.common.message.DescribeAclsResponseData;
 import org.apache.kafka.common.message.DescribeAclsResponseData.AclDescription;
@@ -18,8 +16,6 @@ import org.apache.kafka.common.message.DescribeAclsResponseData.DescribeAclsReso
 
 /** Lists the ACLs that match a filter, grouped by resource pattern. */
 public final class DescribeAcls implements Query<DescribeAclsRequestData, DescribeAclsResponseData> {
-    public static final Access ACCESS = Access.onCluster(AclOperation.DESCRIBE);
-
     private final AuthorizerSettings settings;
 
     public DescribeAcls(AuthorizerSettings settings) {

@@ -2,10 +2,9 @@ package dev.quorate.node.catalog.acl;
 
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.Trait;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * Which of Raft's APIs a plug-in has allowed on one connection. A grant stands while the plug-in is asked again, so that
@@ -14,8 +13,6 @@ import java.util.Set;
 final class PeerGrants {
     static final long RECHECK_MS = 1000;
 
-    private static final Set<Api<?, ?>> RAFT_APIS =
-            Set.of(Apis.FETCH, Apis.FETCH_SNAPSHOT, Apis.VOTE, Apis.BEGIN_QUORUM_EPOCH, Apis.END_QUORUM_EPOCH);
     private static final long BEING_RECHECKED = Long.MAX_VALUE;
 
     private final Clock clock;
@@ -39,7 +36,7 @@ final class PeerGrants {
     }
 
     void note(Api<?, ?> api, boolean allowed) {
-        if (allowed && RAFT_APIS.contains(api)) {
+        if (allowed && api.has(Trait.KEEPS_PERMISSION)) {
             recheckAtMs.put(api, clock.monotonicMs() + RECHECK_MS);
         } else {
             recheckAtMs.remove(api);

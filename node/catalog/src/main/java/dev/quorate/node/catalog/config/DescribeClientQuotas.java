@@ -3,7 +3,6 @@ package dev.quorate.node.catalog.config;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.node.catalog.Query;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.AnswerBudget;
 import dev.quorate.node.protocol.Request;
 import java.util.ArrayList;
@@ -12,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
-import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.InvalidRequestException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.message.DescribeClientQuotasRequestData;
@@ -23,10 +21,9 @@ import org.apache.kafka.common.message.DescribeClientQuotasResponseData.EntryDat
 import org.apache.kafka.common.message.DescribeClientQuotasResponseData.ValueData;
 import org.jspecify.annotations.Nullable;
 
-/** Answers DescribeClientQuotas. Mount it with {@link #ACCESS}. */
+/** Answers DescribeClientQuotas. */
 public final class DescribeClientQuotas
         implements Query<DescribeClientQuotasRequestData, DescribeClientQuotasResponseData> {
-    public static final Access ACCESS = Access.onCluster(AclOperation.DESCRIBE_CONFIGS);
     public static final byte MATCH_NAME = 0;
     public static final byte MATCH_DEFAULT = 1;
     public static final byte MATCH_ANY = 2;

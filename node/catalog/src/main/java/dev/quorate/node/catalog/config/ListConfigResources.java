@@ -5,7 +5,6 @@ import dev.quorate.image.Topic;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.catalog.Query;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.AnswerBudget;
 import dev.quorate.node.protocol.Permissions;
 import dev.quorate.node.protocol.Request;
@@ -18,11 +17,9 @@ import org.apache.kafka.common.message.ListConfigResourcesResponseData;
 import org.apache.kafka.common.message.ListConfigResourcesResponseData.ConfigResource;
 import org.apache.kafka.common.resource.ResourceType;
 
-/** Answers ListConfigResources. Mount it with {@link #ACCESS}. */
+/** Answers ListConfigResources. */
 public final class ListConfigResources
         implements Query<ListConfigResourcesRequestData, ListConfigResourcesResponseData> {
-    public static final Access ACCESS = Access.onCluster(AclOperation.DESCRIBE_CONFIGS);
-
     private static final List<Byte> EVERY_TYPE = List.of(
             ConfigRecord.GROUP,
             ConfigRecord.CLIENT_METRICS,

@@ -5,7 +5,6 @@ import dev.quorate.image.record.DelegationTokenRecord;
 import dev.quorate.node.catalog.Query;
 import dev.quorate.node.catalog.acl.AclRules;
 import dev.quorate.node.foundation.settings.TokenSettings;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.AnswerBudget;
 import dev.quorate.node.protocol.Permissions;
 import dev.quorate.node.protocol.Request;
@@ -29,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 /** Lists the tokens that the caller owns, asked for, renews or may describe, with their secrets. */
 public final class DescribeDelegationTokens
         implements Query<DescribeDelegationTokenRequestData, DescribeDelegationTokenResponseData> {
-    public static final Access ACCESS = Access.PER_RESOURCE;
-
     private final Optional<TokenHmac> hmac;
 
     public DescribeDelegationTokens(TokenSettings settings) {

@@ -4,14 +4,12 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.ScramCredentials;
 import dev.quorate.image.record.UserScramCredentialRecord;
 import dev.quorate.node.catalog.Query;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.AnswerBudget;
 import dev.quorate.node.protocol.Request;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.message.DescribeUserScramCredentialsRequestData;
 import org.apache.kafka.common.message.DescribeUserScramCredentialsRequestData.UserName;
 import org.apache.kafka.common.message.DescribeUserScramCredentialsResponseData;
@@ -22,8 +20,6 @@ import org.apache.kafka.common.protocol.Errors;
 /** Lists users' SCRAM mechanisms and iteration counts, never their keys. */
 public final class DescribeScramCredentials
         implements Query<DescribeUserScramCredentialsRequestData, DescribeUserScramCredentialsResponseData> {
-    public static final Access ACCESS = Access.onCluster(AclOperation.DESCRIBE);
-
     private static final List<Byte> MECHANISMS =
             List.of(UserScramCredentialRecord.SHA_256, UserScramCredentialRecord.SHA_512);
 

@@ -22,7 +22,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Supplier;
-import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
@@ -143,12 +142,7 @@ class SlowPluginTest {
         var outcome = new CompletableFuture<String>();
         ByteBuffer frame = SampleRequests.frame(api, api.maxVersion());
         var caller = TestCall.caller("peer", SecurityProtocol.SSL);
-        new Router.Route<>(
-                        api,
-                        Access.onCluster(AclOperation.CLUSTER_ACTION),
-                        handler,
-                        CallExecutor.HERE,
-                        Integer.MAX_VALUE)
+        new Router.Route<>(api, Access.CLUSTER_ACTION, handler, CallExecutor.HERE, Integer.MAX_VALUE)
                 .dispatch(new FramedCall<>(api, RequestHeader.of(frame), frame, caller, authorization) {
                     @Override
                     protected void deliver(ByteBuffer response) {

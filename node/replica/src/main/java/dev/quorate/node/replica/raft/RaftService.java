@@ -2,7 +2,6 @@ package dev.quorate.node.replica.raft;
 
 import dev.quorate.image.record.RegisterControllerRecord;
 import dev.quorate.node.foundation.loop.Loop;
-import dev.quorate.node.protocol.Access;
 import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Caller;
@@ -43,7 +42,6 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.message.AddRaftVoterRequestData;
 import org.apache.kafka.common.message.AddRaftVoterResponseData;
 import org.apache.kafka.common.message.DescribeQuorumRequestData;
@@ -54,9 +52,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves Raft's APIs: hands each request to Raft and each answer back. It runs on the Raft loop. */
 final class RaftService {
-    private static final Access PEERS = Access.onCluster(AclOperation.CLUSTER_ACTION);
-    private static final Access OPERATORS = Access.onCluster(AclOperation.ALTER);
-
     /** Kafka repeats a refused fetch at once. */
     private static final int HELD_BACK_PAUSE_MS = 250;
 
@@ -91,23 +86,23 @@ final class RaftService {
     }
 
     void mount(Router router) {
-        serve(router, PEERS, new FetchForm());
-        serve(router, PEERS, new FetchSnapshotForm());
-        serve(router, PEERS, new VoteForm());
-        serve(router, PEERS, new BeginEpochForm());
-        serve(router, PEERS, new EndEpochForm());
-        serve(router, PEERS, new UpdateVoterForm());
+        serve(router, new FetchForm());
+        serve(router, new FetchSnapshotForm());
+        serve(router, new VoteForm());
+        serve(router, new BeginEpochForm());
+        serve(router, new EndEpochForm());
+        serve(router, new UpdateVoterForm());
         for (boolean dryRun : new boolean[] {false, true}) {
-            serve(router, OPERATORS, new AddVoterForm(dryRun));
-            serve(router, OPERATORS, new RemoveVoterForm(dryRun));
+            serve(router, new AddVoterForm(dryRun));
+            serve(router, new RemoveVoterForm(dryRun));
         }
-        router.serve(Apis.DESCRIBE_QUORUM, Access.onCluster(AclOperation.DESCRIBE), this::describe);
-        router.serve(Apis.TRANSFER_LEADERSHIP, OPERATORS, this::transferLeadership);
+        router.serve(Apis.DESCRIBE_QUORUM, this::describe);
+        router.serve(Apis.TRANSFER_LEADERSHIP, this::transferLeadership);
     }
 
     private <M extends RaftRequest, A extends RaftResponse, Q extends ApiMessage, R extends ApiMessage> void serve(
-            Router router, Access access, WireForm<M, A, Q, R> form) {
-        router.serve(form.api(), access, call -> handle(form, call, call::reply));
+            Router router, WireForm<M, A, Q, R> form) {
+        router.serve(form.api(), call -> handle(form, call, call::reply));
     }
 
     @SuppressWarnings("unchecked") // Raft answers each kind of request with the kind of response that its form names.

@@ -51,8 +51,10 @@ final class AddressProbe {
     }
 
     private @Nullable String obstacleIn(Reply reply) {
-        Standing standing = reply.stamp().standing();
-        if (replica.equals(core.self) ? standing != null && standing.incarnation() == core.incarnation : reply.ok()) {
+        ControllerInfo controller = reply.senderInfo().controller();
+        if (replica.equals(core.self)
+                ? controller != null && controller.incarnation() == core.incarnation
+                : reply.ok()) {
             return null;
         } else if (reply.failure() == Outbound.Failure.REFUSED) {
             return "nothing listens there";

@@ -72,10 +72,10 @@ final class Announcer {
     private void onReply(Progress progress, long round, Reply reply) {
         progress.announcedMs = core.now;
         if (reply.ok()) {
-            progress.inRepair = reply.stamp().condition().inRepair();
+            progress.inRepair = reply.senderInfo().diskState().inRepair();
         }
         // A voter that has forgotten its epoch would accept any leader.
-        if (reply.ok() && reply.stamp().condition() != Stamp.Condition.AMNESIC) {
+        if (reply.ok() && reply.senderInfo().diskState() != SenderInfo.DiskState.LOST_VOTE) {
             progress.acceptedRound = Math.max(progress.acceptedRound, round);
             progress.failedAnnouncements = 0;
         } else {

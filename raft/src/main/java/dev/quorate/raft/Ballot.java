@@ -106,14 +106,14 @@ final class Ballot {
 
     private void count(Voter voter, Reply reply, LogPosition logEnd, int doubtfulBefore) {
         Integer id = voter.id();
-        boolean doubtful = isDoubtful(reply.stamp(), logEnd);
+        boolean doubtful = isDoubtful(reply.senderInfo(), logEnd);
         // Kafka 3.9 knows no pre-vote. It is alive, and only a real vote can tell more.
         boolean yes = (reply.ok() && reply.response() instanceof RaftResponse.Vote vote && vote.granted())
                 || (preVote && reply.unsupported());
         if (!yes || (doubtful && core.ledger.membership().isDynamic())) {
             possible.remove(id);
             possiblyTrusted.remove(id);
-            rejected |= reply.ok() && !reply.stamp().condition().inRepair();
+            rejected |= reply.ok() && !reply.senderInfo().diskState().inRepair();
             timerIsStale = true;
             return;
         }
@@ -133,12 +133,12 @@ final class Ballot {
         }
     }
 
-    private static boolean isDoubtful(Stamp stamp, LogPosition logEnd) {
-        Standing standing = stamp.standing();
-        if (standing == null || !stamp.condition().inRepair()) {
+    private static boolean isDoubtful(SenderInfo senderInfo, LogPosition logEnd) {
+        ControllerInfo controller = senderInfo.controller();
+        if (controller == null || !senderInfo.diskState().inRepair()) {
             return false;
         }
-        LogPosition furthest = standing.furthestAcknowledged();
+        LogPosition furthest = controller.furthestAcknowledged();
         return furthest == null || furthest.compareTo(logEnd) > 0;
     }
 

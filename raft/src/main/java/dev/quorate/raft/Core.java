@@ -141,18 +141,19 @@ final class Core {
     }
 
     /** An observer states no history, since it may be moved to another: see {@link Fetcher}. */
-    Stamp stamp() {
+    SenderInfo senderInfo() {
         return config.mayVote()
-                ? new Stamp(bindingHistoryId(), fitness.condition(), standing())
-                : new Stamp(null, fitness.condition(), null);
+                ? new SenderInfo(bindingHistoryId(), fitness.diskState(), controller())
+                : new SenderInfo(null, fitness.diskState(), null);
     }
 
-    Stamp stampTellingOfLoss() {
-        return new Stamp(bindingHistoryId(), fitness.condition(), standing().tellingOfLoss());
+    SenderInfo stampTellingOfLoss() {
+        return new SenderInfo(
+                bindingHistoryId(), fitness.diskState(), controller().tellingOfLoss());
     }
 
-    private Standing standing() {
-        return new Standing(
+    private ControllerInfo controller() {
+        return new ControllerInfo(
                 self.id(),
                 incarnation,
                 epoch(),
@@ -165,9 +166,9 @@ final class Core {
     }
 
     @Nullable
-    Impediment impediment() {
-        Impediment found = rivals.exist() ? rivals.impediment() : fitness.impediment();
-        return found == null && config.mayVote() ? lists.impediment() : found;
+    QuorumProblem problem() {
+        QuorumProblem found = rivals.exist() ? rivals.problem() : fitness.problem();
+        return found == null && config.mayVote() ? lists.problem() : found;
     }
 
     @Nullable

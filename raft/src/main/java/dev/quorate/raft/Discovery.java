@@ -80,7 +80,7 @@ final class Discovery {
     /** Each question to itself costs this node a new connection, so such an address has only an occasional turn. */
     private boolean skipsAsOwn(Endpoint endpoint) {
         Reply last = lastReplies.get(endpoint);
-        return last != null && core.peers.isOwn(last.stamp()) && core.random.nextInt(OWN_ADDRESS_ODDS) != 0;
+        return last != null && core.peers.isOwn(last.senderInfo()) && core.random.nextInt(OWN_ADDRESS_ODDS) != 0;
     }
 
     private void complainIfDue(List<Endpoint> endpoints) {
@@ -92,7 +92,7 @@ final class Discovery {
         for (Endpoint endpoint : endpoints) {
             findings.add(endpoint.address() + " " + describe(lastReplies.get(endpoint)));
         }
-        Impediment change = core.lists.impediment();
+        QuorumProblem change = core.lists.problem();
         LOG.warn(
                 "Node {} finds no leader: {}. {}",
                 core.self.id(),
@@ -109,7 +109,7 @@ final class Discovery {
         if (reply.failure() != null) {
             return reply.describeSilence();
         }
-        return core.peers.isOwn(reply.stamp()) ? "is this node" : "answers but does not lead";
+        return core.peers.isOwn(reply.senderInfo()) ? "is this node" : "answers but does not lead";
     }
 
     /**

@@ -10,7 +10,7 @@ final class Elections {
         this.core = core;
     }
 
-    RaftResponse onVote(RaftRequest.Vote request, Stamp stamp) {
+    RaftResponse onVote(RaftRequest.Vote request, SenderInfo senderInfo) {
         LogPosition theirs = request.logEnd();
         int newestPossible = request.preVote() ? request.epoch() : request.epoch() - 1;
         if (request.candidate().id() < 0
@@ -29,7 +29,7 @@ final class Elections {
             return refuse(request, RaftError.INVALID_VOTER_KEY);
         }
         int comparison = theirs.compareTo(core.ledger.end());
-        boolean supports = core.fitness.supports(theirs, stamp.standing());
+        boolean supports = core.fitness.supports(theirs, senderInfo.controller());
         boolean granted = request.preVote() ? preVote(request, supports, comparison) : vote(request, supports);
         if (comparison < 0 && (core.role() instanceof Unattached || hasLostLeader())) {
             // The asker cannot win with this node against it, and somebody must stand.

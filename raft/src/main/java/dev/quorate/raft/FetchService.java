@@ -60,9 +60,9 @@ final class FetchService {
         log = core.ledger.log;
     }
 
-    void onFetch(RaftRequest.Fetch request, Stamp stamp, Responder responder) {
-        Progress progress = contactFrom(request.replica(), stamp);
-        if (progress != null && progress.hasLostRecords(request.position().endOffset(), stamp)) {
+    void onFetch(RaftRequest.Fetch request, SenderInfo senderInfo, Responder responder) {
+        Progress progress = contactFrom(request.replica(), senderInfo);
+        if (progress != null && progress.hasLostRecords(request.position().endOffset(), senderInfo)) {
             // It would otherwise vote as if it had never held them, and could elect a leader that lacks a commit.
             progress.inRepair = true;
             responder.respond(
@@ -71,7 +71,7 @@ final class FetchService {
         }
         Fetched correction = correctionFor(request.position());
         if (correction != null) {
-            responder.respond(response(correction), core.stamp());
+            responder.respond(response(correction), core.senderInfo());
             return;
         }
         long offset = request.position().endOffset();
@@ -79,35 +79,35 @@ final class FetchService {
         if (progress != null) {
             // Only now, past the check for divergence, is the offset an acknowledgement of this log.
             progress.onMatch(offset, log.endOffset(), core.now);
-            progress.standing = stamp.standing();
+            progress.controller = senderInfo.controller();
             progress.shownOffset = offset;
         }
         if (progress != null && progress.voter != null) {
             // Its next fetch is what keeps this leader in office.
             waitMs = Math.min(waitMs, core.timeouts.checkQuorumMs() / 3);
             voters.add(new Parked(request, progress, responder, core.now + waitMs));
-            leader.naming.onVoterMatched(progress.key.id(), stamp);
+            leader.naming.onVoterMatched(progress.key.id(), senderInfo);
             leader.advanceHighWatermark();
         } else {
             Parked parked = new Parked(request, progress, responder, core.now + waitMs);
-            parked.isBroker = stamp.standing() == null;
+            parked.isBroker = senderInfo.controller() == null;
             boolean due = offset < core.ledger.committedOffset() || hasCommitNews(parked);
             (due ? dueObservers : observers).add(parked);
         }
     }
 
-    private @Nullable Progress contactFrom(ReplicaKey replica, Stamp stamp) {
-        Standing standing = stamp.standing();
+    private @Nullable Progress contactFrom(ReplicaKey replica, SenderInfo senderInfo) {
+        ControllerInfo controller = senderInfo.controller();
         // A leader that needed a doubtful vote commits nothing until that voter has repaired itself, which it does
         // anonymously. Resigning meanwhile would start the repair again, perhaps for ever.
-        Progress repairing = replica.id() < 0 && standing != null && leader.highWatermark() < 0
-                ? roster.findVoter(standing.nodeId())
+        Progress repairing = replica.id() < 0 && controller != null && leader.highWatermark() < 0
+                ? roster.findVoter(controller.nodeId())
                 : null;
         if (repairing != null) {
             repairing.lastFetchMs = core.now;
             repairing.inRepair = true;
         }
-        return roster.onContact(replica, stamp);
+        return roster.onContact(replica, senderInfo);
     }
 
     /** Null if the fetcher's log is a prefix of this one, which can serve the rest. */
@@ -126,8 +126,8 @@ final class FetchService {
         return offset == 0 ? null : new Fetched.Diverging(LogPosition.ZERO);
     }
 
-    RaftResponse onFetchSnapshot(RaftRequest.FetchSnapshot request, Stamp stamp) {
-        contactFrom(request.replica(), stamp);
+    RaftResponse onFetchSnapshot(RaftRequest.FetchSnapshot request, SenderInfo senderInfo) {
+        contactFrom(request.replica(), senderInfo);
         if (request.position() < 0) {
             return RaftResponse.refusing(request, RaftError.POSITION_OUT_OF_RANGE, leader.leadership());
         }
@@ -233,7 +233,7 @@ final class FetchService {
                 correction == null
                         ? recordsFrom(position.endOffset(), bounded(parked.request.maxBytes()))
                         : response(correction),
-                core.stamp());
+                core.senderInfo());
     }
 
     private RaftResponse.Fetch recordsFrom(long offset, int maxBytes) {
@@ -268,7 +268,7 @@ final class FetchService {
                 ? RaftError.FENCED_LEADER_EPOCH
                 : RaftError.NOT_LEADER_OR_FOLLOWER;
         for (Parked parked : voters) {
-            parked.responder.respond(RaftResponse.refusing(parked.request, error, current), core.stamp());
+            parked.responder.respond(RaftResponse.refusing(parked.request, error, current), core.senderInfo());
         }
     }
 }

@@ -196,7 +196,7 @@ final class Fetcher {
         } else if ((reply.failure() == Failure.REFUSED || reply.failure() == Failure.WRONG_NODE) && !refusing) {
             refusing = true;
             core.timer.standSoon();
-        } else if (deniesLeading(reply.response()) && reply.stamp().standing() == null) {
+        } else if (deniesLeading(reply.response()) && reply.senderInfo().controller() == null) {
             // Another node may have answered in the leader's place, so this is not final.
             if (!refusing && !epochEnded) {
                 core.timer.standAfterSuccessors(1);
@@ -231,7 +231,7 @@ final class Fetcher {
         if (!noteContact(reply) || !(reply.response() instanceof RaftResponse.Fetch response)) {
             return;
         }
-        UUID history = reply.stamp().historyId();
+        UUID history = reply.senderInfo().historyId();
         // Only an observer gets here with another history. It crosses over by a snapshot, and never mixes two logs.
         boolean foreign = Lineage.differ(core.lineage.settledId(), history);
         if (foreign

@@ -1,6 +1,6 @@
 package dev.quorate.raft;
 
-import dev.quorate.raft.Stamp.Condition;
+import dev.quorate.raft.SenderInfo.DiskState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,16 +29,16 @@ final class Fitness {
     private static final int STUCK_AFTER_MS = 10_000;
 
     private enum State {
-        SOUND,
+        INTACT,
         BLANK,
-        REPAIRING,
-        AMNESIC
+        LOST_RECORDS,
+        LOST_VOTE
     }
 
     private final Core core;
     private final RaftStore store;
     private final boolean remembersElection;
-    private State state = State.SOUND;
+    private State state = State.INTACT;
     private @Nullable String reason;
     /** It started blank, and has promised nothing since. */
     private boolean untried;
@@ -61,7 +61,7 @@ final class Fitness {
                 store.endRepair();
             }
         } else if (marker != null) {
-            enterRepair(remembersElection ? State.REPAIRING : State.AMNESIC, marker);
+            enterRepair(remembersElection ? State.LOST_RECORDS : State.LOST_VOTE, marker);
         } else if (!remembersElection && core.ledger.isEmpty()) {
             startBlank();
         } else if (!remembersElection) {
@@ -90,7 +90,7 @@ final class Fitness {
 
     /** Whether it is sound: it may stand, and vote by its log as it is. */
     boolean mayVote() {
-        return core.config.mayVote() && state == State.SOUND;
+        return core.config.mayVote() && state == State.INTACT;
     }
 
     /**
@@ -100,14 +100,14 @@ final class Fitness {
     @Nullable
     LogPosition furthestAcknowledged() {
         LogPosition end = core.ledger.end();
-        if (state == State.SOUND) {
+        if (state == State.INTACT) {
             return end;
         }
-        LogPosition ceiling = state == State.REPAIRING ? store.repairCeiling() : null;
+        LogPosition ceiling = state == State.LOST_RECORDS ? store.repairCeiling() : null;
         return ceiling == null || ceiling.compareTo(end) > 0 ? ceiling : end;
     }
 
-    boolean supports(LogPosition candidatesEnd, @Nullable Standing candidate) {
+    boolean supports(LogPosition candidatesEnd, @Nullable ControllerInfo candidate) {
         if (!core.config.mayVote() || state == State.BLANK || !core.lists.bindsCandidate(candidate)) {
             return false;
         }
@@ -117,21 +117,21 @@ final class Fitness {
         }
         // Only a candidate that states a standing reads this node's, and knows to discount the vote: see Ballot. It is
         // the candidate's voters that must be static. This node's log may end in an upgrade that never committed.
-        return state != State.SOUND
+        return state != State.INTACT
                 && candidate != null
                 && !candidate.configuredVoters().isEmpty()
                 && !core.ledger.contradictsCommits(candidatesEnd);
     }
 
     boolean keepsElectionState() {
-        return state == State.SOUND || state == State.REPAIRING;
+        return state == State.INTACT || state == State.LOST_RECORDS;
     }
 
-    Condition condition() {
-        if (state == State.SOUND || state == State.BLANK) {
-            return core.ledger.isEmpty() ? Condition.EMPTY : Condition.SOUND;
+    DiskState diskState() {
+        if (state == State.INTACT || state == State.BLANK) {
+            return core.ledger.isEmpty() ? DiskState.EMPTY : DiskState.INTACT;
         }
-        return state == State.REPAIRING ? Condition.REPAIRING : Condition.AMNESIC;
+        return state == State.LOST_RECORDS ? DiskState.LOST_RECORDS : DiskState.LOST_VOTE;
     }
 
     /** A new controller that is not a voter takes the same precautions, but nothing is wrong with it. */
@@ -141,35 +141,35 @@ final class Fitness {
     }
 
     @Nullable
-    Impediment impediment() {
-        return founding == null ? null : founding.impediment();
+    QuorumProblem problem() {
+        return founding == null ? null : founding.problem();
     }
 
     /** Any controller's message may show a blank node whether this is the quorum's first start, or its own. */
-    void onMessage(Stamp stamp, Leadership heard) {
-        Standing peer = stamp.standing();
-        if (untried && peer != null && core.vouching.isClearedBy(peer, stamp.condition())) {
+    void onMessage(SenderInfo senderInfo, Leadership heard) {
+        ControllerInfo peer = senderInfo.controller();
+        if (untried && peer != null && core.vouching.isClearedBy(peer, senderInfo.diskState())) {
             core.lists.adopt(peer);
             becomeSound();
         } else if (heard.hasLeader()
-                || stamp.condition() == Condition.SOUND
-                || stamp.condition().inRepair()) {
+                || senderInfo.diskState() == DiskState.INTACT
+                || senderInfo.diskState().inRepair()) {
             onHistorySeen();
         }
     }
 
-    void onRequest(RaftRequest request, Stamp stamp) {
+    void onRequest(RaftRequest request, SenderInfo senderInfo) {
         if (founding != null) {
             founding.onPeerHeard();
             if (request instanceof RaftRequest.Vote vote
                     && vote.logEnd().endOffset() == 0
-                    && stamp.condition() == Condition.UNSTATED) {
+                    && senderInfo.diskState() == DiskState.UNSTATED) {
                 founding.onEmptyStockCandidate(vote.candidate().id());
             }
         }
         // A broker's old copy is no reason to repair, for there may be no controller left to repair from.
-        if (stamp.standing() != null) {
-            onMessage(stamp, Leadership.UNKNOWN);
+        if (senderInfo.controller() != null) {
+            onMessage(senderInfo, Leadership.UNKNOWN);
         }
     }
 
@@ -182,7 +182,7 @@ final class Fitness {
 
     /** An old copy of the directory has been put back, and its epoch and vote are as stale as its log. */
     void onLeaderSawLoss() {
-        if (state == State.SOUND) {
+        if (state == State.INTACT) {
             // In the other order, a crash would leave a node in repair that trusts the stale vote.
             store.forgetElection();
             forget("its log is shorter than what it has acknowledged to the leader");
@@ -190,7 +190,7 @@ final class Fitness {
     }
 
     long poll() {
-        if (state == State.SOUND) {
+        if (state == State.INTACT) {
             return Core.NEVER;
         }
         return state == State.BLANK ? pollFounding() : pollRepair();
@@ -228,7 +228,7 @@ final class Fitness {
             core.saveElection();
             store.endRepair();
         }
-        state = State.SOUND;
+        state = State.INTACT;
         untried = false;
         reason = null;
         repair = null;
@@ -240,7 +240,7 @@ final class Fitness {
             return complainIfStuck();
         }
         if (repair == null || !repair.isFrom(fetcher)) {
-            repair = new Repair(core, fetcher, /* amnesic= */ state == State.AMNESIC);
+            repair = new Repair(core, fetcher, /* lostVote= */ state == State.LOST_VOTE);
         }
         long next = repair.poll();
         if (repair.isDone()) {
@@ -254,7 +254,7 @@ final class Fitness {
             LOG.info("Node {} has caught up, and its repair is over", core.self.id());
         }
         // Otherwise the stored state names this epoch's leader, which rules out a vote in it.
-        if (state == State.AMNESIC && done.mayHaveVotedInNextEpoch()) {
+        if (state == State.LOST_VOTE && done.mayHaveVotedInNextEpoch()) {
             core.becomeUnattached(ElectionState.unattached(core.epoch() + 2));
         }
         becomeSound();
@@ -277,7 +277,7 @@ final class Fitness {
 
     private void forget(String why) {
         store.beginRepair(why);
-        enterRepair(State.AMNESIC, why);
+        enterRepair(State.LOST_VOTE, why);
     }
 
     private void enterRepair(State kind, String why) {

@@ -32,11 +32,11 @@ final class ForeignLogs {
 
     /** The error for a fetch that must learn nothing, or null if it may go on. */
     @Nullable
-    RaftError screen(RaftRequest.Fetch fetch, Stamp stamp) {
+    RaftError screen(RaftRequest.Fetch fetch, SenderInfo senderInfo) {
         LogPosition position = fetch.position();
         // Controllers are left to Raft: they hold uncommitted records as a matter of course, and guard the rest.
         // No replica has records of epoch 0: that is how a reader of history asks for all that is kept.
-        if (stamp.standing() != null
+        if (senderInfo.controller() != null
                 || position.endOffset() <= 0
                 || position.epoch() <= 0
                 || core.voters().contains(fetch.replica())) {

@@ -1,7 +1,7 @@
 package dev.quorate.raft;
 
 import dev.quorate.raft.Outbound.Lane;
-import dev.quorate.raft.Stamp.Condition;
+import dev.quorate.raft.SenderInfo.DiskState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +49,7 @@ final class Founding {
 
         /** As of the last time that it had no history. */
         @Nullable
-        Standing standing;
+        ControllerInfo controller;
     }
 
     private final Core core;
@@ -124,11 +124,11 @@ final class Founding {
     }
 
     /** The Quorate controllers that have answered that they have no history. */
-    List<Standing> blankPeers() {
-        List<Standing> blank = new ArrayList<>();
+    List<ControllerInfo> blankPeers() {
+        List<ControllerInfo> blank = new ArrayList<>();
         for (Peer peer : peers.values()) {
-            if (peer.hasNoHistory && peer.standing != null) {
-                blank.add(peer.standing);
+            if (peer.hasNoHistory && peer.controller != null) {
+                blank.add(peer.controller);
             }
         }
         return blank;
@@ -145,8 +145,8 @@ final class Founding {
     }
 
     @Nullable
-    Impediment impediment() {
-        return awaited.isEmpty() ? null : new Impediment(Impediment.Kind.AWAITING_PEERS, explanation());
+    QuorumProblem problem() {
+        return awaited.isEmpty() ? null : new QuorumProblem(QuorumProblem.Kind.AWAITING_PEERS, explanation());
     }
 
     void close() {
@@ -162,9 +162,9 @@ final class Founding {
         core.peers.send(ReplicaKey.NO_ID, endpoint, Lane.ELECTION, Peers.PROBE, reply -> {
             String objection = objectionIn(reply);
             if (objection == null) {
-                onBlank(peer, reply.stamp().standing(), askedIn);
+                onBlank(peer, reply.senderInfo().controller(), askedIn);
             } else {
-                peer.answers = reply.stamp().standing() != null;
+                peer.answers = reply.senderInfo().controller() != null;
                 peer.finding = objection;
                 peer.retryAt = core.now + core.peers.backoffMs(++peer.failures);
             }
@@ -172,19 +172,19 @@ final class Founding {
         return Core.NEVER;
     }
 
-    private void onBlank(Peer peer, @Nullable Standing standing, int askedIn) {
-        if (peer.hasNoHistory && incarnationOf(standing) != incarnationOf(peer.standing)) {
+    private void onBlank(Peer peer, @Nullable ControllerInfo controller, int askedIn) {
+        if (peer.hasNoHistory && incarnationOf(controller) != incarnationOf(peer.controller)) {
             // The earlier process may have promised something since its answer, so the second round begins afresh.
             round++;
         }
         peer.hasNoHistory = true;
-        peer.standing = standing;
+        peer.controller = controller;
         peer.confirmedIn = askedIn;
         peer.finding = NO_ANSWER;
     }
 
-    private static long incarnationOf(@Nullable Standing standing) {
-        return standing == null ? 0 : standing.incarnation();
+    private static long incarnationOf(@Nullable ControllerInfo controller) {
+        return controller == null ? 0 : controller.incarnation();
     }
 
     /** Null if the peer has no history, and would found the same quorum as this node. */
@@ -193,16 +193,16 @@ final class Founding {
         if (epoch < 0) {
             return reply.describeSilence();
         }
-        Condition condition = reply.stamp().condition();
-        if (condition == Condition.UNSTATED ? epoch > 0 : condition != Condition.EMPTY) {
+        DiskState diskState = reply.senderInfo().diskState();
+        if (diskState == DiskState.UNSTATED ? epoch > 0 : diskState != DiskState.EMPTY) {
             return "may have a log";
         }
-        Standing standing = reply.stamp().standing();
-        if (standing == null) {
+        ControllerInfo controller = reply.senderInfo().controller();
+        if (controller == null) {
             return null;
         }
         // Two nodes that were both formatted with --standalone would each find the other empty, and both found.
-        List<Integer> theirs = standing.configuredVoters();
+        List<Integer> theirs = controller.configuredVoters();
         return theirs.isEmpty() || theirs.equals(core.lists.stated()) ? null : DISAGREES + theirs + " instead";
     }
 

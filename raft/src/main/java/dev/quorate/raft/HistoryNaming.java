@@ -18,13 +18,13 @@ final class HistoryNaming {
         nameless.add(core.self.id());
     }
 
-    void onVoterMatched(int voterId, Stamp stamp) {
+    void onVoterMatched(int voterId, SenderInfo senderInfo) {
         // A stock voter cannot say whether its directory holds an id from when it ran Quorate.
-        if (core.lineage.id() != null || stamp.condition() == Stamp.Condition.UNSTATED) {
+        if (core.lineage.id() != null || senderInfo.diskState() == SenderInfo.DiskState.UNSTATED) {
             return;
         }
-        if (stamp.historyId() != null) {
-            core.lineage.switchTo(stamp.historyId());
+        if (senderInfo.historyId() != null) {
+            core.lineage.switchTo(senderInfo.historyId());
         } else if (nameless.add(voterId)) {
             nameIfAllHaveSpoken();
         }

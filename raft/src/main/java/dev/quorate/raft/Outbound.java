@@ -7,7 +7,8 @@ package dev.quorate.raft;
  * @param peerId {@link ReplicaKey#NO_ID} for a bootstrap server
  * @param timeoutMs includes any time for which the request may be parked
  */
-public record Outbound(int peerId, Endpoint endpoint, Lane lane, RaftRequest request, Stamp stamp, int timeoutMs) {
+public record Outbound(
+        int peerId, Endpoint endpoint, Lane lane, RaftRequest request, SenderInfo senderInfo, int timeoutMs) {
     /** Each lane to an endpoint needs its own connection, so that a parked request never holds up an election. */
     public enum Lane {
         FETCH,

@@ -9,37 +9,37 @@ final class PeerNews {
     }
 
     /** False for a request from another history, which must not change an epoch. */
-    boolean admits(RaftRequest request, Stamp stamp) {
-        if (!Lineage.differ(core.bindingHistoryId(), stamp.historyId())) {
-            core.fitness.onRequest(request, stamp);
-            noteStanding(stamp);
+    boolean admits(RaftRequest request, SenderInfo senderInfo) {
+        if (!Lineage.differ(core.bindingHistoryId(), senderInfo.historyId())) {
+            core.fitness.onRequest(request, senderInfo);
+            noteStanding(senderInfo);
             return true;
         }
-        Standing sender = stamp.standing();
+        ControllerInfo sender = senderInfo.controller();
         boolean takesThisNodeForAVoter =
                 request instanceof RaftRequest.Vote || request instanceof RaftRequest.BeginEpoch;
         core.rivals.onOtherHistory(
-                stamp,
+                senderInfo,
                 takesThisNodeForAVoter || (sender != null && core.voters().find(sender.nodeId()) != null));
         return false;
     }
 
     /** False for a response that must count as none. Otherwise its epoch and leader have been taken in. */
-    boolean admits(RaftResponse response, Stamp stamp) {
-        if (isForeign(response, stamp)) {
-            core.rivals.onOtherHistory(stamp, /* isPeer= */ true);
+    boolean admits(RaftResponse response, SenderInfo senderInfo) {
+        if (isForeign(response, senderInfo)) {
+            core.rivals.onOtherHistory(senderInfo, /* isPeer= */ true);
             return false;
         }
         if (response.error() == RaftError.INCONSISTENT_CLUSTER_ID) {
             return false;
         }
-        core.fitness.onMessage(stamp, response.leadership());
-        noteStanding(stamp);
+        core.fitness.onMessage(senderInfo, response.leadership());
+        noteStanding(senderInfo);
         if (core.rivals.exist()) {
             return false;
         }
         core.observe(response.leadership());
-        Standing sender = stamp.standing();
+        ControllerInfo sender = senderInfo.controller();
         if (sender != null
                 && core.config.mayVote()
                 && response instanceof RaftResponse.Fetch
@@ -50,7 +50,7 @@ final class PeerNews {
         return true;
     }
 
-    private void onLeadersWord(Standing leader, RaftResponse response) {
+    private void onLeadersWord(ControllerInfo leader, RaftResponse response) {
         if (leader.addresseeLostRecords()) {
             core.fitness.onLeaderSawLoss();
         } else if (response.error() == RaftError.NONE) {
@@ -59,21 +59,21 @@ final class PeerNews {
     }
 
     /** Only an observer listens to another history, and only to one that carries on from its own. */
-    private boolean isForeign(RaftResponse response, Stamp stamp) {
-        if (!Lineage.differ(core.bindingHistoryId(), stamp.historyId())) {
+    private boolean isForeign(RaftResponse response, SenderInfo senderInfo) {
+        if (!Lineage.differ(core.bindingHistoryId(), senderInfo.historyId())) {
             return false;
         }
-        int earliestEpoch = core.ledger.log.lastEpoch() + (Lineage.wasNamedLater(stamp.historyId()) ? 0 : 1);
+        int earliestEpoch = core.ledger.log.lastEpoch() + (Lineage.wasNamedLater(senderInfo.historyId()) ? 0 : 1);
         return core.config.mayVote()
                 || response.leadership().epoch() < earliestEpoch
-                || History.firstEpochOf(stamp.historyId()) > 0;
+                || History.firstEpochOf(senderInfo.historyId()) > 0;
     }
 
-    private void noteStanding(Stamp stamp) {
-        Standing sender = stamp.standing();
+    private void noteStanding(SenderInfo senderInfo) {
+        ControllerInfo sender = senderInfo.controller();
         if (sender != null && core.config.mayVote() && sender.incarnation() != core.incarnation) {
             core.rivals.onAgreeing(sender);
-            core.vouching.onPeer(sender, stamp.condition());
+            core.vouching.onPeer(sender, senderInfo.diskState());
             core.lists.compareWith(sender);
         }
     }

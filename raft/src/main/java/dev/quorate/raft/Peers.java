@@ -51,7 +51,7 @@ final class Peers {
         Invariant.check(link(endpoint).busy.put(lane, true) == null, "one request at a time on a lane");
         int timeoutMs = (int) Math.min(Integer.MAX_VALUE, core.patience.requestMs() + parkedMs(request));
         int addressee = peerId == ReplicaKey.NO_ID ? voterAt(endpoint) : peerId;
-        Outbound outbound = new Outbound(addressee, endpoint, lane, request, core.stamp(), timeoutMs);
+        Outbound outbound = new Outbound(addressee, endpoint, lane, request, core.senderInfo(), timeoutMs);
         inFlight.put(outbound, whenDone);
         core.outbox.send(outbound);
     }
@@ -75,47 +75,51 @@ final class Peers {
      * What an answer is worth to whoever asked. When nodes restart on each other's addresses, a name leads to the wrong
      * one for a while. Its answer would let one node count twice, and the connection would outlive the stale name.
      */
-    Reply credit(Outbound outbound, RaftResponse response, Stamp stamp) {
-        Standing standing = stamp.standing();
+    Reply credit(Outbound outbound, RaftResponse response, SenderInfo senderInfo) {
+        ControllerInfo controller = senderInfo.controller();
         int peerId = outbound.peerId();
         if (peerId == ReplicaKey.NO_ID) {
-            return creditBootstrapServer(outbound, response, stamp);
+            return creditBootstrapServer(outbound, response, senderInfo);
         }
-        if (standing != null && standing.nodeId() != peerId) {
-            hangUp(outbound, standing.incarnation() == core.incarnation ? "this node" : "node " + standing.nodeId());
+        if (controller != null && controller.nodeId() != peerId) {
+            hangUp(
+                    outbound,
+                    controller.incarnation() == core.incarnation ? "this node" : "node " + controller.nodeId());
             return Reply.failed(outbound.request(), Failure.WRONG_NODE);
         }
-        if (standing == null && response.error() == RaftError.INVALID_VOTER_KEY) {
+        if (controller == null && response.error() == RaftError.INVALID_VOTER_KEY) {
             hangUp(outbound, "another node, or one with another directory");
-        } else if (standing == null && Fetcher.deniesLeading(response)) {
+        } else if (controller == null && Fetcher.deniesLeading(response)) {
             // A stock node does not say who it is, so this may or may not be the leader that was meant.
             core.outbox.hangUp(outbound);
         }
-        if (stamp.condition() != Stamp.Condition.UNSTATED) {
+        if (senderInfo.diskState() != SenderInfo.DiskState.UNSTATED) {
             runningQuorate.add(peerId);
         } else if (response.leadership().epoch() >= 0) {
             runningQuorate.remove(peerId);
         }
-        if (standing == null && response.leadership().epoch() >= 0) {
+        if (controller == null && response.leadership().epoch() >= 0) {
             core.vouching.onPeerWithoutStanding(peerId);
         }
-        return new Reply(response, stamp, null);
+        return new Reply(response, senderInfo, null);
     }
 
-    private Reply creditBootstrapServer(Outbound outbound, RaftResponse response, Stamp stamp) {
+    private Reply creditBootstrapServer(Outbound outbound, RaftResponse response, SenderInfo senderInfo) {
         core.bootstrap.onAnswer(outbound.endpoint());
-        if (isOwn(stamp)) {
+        if (isOwn(senderInfo)) {
             // It may be a second name of this node, a stale one, or a load balancer's.
             core.outbox.hangUp(outbound);
         }
         return core.bootstrap.mayHideOthers(outbound.endpoint())
                 ? Reply.failed(outbound.request(), Failure.UNREACHABLE)
-                : new Reply(response, stamp, null);
+                : new Reply(response, senderInfo, null);
     }
 
-    boolean isOwn(Stamp stamp) {
-        Standing standing = stamp.standing();
-        return standing != null && standing.nodeId() == core.self.id() && standing.incarnation() == core.incarnation;
+    boolean isOwn(SenderInfo senderInfo) {
+        ControllerInfo controller = senderInfo.controller();
+        return controller != null
+                && controller.nodeId() == core.self.id()
+                && controller.incarnation() == core.incarnation;
     }
 
     /** False of a node that has not answered yet. */

@@ -22,7 +22,7 @@ final class Progress {
 
     /** As of its last fetch that matched the log. */
     @Nullable
-    Standing standing;
+    ControllerInfo controller;
 
     /** The offset of that fetch. Unlike {@link #endOffset}, it never counts towards a commit. */
     long shownOffset = -1;
@@ -57,13 +57,13 @@ final class Progress {
      * Whether a new process shows less than an earlier one acknowledged, and sees nothing wrong. Within one process a
      * lower offset is only a late fetch.
      */
-    boolean hasLostRecords(long offset, Stamp stamp) {
-        Standing now = stamp.standing();
+    boolean hasLostRecords(long offset, SenderInfo senderInfo) {
+        ControllerInfo now = senderInfo.controller();
         return voter != null
                 && offset < shownOffset
-                && standing != null
+                && controller != null
                 && now != null
-                && now.incarnation() != standing.incarnation()
+                && now.incarnation() != controller.incarnation()
                 && !inRepair;
     }
 

@@ -16,9 +16,9 @@ public interface Raft {
     long REFUSED = -1;
 
     /** A peer's or an operator's request, whose cluster id has been checked. */
-    void handle(RaftRequest request, Stamp stamp, Responder responder, long nowMs);
+    void handle(RaftRequest request, SenderInfo senderInfo, Responder responder, long nowMs);
 
-    void onResponse(Outbound outbound, RaftResponse response, Stamp stamp, long nowMs);
+    void onResponse(Outbound outbound, RaftResponse response, SenderInfo senderInfo, long nowMs);
 
     void onFailure(Outbound outbound, Outbound.Failure failure, long nowMs);
 

@@ -46,39 +46,39 @@ public final class RaftNode implements Raft {
     }
 
     @Override
-    public void handle(RaftRequest request, Stamp stamp, Responder responder, long nowMs) {
+    public void handle(RaftRequest request, SenderInfo senderInfo, Responder responder, long nowMs) {
         core.now = nowMs;
         RaftResponse response;
         if (core.isHalted()) {
             response = RaftResponse.refusing(request, RaftError.NOT_LEADER_OR_FOLLOWER, Leadership.UNKNOWN);
-        } else if (!news.admits(request, stamp)) {
+        } else if (!news.admits(request, senderInfo)) {
             response = RaftResponse.refusing(request, RaftError.INCONSISTENT_CLUSTER_ID, Leadership.UNKNOWN);
         } else if (core.rivals.exist()) {
             response = RaftResponse.refusing(request, RaftError.NOT_LEADER_OR_FOLLOWER, Leadership.UNKNOWN);
         } else {
-            response = answer(request, stamp, responder);
+            response = answer(request, senderInfo, responder);
         }
         if (response != null) {
-            responder.respond(response, core.stamp());
+            responder.respond(response, core.senderInfo());
         }
     }
 
     /** Null if the responder has been kept for later. */
-    private @Nullable RaftResponse answer(RaftRequest request, Stamp stamp, Responder responder) {
+    private @Nullable RaftResponse answer(RaftRequest request, SenderInfo senderInfo, Responder responder) {
         if (request instanceof RaftRequest.Vote vote) {
-            return elections.onVote(vote, stamp);
+            return elections.onVote(vote, senderInfo);
         } else if (request instanceof RaftRequest.BeginEpoch begin) {
             return elections.onBeginEpoch(begin);
         } else if (request instanceof RaftRequest.EndEpoch end) {
             return elections.onEndEpoch(end);
         }
-        RaftError withheld = request instanceof RaftRequest.Fetch fetch ? foreignLogs.screen(fetch, stamp) : null;
+        RaftError withheld = request instanceof RaftRequest.Fetch fetch ? foreignLogs.screen(fetch, senderInfo) : null;
         if (withheld != null) {
             return RaftResponse.refusing(request, withheld, Leadership.UNKNOWN);
         }
         RaftError error = screen(request);
         if (error == RaftError.NONE && core.role() instanceof Leader leader) {
-            return answerAsLeader(leader, request, stamp, responder);
+            return answerAsLeader(leader, request, senderInfo, responder);
         }
         return RaftResponse.refusing(
                 request, error == RaftError.NONE ? RaftError.NOT_LEADER_OR_FOLLOWER : error, core.leadership());
@@ -108,19 +108,19 @@ public final class RaftNode implements Raft {
     }
 
     private @Nullable RaftResponse answerAsLeader(
-            Leader leader, RaftRequest request, Stamp stamp, Responder responder) {
+            Leader leader, RaftRequest request, SenderInfo senderInfo, Responder responder) {
         if (request instanceof RaftRequest.Fetch fetch) {
-            leader.fetches.onFetch(fetch, stamp, responder);
+            leader.fetches.onFetch(fetch, senderInfo, responder);
         } else if (request instanceof RaftRequest.FetchSnapshot fetch) {
-            return leader.fetches.onFetchSnapshot(fetch, stamp);
+            return leader.fetches.onFetchSnapshot(fetch, senderInfo);
         } else if (request instanceof RaftRequest.DescribeQuorum) {
             return leader.roster.describe(leader.leadership(), leader.highWatermark());
         } else if (request instanceof RaftRequest.UpdateVoter update) {
             return new RaftResponse.Epoch(leader.changes.updates.onRequest(update.voter()), leader.leadership());
         } else if (request instanceof RaftRequest.AddVoter add) {
-            leader.changes.add(add, verdict -> responder.respond(verdict, core.stamp()));
+            leader.changes.add(add, verdict -> responder.respond(verdict, core.senderInfo()));
         } else if (request instanceof RaftRequest.RemoveVoter remove) {
-            leader.changes.remove(remove, verdict -> responder.respond(verdict, core.stamp()));
+            leader.changes.remove(remove, verdict -> responder.respond(verdict, core.senderInfo()));
         } else {
             return RaftResponse.refusing(request, RaftError.INVALID_REQUEST, leader.leadership());
         }
@@ -128,18 +128,18 @@ public final class RaftNode implements Raft {
     }
 
     @Override
-    public void onResponse(Outbound outbound, RaftResponse response, Stamp stamp, long nowMs) {
+    public void onResponse(Outbound outbound, RaftResponse response, SenderInfo senderInfo, long nowMs) {
         core.now = nowMs;
         Consumer<Reply> waiter = core.peers.finish(outbound);
         if (core.isHalted()) {
             return;
         }
-        if (!news.admits(response, stamp)) {
+        if (!news.admits(response, senderInfo)) {
             core.peers.shun(outbound);
             waiter.accept(Reply.failed(outbound.request(), Outbound.Failure.UNREACHABLE));
             return;
         }
-        waiter.accept(core.peers.credit(outbound, response, stamp));
+        waiter.accept(core.peers.credit(outbound, response, senderInfo));
     }
 
     @Override
@@ -287,7 +287,7 @@ public final class RaftNode implements Raft {
                 ledger.membership(),
                 core.lineage.id(),
                 core.fitness.repairReason(),
-                core.impediment());
+                core.problem());
     }
 
     @Override

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param leaderHighWatermark the last one that a leader stated, which may be beyond the local log; -1 if none
  * @param leaderContactMs the monotonic time at which a leader last answered, now on a leader, and -1 if never
  * @param repair why the node is in repair, or null if it is not
- * @param impediment what else holds it back, if anything
+ * @param problem what else holds it back, if anything
  */
 public record RaftStatus(
         State state,
@@ -25,7 +25,7 @@ public record RaftStatus(
         Membership membership,
         @Nullable UUID historyId,
         @Nullable String repair,
-        @Nullable Impediment impediment) {
+        @Nullable QuorumProblem problem) {
 
     /** The role, by the names of Kafka's {@code current-state} metric. */
     public enum State {

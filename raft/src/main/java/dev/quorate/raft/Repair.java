@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Repair {
     private final Core core;
     private final Fetcher fetcher;
-    private final boolean amnesic;
+    private final boolean lostVote;
     private long targetOffset = -1;
     private long retryAt;
     private int attempts;
@@ -33,10 +33,10 @@ final class Repair {
     private boolean noHiddenCandidate;
     private boolean done;
 
-    Repair(Core core, Fetcher fetcher, boolean amnesic) {
+    Repair(Core core, Fetcher fetcher, boolean lostVote) {
         this.core = core;
         this.fetcher = fetcher;
-        this.amnesic = amnesic;
+        this.lostVote = lostVote;
     }
 
     /** A later epoch brings another fetcher, and the repair starts again. */
@@ -59,7 +59,7 @@ final class Repair {
         if (!fetcher.logMatches() || core.ledger.durableOffset() < targetOffset) {
             return Core.NEVER;
         }
-        if (!amnesic) {
+        if (!lostVote) {
             done = true;
             return Core.NEVER;
         }

@@ -7,9 +7,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param failure null if the peer answered
  */
-record Reply(RaftResponse response, Stamp stamp, Outbound.@Nullable Failure failure) {
+record Reply(RaftResponse response, SenderInfo senderInfo, Outbound.@Nullable Failure failure) {
     static Reply failed(RaftRequest request, Outbound.Failure failure) {
-        return new Reply(RaftResponse.refusing(request, RaftError.OTHER, Leadership.UNKNOWN), Stamp.ABSENT, failure);
+        return new Reply(
+                RaftResponse.refusing(request, RaftError.OTHER, Leadership.UNKNOWN), SenderInfo.ABSENT, failure);
     }
 
     boolean ok() {

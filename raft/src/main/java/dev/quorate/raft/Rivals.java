@@ -29,9 +29,9 @@ final class Rivals {
     }
 
     /** @param isPeer whether this node counts on the sender, or the sender on this node */
-    void onOtherHistory(Stamp stamp, boolean isPeer) {
-        Standing peer = stamp.standing();
-        UUID theirs = stamp.historyId();
+    void onOtherHistory(SenderInfo senderInfo, boolean isPeer) {
+        ControllerInfo peer = senderInfo.controller();
+        UUID theirs = senderInfo.historyId();
         // A history under which nothing has committed is only a founder's attempt, and gives way by itself.
         if (theirs == null || core.lineage.settledId() == null || (peer != null && !peer.historySettled())) {
             return;
@@ -46,7 +46,7 @@ final class Rivals {
     }
 
     /** A rival that has merely gone silent may still be serving, so only its own word ends the quarrel. */
-    void onAgreeing(Standing peer) {
+    void onAgreeing(ControllerInfo peer) {
         if (exist() && histories.remove(peer.nodeId()) != null && !exist()) {
             replaced = false;
             LOG.info("Node {} serves again, since no peer holds another history any more", core.self.id());
@@ -70,8 +70,8 @@ final class Rivals {
     }
 
     @Nullable
-    Impediment impediment() {
-        return exist() ? new Impediment(Impediment.Kind.RIVAL_HISTORY, explanation()) : null;
+    QuorumProblem problem() {
+        return exist() ? new QuorumProblem(QuorumProblem.Kind.RIVAL_HISTORY, explanation()) : null;
     }
 
     private String explanation() {

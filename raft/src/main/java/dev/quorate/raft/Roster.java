@@ -70,7 +70,7 @@ final class Roster {
             } else if (progress.key.id() == key.id()) {
                 fresh.lastFetchMs = progress.lastFetchMs;
                 fresh.lastFetchWallMs = progress.lastFetchWallMs;
-                fresh.standing = progress.standing;
+                fresh.controller = progress.controller;
                 fresh.shownOffset = progress.shownOffset;
             }
         }
@@ -80,7 +80,7 @@ final class Roster {
 
     /** Notes that a replica has been heard from. Null for an anonymous one. */
     @Nullable
-    Progress onContact(ReplicaKey replica, Stamp stamp) {
+    Progress onContact(ReplicaKey replica, SenderInfo senderInfo) {
         if (replica.id() < 0 || replica.equals(core.self)) {
             return null;
         }
@@ -92,7 +92,7 @@ final class Roster {
         }
         progress.lastFetchMs = core.now;
         progress.lastFetchWallMs = core.wallMs.getAsLong();
-        progress.inRepair = stamp.condition().inRepair();
+        progress.inRepair = senderInfo.diskState().inRepair();
         return progress;
     }
 

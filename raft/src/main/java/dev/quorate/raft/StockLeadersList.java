@@ -42,7 +42,7 @@ final class StockLeadersList {
         answered = true;
         List<Integer> theirs =
                 quorum.voters().stream().map(voter -> voter.key().id()).sorted().toList();
-        if (reply.stamp().standing() == null && theirs.equals(core.lists.stated())) {
+        if (reply.senderInfo().controller() == null && theirs.equals(core.lists.stated())) {
             core.memory.saveAgreedLists(List.of(theirs));
         }
     }

@@ -1,7 +1,7 @@
 package dev.quorate.raft;
 
 import dev.quorate.raft.Outbound.Lane;
-import dev.quorate.raft.Stamp.Condition;
+import dev.quorate.raft.SenderInfo.DiskState;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -61,8 +61,8 @@ final class Survey {
         finished++;
         if (reply.response().leadership().epoch() >= 0) {
             answered++;
-            Condition condition = reply.stamp().condition();
-            if (condition != Condition.AMNESIC && condition != Condition.EMPTY) {
+            DiskState diskState = reply.senderInfo().diskState();
+            if (diskState != DiskState.LOST_VOTE && diskState != DiskState.EMPTY) {
                 witnesses.add(voter.id());
             }
         }

@@ -39,13 +39,14 @@ final class VoterListChange {
         joint.add(wanted);
         boolean allHaveStored = joint.equals(core.lists.agreed());
         for (Progress progress : leader.roster.voters()) {
-            Standing standing = progress.standing;
+            ControllerInfo controller = progress.controller;
             // Stock Kafka states no list, and would hold up the change for ever.
             if (progress.endOffset < 0
-                    || (standing != null && !standing.configuredVoters().equals(wanted))) {
+                    || (controller != null && !controller.configuredVoters().equals(wanted))) {
                 return;
             }
-            allHaveStored &= standing == null || standing.known().agreedLists().equals(joint);
+            allHaveStored &=
+                    controller == null || controller.known().agreedLists().equals(joint);
         }
         if (allHaveStored && core.lists.isMajority(wanted)) {
             core.memory.saveAgreedLists(List.of(wanted));

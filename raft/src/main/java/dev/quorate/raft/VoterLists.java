@@ -55,7 +55,7 @@ final class VoterLists {
     }
 
     /** Takes the lists of the leader in force, or of a voter that vouches for this node. */
-    void adopt(Standing peer) {
+    void adopt(ControllerInfo peer) {
         if (isStatic() && !configured.isEmpty() && !peer.known().agreedLists().isEmpty()) {
             core.memory.saveAgreedLists(peer.known().agreedLists());
         }
@@ -84,7 +84,7 @@ final class VoterLists {
      * Whether a candidate needs a majority of the newest list that this node has agreed to. Without this check, voters
      * that have been edited out could go on electing each other with the help of one that stayed.
      */
-    boolean bindsCandidate(@Nullable Standing candidate) {
+    boolean bindsCandidate(@Nullable ControllerInfo candidate) {
         List<List<Integer>> agreed = agreed();
         if (agreed.isEmpty()
                 || candidate == null
@@ -96,7 +96,7 @@ final class VoterLists {
                 || candidate.known().agreedLists().contains(newest);
     }
 
-    void compareWith(Standing peer) {
+    void compareWith(ControllerInfo peer) {
         List<Integer> theirs = peer.configuredVoters();
         if (isStatic()
                 && configured.contains(peer.nodeId())
@@ -113,14 +113,14 @@ final class VoterLists {
     }
 
     @Nullable
-    Impediment impediment() {
+    QuorumProblem problem() {
         if (!isChanging()) {
             return null;
         }
         List<List<Integer>> earlier = new ArrayList<>(agreed());
         earlier.remove(configured);
-        return new Impediment(
-                Impediment.Kind.VOTER_LIST_CHANGING,
+        return new QuorumProblem(
+                QuorumProblem.Kind.VOTER_LIST_CHANGING,
                 "Its controller.quorum.voters has the voters " + configured + ", but the quorum has agreed on "
                         + earlier.get(earlier.size() - 1) + ", so it needs a majority of both. This ends when every"
                         + " voter of one list runs with that list and one of them leads. If the two lists share no"

@@ -1,6 +1,6 @@
 package dev.quorate.raft;
 
-import dev.quorate.raft.Stamp.Condition;
+import dev.quorate.raft.SenderInfo.DiskState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,8 +38,8 @@ final class Vouching {
         return foundersSum;
     }
 
-    void onFounded(List<Standing> blankPeers, List<Integer> absentVoters) {
-        for (Standing peer : blankPeers) {
+    void onFounded(List<ControllerInfo> blankPeers, List<Integer> absentVoters) {
+        for (ControllerInfo peer : blankPeers) {
             if (firstHeard.getOrDefault(peer.nodeId(), core.incarnation) == peer.incarnation()
                     && peer.incarnation() != core.incarnation
                     && !vouchedFor.contains(peer.incarnation())) {
@@ -51,7 +51,7 @@ final class Vouching {
     }
 
     /** For a node that started blank. Returns whether it is now known never to have promised anything. */
-    boolean isClearedBy(Standing peer, Condition condition) {
+    boolean isClearedBy(ControllerInfo peer, DiskState diskState) {
         if (!isOtherVoter(peer)) {
             return false;
         }
@@ -59,7 +59,7 @@ final class Vouching {
         if (!peer.vouchedFor().contains(core.incarnation) || !core.isVoter()) {
             return false;
         }
-        if (condition != Condition.EMPTY) {
+        if (diskState != DiskState.EMPTY) {
             // One that was down when this node first joined would still vouch, so it takes a majority with this node.
             vouchers.add(peer.nodeId());
             if (vouchers.size() + 1 < core.voters().majority()) {
@@ -75,8 +75,8 @@ final class Vouching {
         return true;
     }
 
-    void onPeer(Standing peer, Condition condition) {
-        if (condition == Condition.SOUND && vouchedFor.contains(peer.incarnation())) {
+    void onPeer(ControllerInfo peer, DiskState diskState) {
+        if (diskState == DiskState.INTACT && vouchedFor.contains(peer.incarnation())) {
             List<Long> rest = new ArrayList<>(vouchedFor);
             rest.remove(Long.valueOf(peer.incarnation()));
             vouchedFor = rest;
@@ -88,7 +88,7 @@ final class Vouching {
         boolean firstMeeting = neverMet.remove(Integer.valueOf(peer.nodeId()));
         // A peer that is still vouching has met a voter that may need this node's word too.
         if (isOtherVoter(peer)
-                && condition == Condition.SOUND
+                && diskState == DiskState.INTACT
                 && peer.vouchedFor().isEmpty()) {
             neverMet.retainAll(peer.known().neverMet());
         }
@@ -114,13 +114,13 @@ final class Vouching {
         core.memory.saveNeverMet(neverMet);
     }
 
-    private void vouchFor(Standing peer) {
+    private void vouchFor(ControllerInfo peer) {
         List<Long> more = new ArrayList<>(vouchedFor);
         more.add(peer.incarnation());
         vouchedFor = more;
     }
 
-    private boolean isOtherVoter(Standing peer) {
+    private boolean isOtherVoter(ControllerInfo peer) {
         return peer.nodeId() != core.self.id() && core.voters().find(peer.nodeId()) != null;
     }
 }

@@ -58,8 +58,8 @@ class AdvertisedAddressTest {
     @EnumSource(Mistake.class)
     void aStockFollowerKeepsItsEntry(Mistake mistake) {
         var quorum = Quorum.dynamic(1, 2, 3).ledBy(1);
-        quorum.node(2).unstamped = true;
-        quorum.node(3).unstamped = true;
+        quorum.node(2).actsAsStock = true;
+        quorum.node(3).actsAsStock = true;
         assertThat(listed(restartWith(quorum, 3, mistake), 3)).containsExactly(endpointOf(3));
     }
 
@@ -129,7 +129,7 @@ class AdvertisedAddressTest {
     @Test
     void aStockLeaderIsNotToldAnAddressThatFailsTheNodeItself() {
         var quorum = Quorum.dynamic(1, 2, 3).ledBy(1);
-        quorum.node(1).unstamped = true;
+        quorum.node(1).actsAsStock = true;
         quorum.wires.sent.clear();
         restartWith(quorum, 3, Mistake.NOBODY).runFor(seconds(10));
         assertThat(quorum.wires.sent).noneMatch(RaftRequest.UpdateVoter.class::isInstance);

@@ -210,18 +210,18 @@ class DamagedDiskTest {
     }
 
     @Test
-    void stampSurvivesItsEncoding() {
+    void senderInfoSurvivesItsEncoding() {
         var known = new KnownVoters(List.of(List.of(1, 2, 3), List.of(1, 2)), List.of(3));
-        var standing =
-                new Standing(2, -7, 12, true, new LogPosition(9, 8), true, List.of(1, 2), known, List.of(5L, -6L));
-        var stamp = new Stamp(new UUID(-1, 2), Stamp.Condition.AMNESIC, standing);
+        var controller = new ControllerInfo(
+                2, -7, 12, true, new LogPosition(9, 8), true, List.of(1, 2), known, List.of(5L, -6L));
+        var senderInfo = new SenderInfo(new UUID(-1, 2), SenderInfo.DiskState.LOST_VOTE, controller);
 
-        var codec = new StandingCodec();
-        assertThat(Stamp.fromBytes(stamp.toBytes(), codec.read(codec.write(standing))))
-                .isEqualTo(stamp);
-        assertThat(Stamp.fromBytes(Stamp.ABSENT.toBytes(), null)).isEqualTo(Stamp.ABSENT);
-        assertThat(Stamp.fromBytes(new byte[] {-1, 2}, codec.read(new byte[] {1, 2, 3})))
-                .isEqualTo(Stamp.ABSENT);
+        var codec = new ControllerInfoCodec();
+        assertThat(SenderInfo.fromBytes(senderInfo.toBytes(), codec.read(codec.write(controller))))
+                .isEqualTo(senderInfo);
+        assertThat(SenderInfo.fromBytes(SenderInfo.ABSENT.toBytes(), null)).isEqualTo(SenderInfo.ABSENT);
+        assertThat(SenderInfo.fromBytes(new byte[] {-1, 2}, codec.read(new byte[] {1, 2, 3})))
+                .isEqualTo(SenderInfo.ABSENT);
     }
 
     private static UUID historyOf(Quorum quorum) {

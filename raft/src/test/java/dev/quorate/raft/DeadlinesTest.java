@@ -116,7 +116,7 @@ class DeadlinesTest {
                 List.of(),
                 Timeouts.DEFAULTS,
                 1_000_000));
-        var arrived = new Reply(new RaftResponse.Epoch(RaftError.NONE, Leadership.UNKNOWN), Stamp.ABSENT, null);
+        var arrived = new Reply(new RaftResponse.Epoch(RaftError.NONE, Leadership.UNKNOWN), SenderInfo.ABSENT, null);
         size.onReply(arrived, seconds(10));
         assertThat(size.bytes()).isEqualTo(100_000);
         size.onReply(Reply.failed(Peers.PROBE, Outbound.Failure.TIMED_OUT), seconds(2));
@@ -130,7 +130,7 @@ class DeadlinesTest {
     private static Quorum ledByStockKafka(Timeouts timeouts) {
         var quorum = Quorum.of(1, 2, 3);
         quorum.timeouts = timeouts;
-        quorum.ledBy(1).node(1).unstamped = true;
+        quorum.ledBy(1).node(1).actsAsStock = true;
         return quorum.runFor(seconds(1));
     }
 

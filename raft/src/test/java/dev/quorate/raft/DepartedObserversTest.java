@@ -48,7 +48,7 @@ class DepartedObserversTest {
         int id = 100;
         for (int i = 0; i < observers; i++) {
             var fetch = new RaftRequest.Fetch(epoch, new ReplicaKey(++id, new UUID(1, id)), end, -1, 0, 100);
-            quorum.leader().receive(fetch, Stamp.ABSENT, (response, stamp) -> {});
+            quorum.leader().receive(fetch, SenderInfo.ABSENT, (response, senderInfo) -> {});
         }
         return id;
     }

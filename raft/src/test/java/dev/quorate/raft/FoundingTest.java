@@ -27,12 +27,12 @@ class FoundingTest {
         var quorum = Quorum.of(1, 2, 3).start(1, 2).runFor(seconds(30));
 
         assertThat(quorum.referee.elections()).isZero();
-        assertThat(quorum.node(1).status().impediment().kind()).isEqualTo(Impediment.Kind.AWAITING_PEERS);
+        assertThat(quorum.node(1).status().problem().kind()).isEqualTo(QuorumProblem.Kind.AWAITING_PEERS);
         assertThat(quorum.node(1).store.awaited).containsExactly("node:9003 refuses connections");
 
         assertThat(quorum.start(3).runUntil(() -> quorum.findLeader() != null)).isLessThan(100);
         assertThat(quorum.settle().nodes()).allSatisfy(node -> {
-            assertThat(node.status().impediment()).isNull();
+            assertThat(node.status().problem()).isNull();
             assertThat(node.store.awaited).isEmpty();
         });
     }
@@ -77,7 +77,7 @@ class FoundingTest {
         formatStandalone(formatStandalone(quorum, 1), 2).start(1, 2).runFor(seconds(30));
 
         assertThat(quorum.referee.elections()).isZero();
-        assertThat(quorum.node(1).status().impediment().explanation())
+        assertThat(quorum.node(1).status().problem().explanation())
                 .contains("a quorum of the voters [2]", "one with --standalone")
                 .doesNotContain("Start those nodes", "storage found");
     }
@@ -145,7 +145,7 @@ class FoundingTest {
         var quorum = Quorum.of(1, 2, 3).start(1);
         quorum.node(1).store.consented = true;
 
-        assertThat(quorum.runFor(seconds(10)).node(1).status().impediment().explanation())
+        assertThat(quorum.runFor(seconds(10)).node(1).status().problem().explanation())
                 .contains("has the operator's word")
                 .doesNotContain("storage found");
         assertThat(quorum.start(2).write("a").settle().node(2).values()).containsExactly("a");
@@ -182,9 +182,9 @@ class FoundingTest {
     @Test
     void voterThatHasRunStockKafkaSinceTheFoundingIsNotVouchedFor() {
         var quorum = foundWith(Quorum.of(1, 2, 3), 1, 2);
-        quorum.node(3).unstamped = true;
+        quorum.node(3).actsAsStock = true;
         quorum.ledBy(1).runFor(seconds(1)).kill(2).write("b").kill(1).wipe(3);
-        quorum.node(3).unstamped = false;
+        quorum.node(3).actsAsStock = false;
 
         assertThat(quorum.start(2, 3).runFor(seconds(30)).findLeader()).isNull();
         assertThat(quorum.start(1).settle().node(2).values()).containsExactly("a", "b");

@@ -259,7 +259,8 @@ final class Quorum {
     }
 
     RaftResponse ask(int id, RaftRequest request) {
-        return await(result -> node(id).receive(request, Stamp.ABSENT, (response, stamp) -> result.accept(response)));
+        return await(result ->
+                node(id).receive(request, SenderInfo.ABSENT, (response, senderInfo) -> result.accept(response)));
     }
 
     RaftResponse.DescribeQuorum describe() {

@@ -138,13 +138,14 @@ final class RandomFaults {
                 leader.input(now -> leader.raft().upgradeKraftVersion(1, verdict -> {}, now));
             }
         } else if (!membership.voters().contains(subject.key)) {
-            leader.receive(quorum.addition(subject.id), Stamp.ABSENT, (response, stamp) -> count(response));
+            leader.receive(quorum.addition(subject.id), SenderInfo.ABSENT, (response, senderInfo) -> count(response));
         } else if (fewestVoters == 1 || (membership.voters().size() > fewestVoters && !changing)) {
             changing = true;
-            leader.receive(new RaftRequest.RemoveVoter(subject.key, false), Stamp.ABSENT, (response, stamp) -> {
-                changing = false;
-                count(response);
-            });
+            leader.receive(
+                    new RaftRequest.RemoveVoter(subject.key, false), SenderInfo.ABSENT, (response, senderInfo) -> {
+                        changing = false;
+                        count(response);
+                    });
         }
     }
 

@@ -76,7 +76,7 @@ class ReplicationTest {
 
         quorum.heal().ask(1, new RaftRequest.BeginEpoch(epoch, leader.id, List.of(leader.endpoint), deposed.key));
         quorum.write("kept").settle();
-        deposed.input(now -> deposed.raft().onResponse(firstFetch, diverging, Stamp.ABSENT, now));
+        deposed.input(now -> deposed.raft().onResponse(firstFetch, diverging, SenderInfo.ABSENT, now));
         assertThat(deposed.fatal).isNull();
         assertThat(deposed.values()).containsExactly("kept");
     }
@@ -192,7 +192,7 @@ class ReplicationTest {
         for (int id = 1000; id < 2000; id++) {
             var fetch = new RaftRequest.Fetch(
                     status.leadership().epoch(), ReplicaKey.of(id), status.logEnd(), status.highWatermark(), 500, 100);
-            quorum.node(1).receive(fetch, Stamp.ABSENT, (response, stamp) -> {
+            quorum.node(1).receive(fetch, SenderInfo.ABSENT, (response, senderInfo) -> {
                 responses.add(response);
                 answered.incrementAndGet();
             });

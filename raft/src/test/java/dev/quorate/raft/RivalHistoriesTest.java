@@ -44,7 +44,7 @@ class RivalHistoriesTest {
         quorum.start(1).runFor(seconds(30));
 
         assertThat(quorum.findLeader()).isNull();
-        assertThat(quorum.nodes()).allMatch(node -> node.status().impediment().kind() == Impediment.Kind.RIVAL_HISTORY);
+        assertThat(quorum.nodes()).allMatch(node -> node.status().problem().kind() == QuorumProblem.Kind.RIVAL_HISTORY);
         assertThat(quorum.node(1).values()).containsExactly("old");
         assertThat(quorum.node(1).store.election()).isEqualTo(survivorsElection);
         assertThat(quorum.node(2).values()).containsExactly("new");
@@ -71,7 +71,7 @@ class RivalHistoriesTest {
             quorum.wipe(1, key, new VoterSet(List.of(alone))).start(1).runFor(seconds(30));
 
             assertThat(quorum.findLeader()).isNull();
-            assertThat(quorum.node(1).status().impediment().kind()).isEqualTo(Impediment.Kind.RIVAL_HISTORY);
+            assertThat(quorum.node(1).status().problem().kind()).isEqualTo(QuorumProblem.Kind.RIVAL_HISTORY);
         }
         quorum.wipe(1, new ReplicaKey(1, new UUID(2, 2)), VoterSet.EMPTY)
                 .start(1)
@@ -89,7 +89,7 @@ class RivalHistoriesTest {
         quorum.start(3).runFor(seconds(30));
 
         assertThat(quorum.write("b").leadership()).isEqualTo(leadership);
-        assertThat(quorum.node(3).status().impediment().explanation())
+        assertThat(quorum.node(3).status().problem().explanation())
                 .contains("has replaced its history", "restore --seed");
     }
 

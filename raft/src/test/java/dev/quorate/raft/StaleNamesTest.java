@@ -16,7 +16,7 @@ class StaleNamesTest {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).write("a").settle().kill(1, 2, 3);
         for (int id = 1; id <= 3; id++) {
             quorum.wires.staleNames.put(endpointOf(id), id % 3 + 1);
-            quorum.node(id).unstamped = stock;
+            quorum.node(id).actsAsStock = stock;
         }
         quorum.start(1, 2, 3).runFor(seconds(5));
         assertThat(quorum.findLeader()).isNull();
@@ -31,7 +31,7 @@ class StaleNamesTest {
     void aFollowerThatReachedAnotherFollowerFindsTheSameLeaderAgain(boolean stock) {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).kill(3);
         int epoch = quorum.leadership().epoch();
-        quorum.node(2).unstamped = stock;
+        quorum.node(2).actsAsStock = stock;
         quorum.wires.staleNames.put(endpointOf(1), 2);
         quorum.start(3).runFor(seconds(2));
         quorum.wires.staleNames.clear();

@@ -25,8 +25,8 @@ final class TestNode implements Outbox {
     int syncMs = 1;
     /** How long storing an epoch or a vote holds the whole node up. */
     int saveMs;
-    /** Its messages carry no stamp, as stock Kafka's. */
-    boolean unstamped;
+    /** Its messages carry no sender info, as stock Kafka's. */
+    boolean actsAsStock;
 
     int snapshotsInstalled;
 
@@ -141,17 +141,17 @@ final class TestNode implements Outbox {
         missed.forEach(Runnable::run);
     }
 
-    void receive(RaftRequest request, Stamp stamp, Responder responder) {
+    void receive(RaftRequest request, SenderInfo senderInfo, Responder responder) {
         if (request instanceof RaftRequest.Versions) {
-            input(now -> responder.respond(new RaftResponse.Versions(RaftError.NONE, versions), Stamp.ABSENT));
+            input(now -> responder.respond(new RaftResponse.Versions(RaftError.NONE, versions), SenderInfo.ABSENT));
         } else {
             Responder late = (response, own) -> afterSaves(() -> responder.respond(response, shown(own)));
-            input(now -> raft().handle(request, stamp, late, now));
+            input(now -> raft().handle(request, senderInfo, late, now));
         }
     }
 
-    Stamp shown(Stamp own) {
-        return unstamped ? Stamp.ABSENT : own;
+    SenderInfo shown(SenderInfo own) {
+        return actsAsStock ? SenderInfo.ABSENT : own;
     }
 
     /** Whatever follows a save waits for it. */

@@ -53,7 +53,8 @@ class VoterChangeTest {
     private static void beginRemovalThatOnlyTheLeaderHears(Quorum quorum, int id) {
         quorum.wires.drop = (from, outbound) -> outbound.request() instanceof RaftRequest.Fetch;
         quorum.runFor(150);
-        quorum.node(1).receive(new RaftRequest.RemoveVoter(quorum.node(id).key, false), Stamp.ABSENT, (r, s) -> {});
+        quorum.node(1)
+                .receive(new RaftRequest.RemoveVoter(quorum.node(id).key, false), SenderInfo.ABSENT, (r, s) -> {});
         assertThat(quorum.runFor(10).voters()).doesNotContain(id);
     }
 
@@ -62,7 +63,8 @@ class VoterChangeTest {
         var quorum = Quorum.dynamic(1, 2, 3, 4, 5).ledBy(1);
         quorum.nodes().forEach(node -> node.syncMs = 100);
         for (int id : List.of(4, 5)) {
-            quorum.node(1).receive(new RaftRequest.RemoveVoter(quorum.node(id).key, false), Stamp.ABSENT, (r, s) -> {});
+            quorum.node(1)
+                    .receive(new RaftRequest.RemoveVoter(quorum.node(id).key, false), SenderInfo.ABSENT, (r, s) -> {});
         }
         assertThat(quorum.runFor(90).voters()).containsExactly(1, 2, 3, 5);
         assertThat(quorum.runFor(200).voters()).containsExactly(1, 2, 3);

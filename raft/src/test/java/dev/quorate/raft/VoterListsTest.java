@@ -23,7 +23,7 @@ class VoterListsTest {
         quorum.runFor(seconds(5));
         for (int id : list) {
             assertThat(quorum.node(id).store.knownVoters().agreedLists()).containsExactly(list);
-            assertThat(quorum.node(id).status().impediment()).isNull();
+            assertThat(quorum.node(id).status().problem()).isNull();
         }
     }
 
@@ -33,7 +33,7 @@ class VoterListsTest {
         quorum.runFor(seconds(10)).kill(2, 3).runFor(seconds(30));
 
         assertThat(quorum.findLeader()).isNull();
-        assertThat(quorum.node(1).status().impediment().kind()).isEqualTo(Impediment.Kind.VOTER_LIST_CHANGING);
+        assertThat(quorum.node(1).status().problem().kind()).isEqualTo(QuorumProblem.Kind.VOTER_LIST_CHANGING);
     }
 
     @Test
@@ -91,7 +91,7 @@ class VoterListsTest {
     @Test
     void anEditEndsUnderAStockLeaderThatRunsWithTheSameList() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).write("a");
-        quorum.node(1).unstamped = true;
+        quorum.node(1).actsAsStock = true;
 
         for (var list : List.of(List.of(1, 2, 4), List.of(1, 4, 5))) {
             // The others cannot stand, so that the stock voter leads throughout.
@@ -109,7 +109,7 @@ class VoterListsTest {
     @Test
     void aStockLeaderWithAnotherListEndsNoEdit() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
-        quorum.node(1).unstamped = true;
+        quorum.node(1).actsAsStock = true;
 
         quorum.restartWith(List.of(2), 2).runFor(seconds(5));
 

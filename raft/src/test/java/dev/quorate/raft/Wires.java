@@ -103,7 +103,7 @@ final class Wires {
             carry(from.id, exchange.to, exchange::arrive);
         }
         if (quorum.random.nextDouble() < duplicationRate) {
-            carry(from.id, exchange.to, () -> exchange.deliver((response, stamp) -> {}));
+            carry(from.id, exchange.to, () -> exchange.deliver((response, senderInfo) -> {}));
         }
     }
 
@@ -150,18 +150,18 @@ final class Wires {
             } else if (unsupported.test(outbound)) {
                 carry(to, from.id, () -> fail(Failure.UNSUPPORTED_VERSION));
             } else {
-                deliver((response, stamp) ->
-                        carry(to, from.id, () -> receive(response, stamp, transferMs.applyAsLong(response))));
+                deliver((response, senderInfo) ->
+                        carry(to, from.id, () -> receive(response, senderInfo, transferMs.applyAsLong(response))));
             }
         }
 
-        private void receive(RaftResponse response, Stamp stamp, long remainingMs) {
+        private void receive(RaftResponse response, SenderInfo senderInfo, long remainingMs) {
             if (remainingMs <= 0) {
-                end(now -> sender.onResponse(outbound, tamper.apply(response), stamp, now));
+                end(now -> sender.onResponse(outbound, tamper.apply(response), senderInfo, now));
             } else if (!ended) {
                 receiving = true;
                 from.input(sender, now -> sender.onProgress(outbound, now));
-                quorum.agenda.after(Math.min(50, remainingMs), () -> receive(response, stamp, remainingMs - 50));
+                quorum.agenda.after(Math.min(50, remainingMs), () -> receive(response, senderInfo, remainingMs - 50));
             }
         }
 
@@ -173,7 +173,7 @@ final class Wires {
 
         void deliver(Responder responder) {
             if (quorum.isRunning(to)) {
-                quorum.node(to).receive(outbound.request(), from.shown(outbound.stamp()), responder);
+                quorum.node(to).receive(outbound.request(), from.shown(outbound.senderInfo()), responder);
             }
         }
 

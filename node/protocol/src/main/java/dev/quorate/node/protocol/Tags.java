@@ -15,7 +15,7 @@ public enum Tags {
      */
     COMMITTED_OFFSET(10_000),
     /** On every Raft request and response: the sender's history id and the state of its disk. */
-    STAMP(10_001),
+    SENDER_INFO(10_001),
     /** On a refusal for the wrong cluster id: the right one. */
     CLUSTER_ID(10_002),
     /** On a DescribeQuorum response: the responder's view of itself, whether or not it leads. */
@@ -27,7 +27,7 @@ public enum Tags {
     /** On a DescribeQuorum request it asks for the responder's full account of itself, which the response carries. */
     NODE_HEALTH(10_021),
     /** On every Raft request and response of a controller: who it is, and what it takes the quorum to be. */
-    STANDING(10_005);
+    CONTROLLER_INFO(10_005);
 
     private final int number;
 

@@ -25,7 +25,7 @@ import dev.quorate.raft.Outbound.Failure;
 import dev.quorate.raft.RaftError;
 import dev.quorate.raft.RaftRequest;
 import dev.quorate.raft.RaftResponse;
-import dev.quorate.raft.Stamp;
+import dev.quorate.raft.SenderInfo;
 import dev.quorate.raft.VersionRange;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
@@ -48,7 +48,7 @@ final class PeerConnections {
     private final String listener;
     private final Consumer<RaftInput> input;
     private final PeerWarnings warnings = new PeerWarnings();
-    private final StampTags stampTags = new StampTags();
+    private final SenderInfoTags senderInfoTags = new SenderInfoTags();
     private final Map<Outbound.Lane, Map<Endpoint, Link>> lanes = new EnumMap<>(Outbound.Lane.class);
 
     /** One connection, and the request that it carries or has carried last. */
@@ -104,7 +104,7 @@ final class PeerConnections {
         Connection.Versioned<Q> body = version -> {
             Q data = form.writeRequest(request, clusterId, version);
             if (data != null && form.api().isFlexible(version)) {
-                stampTags.put(data, outbound.stamp());
+                senderInfoTags.put(data, outbound.senderInfo());
             }
             return data;
         };
@@ -143,8 +143,8 @@ final class PeerConnections {
         link.connection.send(api, body, outbound.timeoutMs(), outcome -> {
             if (outcome instanceof Outcome.Answered<R> answered) {
                 RaftResponse response = read.apply(answered.response());
-                Stamp stamp = stampTags.find(answered.response());
-                input.accept((raft, nowMs) -> raft.onResponse(outbound, response, stamp, nowMs));
+                SenderInfo senderInfo = senderInfoTags.find(answered.response());
+                input.accept((raft, nowMs) -> raft.onResponse(outbound, response, senderInfo, nowMs));
             } else if (outcome instanceof Outcome.Failed<R> failed) {
                 Failure failure = failure(failed.cause());
                 if (failure == Failure.UNREACHABLE) {
@@ -179,8 +179,8 @@ final class PeerConnections {
 
     private void warn(Outbound outbound, Errors error, ApiMessage response) {
         byte[] theirs = Tags.CLUSTER_ID.find(response);
-        // With a stamp and no cluster id, the mismatch is one of histories, which Raft explains itself.
-        if (error == Errors.INCONSISTENT_CLUSTER_ID && Tags.STAMP.find(response) == null) {
+        // With sender info and no cluster id, the mismatch is one of histories, which Raft explains itself.
+        if (error == Errors.INCONSISTENT_CLUSTER_ID && Tags.SENDER_INFO.find(response) == null) {
             String other = theirs == null ? "(unstated)" : new String(theirs, StandardCharsets.UTF_8);
             warnings.about(name(outbound), PeerWarnings.otherCluster(other, clusterId));
         } else if (error == Errors.CLUSTER_AUTHORIZATION_FAILED) {

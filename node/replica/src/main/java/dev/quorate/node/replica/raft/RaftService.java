@@ -34,7 +34,7 @@ import dev.quorate.raft.RaftRequest;
 import dev.quorate.raft.RaftResponse;
 import dev.quorate.raft.RaftStatus;
 import dev.quorate.raft.Responder;
-import dev.quorate.raft.Stamp;
+import dev.quorate.raft.SenderInfo;
 import dev.quorate.raft.Voter;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ final class RaftService {
     private final HealthReporter healthReporter;
     private final BrokerHoldBack holdBack;
     private final PeerWarnings warnings = new PeerWarnings();
-    private final StampTags stampTags = new StampTags();
+    private final SenderInfoTags senderInfoTags = new SenderInfoTags();
 
     RaftService(
             RaftConfig config,
@@ -117,31 +117,31 @@ final class RaftService {
             call.refuse(Errors.INVALID_REQUEST, "Only partition 0 of " + RaftWire.TOPIC + " is served here.");
             return;
         }
-        Responder responder = (response, stamp) -> {
+        Responder responder = (response, senderInfo) -> {
             R data = response.error() == RaftError.INCONSISTENT_CLUSTER_ID
                     ? form.api().refusal(call, Errors.INCONSISTENT_CLUSTER_ID, "The histories of the two logs differ.")
                     : form.writeResponse((A) response, leaderFor(call.caller(), response.leadership()), call.version());
             if (form.api().isFlexible(call.version())) {
-                stampTags.put(data, stamp);
+                senderInfoTags.put(data, senderInfo);
             }
             reply.accept(data);
         };
-        Stamp stamp = stampTags.find(call.data());
+        SenderInfo senderInfo = senderInfoTags.find(call.data());
         input.accept((raft, nowMs) -> {
-            RaftResponse refusal = request instanceof RaftRequest.Fetch fetch ? screen(fetch, stamp, nowMs) : null;
+            RaftResponse refusal = request instanceof RaftRequest.Fetch fetch ? screen(fetch, senderInfo, nowMs) : null;
             if (refusal == null) {
-                raft.handle(withEndpoints(request), stamp, responder, nowMs);
+                raft.handle(withEndpoints(request), senderInfo, responder, nowMs);
             } else {
-                raftLoop.schedule(HELD_BACK_PAUSE_MS, () -> responder.respond(refusal, Stamp.ABSENT));
+                raftLoop.schedule(HELD_BACK_PAUSE_MS, () -> responder.respond(refusal, SenderInfo.ABSENT));
             }
         });
     }
 
-    private @Nullable RaftResponse screen(RaftRequest.Fetch fetch, Stamp stamp, long nowMs) {
+    private @Nullable RaftResponse screen(RaftRequest.Fetch fetch, SenderInfo senderInfo, long nowMs) {
         RaftStatus now = status.get();
         return holdBack.screen(
                 fetch,
-                stamp.condition() == Stamp.Condition.UNSTATED,
+                senderInfo.diskState() == SenderInfo.DiskState.UNSTATED,
                 new BrokerHoldBack.Quorum(now.logStartOffset(), now.membership(), now.leadership()),
                 replica.committed(),
                 nowMs);

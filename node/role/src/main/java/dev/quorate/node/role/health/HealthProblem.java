@@ -1,7 +1,7 @@
 package dev.quorate.node.role.health;
 
 import dev.quorate.node.role.HeapReport;
-import dev.quorate.raft.Impediment;
+import dev.quorate.raft.QuorumProblem;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +16,9 @@ public record HealthProblem(Kind kind, String text, String detail) {
         this(kind, text, "");
     }
 
-    static HealthProblem of(Impediment impediment) {
-        String detail = impediment.explanation();
-        return switch (impediment.kind()) {
+    static HealthProblem of(QuorumProblem problem) {
+        String detail = problem.explanation();
+        return switch (problem.kind()) {
             case AWAITING_PEERS ->
                 new HealthProblem(Kind.AWAITING_PEERS, "waits for its peers before it founds a quorum.", detail);
             case RIVAL_HISTORY ->

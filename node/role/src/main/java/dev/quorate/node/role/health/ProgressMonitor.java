@@ -2,7 +2,7 @@ package dev.quorate.node.role.health;
 
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.loop.Loop;
-import dev.quorate.raft.Impediment;
+import dev.quorate.raft.QuorumProblem;
 import dev.quorate.raft.RaftStatus;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,9 +80,9 @@ public final class ProgressMonitor {
                     "has been stuck in one step for " + silenceMs / 1000 + " s, so it applies and decides nothing."
                             + " Take a thread dump, which shows any plug-in that hangs, and restart it."));
         }
-        Impediment impediment = status.get().impediment();
-        if (impediment != null) {
-            problems.add(HealthProblem.of(impediment));
+        QuorumProblem problem = status.get().problem();
+        if (problem != null) {
+            problems.add(HealthProblem.of(problem));
         }
         return problems;
     }

@@ -5,7 +5,7 @@ package dev.quorate.raft;
  *
  * @param explanation whole sentences that name the cause and the remedy
  */
-public record Impediment(Kind kind, String explanation) {
+public record QuorumProblem(Kind kind, String explanation) {
     /** What it is. */
     public enum Kind {
         /** The node is blank, and founds no quorum until its peers have answered. */

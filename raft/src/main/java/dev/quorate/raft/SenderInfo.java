@@ -8,31 +8,31 @@ import org.jspecify.annotations.Nullable;
  * What a Quorate node says of itself on every request and response, in tagged fields that stock Kafka skips.
  *
  * @param historyId null matches every history
- * @param standing null unless the sender is a controller that states one
+ * @param controller null unless the sender is a controller that states one
  */
-public record Stamp(
+public record SenderInfo(
         @Nullable UUID historyId,
-        Condition condition,
-        @Nullable Standing standing) {
+        DiskState diskState,
+        @Nullable ControllerInfo controller) {
     /** Stands in for the stamp of a message that has none. */
-    public static final Stamp ABSENT = new Stamp(null, Condition.UNSTATED, null);
+    public static final SenderInfo ABSENT = new SenderInfo(null, DiskState.UNSTATED, null);
 
-    private static final Condition[] CONDITIONS = Condition.values();
+    private static final DiskState[] DISK_STATES = DiskState.values();
     private static final int SIZE_WITH_ID = 1 + 2 * Long.BYTES;
 
     /** The state of a node's disk. The order is on the wire: add only at the end. */
-    public enum Condition {
+    public enum DiskState {
         UNSTATED,
-        SOUND,
+        INTACT,
         /** Has never held a record, as far as it knows. */
         EMPTY,
         /** May lack records that it acknowledged. */
-        REPAIRING,
+        LOST_RECORDS,
         /** In repair, and may also have forgotten an epoch or a vote. */
-        AMNESIC;
+        LOST_VOTE;
 
         public boolean inRepair() {
-            return this == REPAIRING || this == AMNESIC;
+            return this == LOST_RECORDS || this == LOST_VOTE;
         }
     }
 
@@ -40,7 +40,7 @@ public record Stamp(
     @SuppressWarnings("EnumOrdinal") // The order of Condition is part of the format.
     public byte[] toBytes() {
         ByteBuffer bytes = ByteBuffer.allocate(historyId == null ? 1 : SIZE_WITH_ID);
-        bytes.put((byte) condition.ordinal());
+        bytes.put((byte) diskState.ordinal());
         if (historyId != null) {
             bytes.putLong(historyId.getMostSignificantBits()).putLong(historyId.getLeastSignificantBits());
         }
@@ -48,13 +48,14 @@ public record Stamp(
     }
 
     /** Reads the tagged field, which is null on a stock node's messages. */
-    public static Stamp fromBytes(byte @Nullable [] field, @Nullable Standing standing) {
+    public static SenderInfo fromBytes(byte @Nullable [] field, @Nullable ControllerInfo controller) {
         if (field == null || field.length == 0) {
             return ABSENT;
         }
         ByteBuffer bytes = ByteBuffer.wrap(field);
         int code = Byte.toUnsignedInt(bytes.get());
         UUID historyId = field.length < SIZE_WITH_ID ? null : new UUID(bytes.getLong(), bytes.getLong());
-        return new Stamp(historyId, code < CONDITIONS.length ? CONDITIONS[code] : Condition.UNSTATED, standing);
+        return new SenderInfo(
+                historyId, code < DISK_STATES.length ? DISK_STATES[code] : DiskState.UNSTATED, controller);
     }
 }

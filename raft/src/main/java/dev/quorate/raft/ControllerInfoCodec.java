@@ -8,10 +8,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes of a {@link Standing}. Every message between controllers carries one, and its lists hardly ever change, so
+ * The bytes of a {@link ControllerInfo}. Every message between controllers carries one, and its lists hardly ever change, so
  * the lists that were last written and last read are kept together with their bytes.
  */
-public final class StandingCodec {
+public final class ControllerInfoCodec {
     private static final int SETTLED = 1;
     private static final int LOST_RECORDS = 2;
     private static final int BYTES_BEFORE_LISTS = 1 + 3 * Integer.BYTES + 2 * Long.BYTES;
@@ -22,19 +22,20 @@ public final class StandingCodec {
     private @Nullable Lists lastWritten;
     private @Nullable Lists lastRead;
 
-    public byte[] write(Standing standing) {
+    public byte[] write(ControllerInfo controller) {
         Lists lists = lastWritten;
-        if (lists == null || !hasLists(standing, lists)) {
-            lists = writeLists(standing);
+        if (lists == null || !hasLists(controller, lists)) {
+            lists = writeLists(controller);
             lastWritten = lists;
         }
-        LogPosition furthest = standing.furthestAcknowledged();
-        int flags = (standing.historySettled() ? SETTLED : 0) | (standing.addresseeLostRecords() ? LOST_RECORDS : 0);
+        LogPosition furthest = controller.furthestAcknowledged();
+        int flags =
+                (controller.historySettled() ? SETTLED : 0) | (controller.addresseeLostRecords() ? LOST_RECORDS : 0);
         return ByteBuffer.allocate(BYTES_BEFORE_LISTS + lists.bytes().length)
                 .put((byte) flags)
-                .putInt(standing.nodeId())
-                .putLong(standing.incarnation())
-                .putInt(standing.epoch())
+                .putInt(controller.nodeId())
+                .putLong(controller.incarnation())
+                .putInt(controller.epoch())
                 .putLong(furthest == null ? -1 : furthest.endOffset())
                 .putInt(furthest == null ? -1 : furthest.epoch())
                 .put(lists.bytes())
@@ -42,16 +43,16 @@ public final class StandingCodec {
     }
 
     @SuppressWarnings("ReferenceEquality") // A node replaces a list to change it, and an equal copy only costs time.
-    private static boolean hasLists(Standing standing, Lists lists) {
-        return standing.configuredVoters() == lists.configured()
-                && standing.known() == lists.known()
-                && standing.vouchedFor() == lists.vouchedFor();
+    private static boolean hasLists(ControllerInfo controller, Lists lists) {
+        return controller.configuredVoters() == lists.configured()
+                && controller.known() == lists.known()
+                && controller.vouchedFor() == lists.vouchedFor();
     }
 
-    private static Lists writeLists(Standing standing) {
-        List<Integer> configured = standing.configuredVoters();
-        List<Long> vouchedFor = standing.vouchedFor();
-        byte[] known = standing.known().toBytes();
+    private static Lists writeLists(ControllerInfo controller) {
+        List<Integer> configured = controller.configuredVoters();
+        List<Long> vouchedFor = controller.vouchedFor();
+        byte[] known = controller.known().toBytes();
         ByteBuffer bytes = ByteBuffer.allocate(2 * Character.BYTES
                 + Integer.BYTES * configured.size()
                 + known.length
@@ -61,11 +62,11 @@ public final class StandingCodec {
         for (long vouched : vouchedFor) {
             bytes.putLong(vouched);
         }
-        return new Lists(configured, standing.known(), vouchedFor, bytes.array());
+        return new Lists(configured, controller.known(), vouchedFor, bytes.array());
     }
 
     /** Null if the field is absent or cut short. Bytes beyond those that are known here are skipped. */
-    public @Nullable Standing read(byte @Nullable [] field) {
+    public @Nullable ControllerInfo read(byte @Nullable [] field) {
         if (field == null || field.length < BYTES_BEFORE_LISTS) {
             return null;
         }
@@ -84,7 +85,7 @@ public final class StandingCodec {
         long incarnation = bytes.getLong();
         int epoch = bytes.getInt();
         LogPosition furthest = new LogPosition(bytes.getLong(), bytes.getInt());
-        return new Standing(
+        return new ControllerInfo(
                 nodeId,
                 incarnation,
                 epoch,

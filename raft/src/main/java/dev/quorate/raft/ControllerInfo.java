@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a {@link Stamp} in which a controller says who it is and what it takes the quorum to be.
+ * The part of a {@link SenderInfo} in which a controller says who it is and what it takes the quorum to be.
  *
  * @param incarnation random, and new at every start of the process
  * @param historySettled whether a record has committed under the stamp's history id
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param configuredVoters its static voter list, or while its log is empty the voters that it was formatted with
  * @param vouchedFor incarnations of which it knows that they have never promised anything
  */
-public record Standing(
+public record ControllerInfo(
         int nodeId,
         long incarnation,
         int epoch,
@@ -23,8 +23,8 @@ public record Standing(
         List<Integer> configuredVoters,
         KnownVoters known,
         List<Long> vouchedFor) {
-    Standing tellingOfLoss() {
-        return new Standing(
+    ControllerInfo tellingOfLoss() {
+        return new ControllerInfo(
                 nodeId,
                 incarnation,
                 epoch,

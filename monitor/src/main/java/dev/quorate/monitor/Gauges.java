@@ -3,7 +3,7 @@ package dev.quorate.monitor;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.catalog.config.EffectiveConfigs;
-import dev.quorate.node.foundation.loop.Latencies;
+import dev.quorate.node.foundation.loop.LatencyHistogram;
 import dev.quorate.node.foundation.loop.Turns;
 import dev.quorate.node.foundation.settings.Roles;
 import dev.quorate.node.role.Committed;
@@ -27,7 +27,7 @@ final class Gauges {
         this.node = node;
     }
 
-    static List<Gauge> of(Node node, Events events) {
+    static List<Gauge> of(Node node, EventCounters events) {
         var gauges = new Gauges(node);
         gauges.addRaft();
         gauges.addNode();
@@ -142,7 +142,7 @@ final class Gauges {
                 () -> meanMs(node.meters().syncs()));
     }
 
-    private void addController(Events events) {
+    private void addController(EventCounters events) {
         Group controller = group("kafka.controller", "KafkaController");
         controller.add(
                 "ActiveControllerCount",
@@ -173,7 +173,7 @@ final class Gauges {
         addProgress(controller, "LastAppliedRecordOffset", "LastAppliedRecordTimestamp", "LastAppliedRecordLagMs");
     }
 
-    private void addPartitionRisks(Events events) {
+    private void addPartitionRisks(EventCounters events) {
         var configs = new EffectiveConfigs(node.settings());
         Group partitions = group("quorate", "partitions");
         partitions.add(
@@ -228,7 +228,7 @@ final class Gauges {
                 .count();
     }
 
-    private static double meanMs(Latencies latencies) {
+    private static double meanMs(LatencyHistogram latencies) {
         return latencies.totalSeconds() * 1000 / Math.max(1, latencies.count());
     }
 

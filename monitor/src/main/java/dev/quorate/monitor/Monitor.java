@@ -16,7 +16,7 @@ public final class Monitor implements Role {
 
     private final Node node;
     private @Nullable HttpPort port;
-    private @Nullable Beans beans;
+    private @Nullable JmxGauges beans;
     private boolean stopped;
 
     public Monitor(Node node) {
@@ -25,7 +25,7 @@ public final class Monitor implements Role {
 
     @Override
     public void start() {
-        Events events = Events.follow(node);
+        EventCounters events = EventCounters.follow(node);
         Optional<String> address = node.settings().raw().text(LISTENER);
         if (address.isPresent()) {
             var peers = new PeerView(node);
@@ -35,15 +35,15 @@ public final class Monitor implements Role {
                     HostPort.parse(address.get(), LISTENER),
                     new Pages(
                             node,
-                            new Exposition(node, Gauges.of(node, events), peers),
+                            new PrometheusText(node, Gauges.of(node, events), peers),
                             new StatusJson(node, peers, changes)));
         }
         node.platform().background().schedule(JMX_DELAY_MS, () -> publishBeans(events));
     }
 
-    private synchronized void publishBeans(Events events) {
+    private synchronized void publishBeans(EventCounters events) {
         if (!stopped) {
-            beans = new Beans(Gauges.of(node, events));
+            beans = new JmxGauges(Gauges.of(node, events));
         }
     }
 

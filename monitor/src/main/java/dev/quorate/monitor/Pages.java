@@ -30,10 +30,10 @@ final class Pages {
     }
 
     private final Node node;
-    private final Exposition metrics;
+    private final PrometheusText metrics;
     private final StatusJson status;
 
-    Pages(Node node, Exposition metrics, StatusJson status) {
+    Pages(Node node, PrometheusText metrics, StatusJson status) {
         this.node = node;
         this.metrics = metrics;
         this.status = status;

@@ -6,7 +6,7 @@ import dev.quorate.image.BrokerLoad;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.RegisterBrokerRecord;
-import dev.quorate.node.foundation.loop.Latencies;
+import dev.quorate.node.foundation.loop.LatencyHistogram;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.Node;
 import dev.quorate.raft.RaftStatus;
@@ -123,7 +123,7 @@ final class StatusJson {
         json.writeStringField("subject", named(change.subject()));
     }
 
-    private static void writeLatencies(JsonGenerator json, String name, Latencies latencies) throws IOException {
+    private static void writeLatencies(JsonGenerator json, String name, LatencyHistogram latencies) throws IOException {
         json.writeObjectFieldStart(name);
         json.writeNumberField("count", latencies.count());
         json.writeNumberField("seconds", latencies.totalSeconds());

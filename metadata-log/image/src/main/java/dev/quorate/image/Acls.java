@@ -81,40 +81,40 @@ public final class Acls {
         return !repeats.isEmpty();
     }
 
-    Acls with(AccessControlEntryRecord entry, Owner owner) {
+    Acls with(AccessControlEntryRecord entry, EditToken token) {
         if (byId.get(entry.id()) != null) {
-            return without(entry.id(), owner).with(entry, owner);
+            return without(entry.id(), token).with(entry, token);
         }
         PatternAcls pattern = ofPatternOf(entry.acl());
-        Trie<UUID, AccessControlEntryRecord> all = byId.with(entry, owner);
+        Trie<UUID, AccessControlEntryRecord> all = byId.with(entry, token);
         String principal = entry.acl().principal();
-        var principals = indexing(principal, entriesOf(principal).with(entry, owner), owner);
+        var principals = indexing(principal, entriesOf(principal).with(entry, token), token);
         return pattern.find(entry.acl()) == null
-                ? new Acls(all, principals, indexing(entry.acl(), pattern.with(entry, owner), owner), repeats)
-                : new Acls(all, principals, byResource, repeats.with(entry, owner));
+                ? new Acls(all, principals, indexing(entry.acl(), pattern.with(entry, token), token), repeats)
+                : new Acls(all, principals, byResource, repeats.with(entry, token));
     }
 
-    Acls without(UUID id, Owner owner) {
+    Acls without(UUID id, EditToken token) {
         AccessControlEntryRecord entry = byId.get(id);
         if (entry == null) {
             throw new BadRecordException("A record removes ACL " + id + ", which does not exist.");
         }
         Acl acl = entry.acl();
-        Trie<UUID, AccessControlEntryRecord> rest = byId.without(id, owner);
-        var principals = indexing(acl.principal(), entriesOf(acl.principal()).without(id, owner), owner);
+        Trie<UUID, AccessControlEntryRecord> rest = byId.without(id, token);
+        var principals = indexing(acl.principal(), entriesOf(acl.principal()).without(id, token), token);
         if (repeats.get(id) != null) {
-            return new Acls(rest, principals, byResource, repeats.without(id, owner));
+            return new Acls(rest, principals, byResource, repeats.without(id, token));
         }
         for (AccessControlEntryRecord repeat : repeats) {
             if (repeat.acl().equals(acl)) {
                 return new Acls(
                         rest,
                         principals,
-                        indexing(acl, ofPatternOf(acl).with(repeat, owner), owner),
-                        repeats.without(repeat.id(), owner));
+                        indexing(acl, ofPatternOf(acl).with(repeat, token), token),
+                        repeats.without(repeat.id(), token));
             }
         }
-        return new Acls(rest, principals, indexing(acl, ofPatternOf(acl).without(acl, owner), owner), repeats);
+        return new Acls(rest, principals, indexing(acl, ofPatternOf(acl).without(acl, token), token), repeats);
     }
 
     long heapBytes() {
@@ -129,19 +129,19 @@ public final class Acls {
         byId.changesTo(newer.byId, sink);
     }
 
-    private Trie<Byte, OfType> indexing(Acl acl, PatternAcls pattern, Owner owner) {
+    private Trie<Byte, OfType> indexing(Acl acl, PatternAcls pattern, EditToken token) {
         if (!isIndexed(acl.patternType())) {
             return byResource;
         }
         PatternTree patterns = patterns(acl.resourceType()).with(acl.patternType(), acl.resourceName(), pattern);
-        return byResource.with(new OfType(acl.resourceType(), patterns), owner);
+        return byResource.with(new OfType(acl.resourceType(), patterns), token);
     }
 
     private Trie<String, OfPrincipal> indexing(
-            String principal, Trie<UUID, AccessControlEntryRecord> entries, Owner owner) {
+            String principal, Trie<UUID, AccessControlEntryRecord> entries, EditToken token) {
         return entries.isEmpty()
-                ? byPrincipal.without(principal, owner)
-                : byPrincipal.with(new OfPrincipal(principal, entries), owner);
+                ? byPrincipal.without(principal, token)
+                : byPrincipal.with(new OfPrincipal(principal, entries), token);
     }
 
     private Trie<UUID, AccessControlEntryRecord> entriesOf(String principal) {

@@ -11,8 +11,8 @@ import java.util.function.IntConsumer;
  * Up to 64 consecutive partitions as rows of primitives: shape ({@link RowShape}), leader epoch, partition epoch and
  * {@code width} replicas. A parallel array has each replica's directory or, in an overflow row, the whole record.
  */
-final class Chunk extends Rows {
-    static final Chunk EMPTY = new Chunk(new Owner(), 1, Ints.NONE, new Object[0]);
+final class Chunk extends PartitionTree {
+    static final Chunk EMPTY = new Chunk(new EditToken(), 1, Ints.NONE, new Object[0]);
 
     private static final int LEADER_EPOCH = 1;
     private static final int PARTITION_EPOCH = 2;
@@ -23,8 +23,8 @@ final class Chunk extends Rows {
     private int[] cells;
     private Object[] references;
 
-    private Chunk(Owner owner, int width, int[] cells, Object[] references) {
-        super(owner);
+    private Chunk(EditToken token, int width, int[] cells, Object[] references) {
+        super(token);
         this.width = width;
         this.cells = cells;
         this.references = references;
@@ -157,14 +157,14 @@ final class Chunk extends Rows {
     }
 
     @Override
-    Chunk with(PartitionRecord partition, UUID[] directories, Owner editor) {
+    Chunk with(PartitionRecord partition, UUID[] directories, EditToken editor) {
         int row = rowOf(partition.partitionId());
         int shape = RowShape.of(partition);
         int replicas = shape == RowShape.OVERFLOW ? 0 : RowShape.replicaCount(shape);
         Chunk chunk = this;
         if (start(row) >= cells.length) {
             chunk = copy(row < SMALL_CAPACITY ? SMALL_CAPACITY : FAN_OUT, Math.max(width, replicas), editor);
-        } else if (owner != editor || replicas > width) {
+        } else if (token != editor || replicas > width) {
             chunk = copy(capacity(), Math.max(width, replicas), editor);
         }
         chunk.write(row, shape, replicas, partition, directories);
@@ -172,8 +172,8 @@ final class Chunk extends Rows {
     }
 
     @Override
-    Chunk owning(int partition, Owner editor) {
-        return owner == editor ? this : copy(capacity(), width, editor);
+    Chunk owning(int partition, EditToken editor) {
+        return token == editor ? this : copy(capacity(), width, editor);
     }
 
     /** As {@link RowShape#after}. */
@@ -203,7 +203,7 @@ final class Chunk extends Rows {
         }
     }
 
-    private Chunk copy(int capacity, int newWidth, Owner editor) {
+    private Chunk copy(int capacity, int newWidth, EditToken editor) {
         int stride = REPLICAS + newWidth;
         if (newWidth == width) {
             return new Chunk(
@@ -221,13 +221,13 @@ final class Chunk extends Rows {
     }
 
     /** Gives back the room that was kept for more partitions. */
-    void trim(Owner editor) {
+    void trim(EditToken editor) {
         int capacity = capacity();
         int rows = capacity;
         while (rows > 0 && !has(rows - 1)) {
             rows--;
         }
-        if (owner == editor && rows < capacity) {
+        if (token == editor && rows < capacity) {
             cells = Arrays.copyOf(cells, start(rows));
             references = Arrays.copyOf(references, rows * width);
         }

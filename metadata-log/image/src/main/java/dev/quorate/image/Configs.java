@@ -38,31 +38,31 @@ public final class Configs {
     }
 
     /** @param sharedName equal to the record's resource name; kept in its place to save a copy of the text */
-    Configs with(ConfigRecord record, String sharedName, RecentConfigEdits edits, Owner owner) {
+    Configs with(ConfigRecord record, String sharedName, RecentConfigEdits edits, EditToken token) {
         byte type = record.resourceType();
         Trie<String, Resource> resources = resources(type);
         Resource before = resources.get(sharedName);
         NameMap<String> values = edits.apply(valuesOf(before), record.name(), record.value());
         if (values.isEmpty()) {
-            return without(type, sharedName, owner);
+            return without(type, sharedName, token);
         }
         long bytes = (before == null ? HeapBytes.ofConfigResource(type, sharedName) : before.heapBytes)
                 + HeapBytes.ofConfig(type, record.name(), record.value())
                 - HeapBytes.ofConfig(type, record.name(), valuesOf(before).get(record.name()));
         var resource = new Resource(sharedName, values, (int) Math.min(bytes, Integer.MAX_VALUE));
-        return with(type, resources.with(resource, owner), owner);
+        return with(type, resources.with(resource, token), token);
     }
 
-    Configs without(byte type, String resourceName, Owner owner) {
+    Configs without(byte type, String resourceName, EditToken token) {
         Trie<String, Resource> resources = resources(type);
-        return resources.get(resourceName) == null ? this : with(type, resources.without(resourceName, owner), owner);
+        return resources.get(resourceName) == null ? this : with(type, resources.without(resourceName, token), token);
     }
 
-    private Configs with(byte type, Trie<String, Resource> resources, Owner owner) {
+    private Configs with(byte type, Trie<String, Resource> resources, EditToken token) {
         return new Configs(
                 resources.isEmpty()
-                        ? types.without(type, owner)
-                        : types.with(new OfType(type, resources, resources.heapBytes()), owner));
+                        ? types.without(type, token)
+                        : types.with(new OfType(type, resources, resources.heapBytes()), token));
     }
 
     long heapBytes() {

@@ -24,12 +24,12 @@ public final class DelegationTokens {
         return tokens;
     }
 
-    DelegationTokens with(DelegationTokenRecord token, Owner owner) {
-        return new DelegationTokens(tokens.with(token, owner));
+    DelegationTokens with(DelegationTokenRecord token, EditToken edit) {
+        return new DelegationTokens(tokens.with(token, edit));
     }
 
-    DelegationTokens without(String tokenId, Owner owner) {
-        return new DelegationTokens(tokens.without(tokenId, owner));
+    DelegationTokens without(String tokenId, EditToken edit) {
+        return new DelegationTokens(tokens.without(tokenId, edit));
     }
 
     long heapBytes() {

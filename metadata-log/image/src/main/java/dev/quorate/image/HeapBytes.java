@@ -78,7 +78,7 @@ final class HeapBytes {
         return bytes;
     }
 
-    /** As if no other ACL had its principal or its pattern. A fork in the tree of patterns holds part of the name again. */
+    /** As if no other ACL had its principal or its pattern. A branch in the tree of patterns holds part of the name again. */
     static long of(AccessControlEntryRecord entry) {
         Acl acl = entry.acl();
         return 500 + 2 * of(acl.resourceName()) + of(acl.principal()) + of(acl.host());

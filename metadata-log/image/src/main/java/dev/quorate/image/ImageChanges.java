@@ -59,7 +59,7 @@ public final class ImageChanges {
     public static void forEachPartition(Change<Topic> topic, Consumer<Change<PartitionRecord>> action) {
         Topic before = topic.before();
         Topic after = topic.after();
-        Fork.compare(
+        Branch.compare(
                 rowsOf(before),
                 rowsOf(after),
                 0,
@@ -101,7 +101,7 @@ public final class ImageChanges {
                 && tokens().isEmpty();
     }
 
-    private static Rows rowsOf(@Nullable Topic topic) {
+    private static PartitionTree rowsOf(@Nullable Topic topic) {
         return topic == null ? Chunk.EMPTY : topic.rows();
     }
 

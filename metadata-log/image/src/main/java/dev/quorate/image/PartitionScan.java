@@ -22,13 +22,13 @@ public final class PartitionScan {
 
     private final Predicate<Topics> anyMatch;
     private final boolean onlyUnsettled;
-    private final Rows.RowFilter filter;
+    private final PartitionTree.RowFilter filter;
     private @Nullable String topicName;
     private long nextPartition;
     private int visitsLeft;
     private int rowsLeft;
 
-    private PartitionScan(Predicate<Topics> anyMatch, boolean onlyUnsettled, Rows.RowFilter filter) {
+    private PartitionScan(Predicate<Topics> anyMatch, boolean onlyUnsettled, PartitionTree.RowFilter filter) {
         this.anyMatch = anyMatch;
         this.onlyUnsettled = onlyUnsettled;
         this.filter = filter;
@@ -89,7 +89,7 @@ public final class PartitionScan {
             nextPartition = 0;
             rowsLeft -= ROWS_PER_TOPIC;
         }
-        Rows rows = topic.rows();
+        PartitionTree rows = topic.rows();
         for (int first = rows.nextChunk(0, nextPartition); first >= 0; first = rows.nextChunk(0, nextPartition)) {
             if (visitsLeft <= 0 || rowsLeft <= 0) {
                 return false;
@@ -97,7 +97,7 @@ public final class PartitionScan {
             Chunk chunk = rows.chunkOf(first);
             chunk.scan(topic, first, filter, visitor);
             rowsLeft -= chunk.capacity();
-            nextPartition = (long) first + Rows.FAN_OUT;
+            nextPartition = (long) first + PartitionTree.FAN_OUT;
         }
         return true;
     }

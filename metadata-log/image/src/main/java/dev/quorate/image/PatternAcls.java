@@ -40,18 +40,18 @@ public final class PatternAcls {
         return entries(acl.principal()).get(keyOf(acl));
     }
 
-    PatternAcls with(AccessControlEntryRecord entry, Owner owner) {
+    PatternAcls with(AccessControlEntryRecord entry, EditToken token) {
         String principal = entry.acl().principal();
         return new PatternAcls(
-                principals.with(new OfPrincipal(principal, entries(principal).with(entry, owner)), owner));
+                principals.with(new OfPrincipal(principal, entries(principal).with(entry, token)), token));
     }
 
-    PatternAcls without(Acl acl, Owner owner) {
-        Trie<String, AccessControlEntryRecord> rest = entries(acl.principal()).without(keyOf(acl), owner);
+    PatternAcls without(Acl acl, EditToken token) {
+        Trie<String, AccessControlEntryRecord> rest = entries(acl.principal()).without(keyOf(acl), token);
         return new PatternAcls(
                 rest.isEmpty()
-                        ? principals.without(acl.principal(), owner)
-                        : principals.with(new OfPrincipal(acl.principal(), rest), owner));
+                        ? principals.without(acl.principal(), token)
+                        : principals.with(new OfPrincipal(acl.principal(), rest), token));
     }
 
     private Trie<String, AccessControlEntryRecord> entries(String principal) {

@@ -109,7 +109,7 @@ final class PatternTree {
                 : leaf(resourceName.substring(0, shared)).withChild(child);
     }
 
-    /** Puts the child in its place, leaving out a node that has no ACLs and is not a fork. */
+    /** Puts the child in its place, leaving out a node that has no ACLs and is not a branch. */
     private PatternTree withChild(PatternTree child) {
         boolean bare = child.literal == PatternAcls.EMPTY && child.prefixed == PatternAcls.EMPTY;
         char next = child.name.charAt(name.length());

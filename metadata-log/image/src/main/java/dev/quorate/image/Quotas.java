@@ -34,14 +34,14 @@ public final class Quotas {
         return entities.isEmpty();
     }
 
-    Quotas with(ClientQuotaRecord record, Owner owner) {
+    Quotas with(ClientQuotaRecord record, EditToken token) {
         String key = keyOf(record.entity());
         NameMap<Double> values =
                 valuesOf(entities.get(key)).with(record.key(), record.remove() ? null : record.value());
         return new Quotas(
                 values.isEmpty()
-                        ? entities.without(key, owner)
-                        : entities.with(new Limits(key, record.entity(), values), owner));
+                        ? entities.without(key, token)
+                        : entities.with(new Limits(key, record.entity(), values), token));
     }
 
     long heapBytes() {

@@ -46,7 +46,7 @@ public final class Replay {
     private byte zkMigrationState;
 
     private final RecentConfigEdits configEdits = new RecentConfigEdits();
-    private Owner owner = new Owner();
+    private EditToken token = new EditToken();
     private @Nullable TopicsEditor topicsEditor;
 
     /** The image of everything applied; null while there are edits that it would not show. */
@@ -74,7 +74,7 @@ public final class Replay {
                 topics = topicsEditor.finish();
                 topicsEditor = null;
             }
-            owner = new Owner();
+            token = new EditToken();
             frozen = image();
         }
         return frozen;
@@ -137,11 +137,11 @@ public final class Replay {
             case CLEAR_ELR -> topicsEditor().clearElr((ClearElrRecord) record);
             case REMOVE_TOPIC -> {
                 String name = topicsEditor().remove(((RemoveTopicRecord) record).topicId());
-                configs = configs.without(ConfigRecord.TOPIC, name, owner);
+                configs = configs.without(ConfigRecord.TOPIC, name, token);
             }
             case CONFIG -> {
                 ConfigRecord config = (ConfigRecord) record;
-                configs = configs.with(config, sharedName(config.resourceName()), configEdits, owner);
+                configs = configs.with(config, sharedName(config.resourceName()), configEdits, token);
             }
             case REGISTER_BROKER -> brokers = brokers.with((RegisterBrokerRecord) record);
             case UNREGISTER_BROKER -> brokers = brokers.without(((UnregisterBrokerRecord) record).brokerId());
@@ -159,16 +159,16 @@ public final class Replay {
             case UNREGISTER_CONTROLLER ->
                 controllers = controllers.without(((UnregisterControllerRecord) record).controllerId());
             case FEATURE_LEVEL -> features = features.with((FeatureLevelRecord) record);
-            case CLIENT_QUOTA -> quotas = quotas.with((ClientQuotaRecord) record, owner);
+            case CLIENT_QUOTA -> quotas = quotas.with((ClientQuotaRecord) record, token);
             case PRODUCER_IDS -> nextProducerId = ((ProducerIdsRecord) record).nextProducerId();
-            case ACCESS_CONTROL_ENTRY -> acls = acls.with((AccessControlEntryRecord) record, owner);
+            case ACCESS_CONTROL_ENTRY -> acls = acls.with((AccessControlEntryRecord) record, token);
             case REMOVE_ACCESS_CONTROL_ENTRY ->
-                acls = acls.without(((RemoveAccessControlEntryRecord) record).id(), owner);
-            case USER_SCRAM_CREDENTIAL -> scram = scram.with((UserScramCredentialRecord) record, owner);
-            case REMOVE_USER_SCRAM_CREDENTIAL -> scram = scram.without((RemoveUserScramCredentialRecord) record, owner);
-            case DELEGATION_TOKEN -> tokens = tokens.with((DelegationTokenRecord) record, owner);
+                acls = acls.without(((RemoveAccessControlEntryRecord) record).id(), token);
+            case USER_SCRAM_CREDENTIAL -> scram = scram.with((UserScramCredentialRecord) record, token);
+            case REMOVE_USER_SCRAM_CREDENTIAL -> scram = scram.without((RemoveUserScramCredentialRecord) record, token);
+            case DELEGATION_TOKEN -> tokens = tokens.with((DelegationTokenRecord) record, token);
             case REMOVE_DELEGATION_TOKEN ->
-                tokens = tokens.without(((RemoveDelegationTokenRecord) record).tokenId(), owner);
+                tokens = tokens.without(((RemoveDelegationTokenRecord) record).tokenId(), token);
             case ZK_MIGRATION_STATE -> zkMigrationState = ((ZkMigrationStateRecord) record).state();
             case NO_OP, BEGIN_TRANSACTION, END_TRANSACTION, ABORT_TRANSACTION ->
                 throw new IllegalArgumentException(record.type() + " edits nothing");
@@ -186,7 +186,7 @@ public final class Replay {
 
     private TopicsEditor topicsEditor() {
         if (topicsEditor == null) {
-            topicsEditor = new TopicsEditor(topics, owner);
+            topicsEditor = new TopicsEditor(topics, token);
         }
         return topicsEditor;
     }

@@ -25,12 +25,12 @@ public final class ScramCredentials {
         return credentials;
     }
 
-    ScramCredentials with(UserScramCredentialRecord credential, Owner owner) {
-        return new ScramCredentials(credentials.with(credential, owner));
+    ScramCredentials with(UserScramCredentialRecord credential, EditToken token) {
+        return new ScramCredentials(credentials.with(credential, token));
     }
 
-    ScramCredentials without(RemoveUserScramCredentialRecord removal, Owner owner) {
-        return new ScramCredentials(credentials.without(keyOf(removal.name(), removal.mechanism()), owner));
+    ScramCredentials without(RemoveUserScramCredentialRecord removal, EditToken token) {
+        return new ScramCredentials(credentials.without(keyOf(removal.name(), removal.mechanism()), token));
     }
 
     long heapBytes() {

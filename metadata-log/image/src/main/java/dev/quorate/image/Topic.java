@@ -15,10 +15,10 @@ public final class Topic {
     private final String name;
     private final long idHigh;
     private final long idLow;
-    private final Rows rows;
+    private final PartitionTree rows;
     private final int partitionCount;
 
-    Topic(String name, UUID id, Rows rows, int partitionCount) {
+    Topic(String name, UUID id, PartitionTree rows, int partitionCount) {
         this.name = name;
         this.idHigh = id.getMostSignificantBits();
         this.idLow = id.getLeastSignificantBits();
@@ -114,15 +114,15 @@ public final class Topic {
     public void forEachPartition(Consumer<? super PartitionRecord> action) {
         UUID id = id();
         scan(
-                Rows.RowFilter.ALL,
+                PartitionTree.RowFilter.ALL,
                 (topic, partition) -> action.accept(rows.chunkOf(partition).unpack(id, partition)));
     }
 
-    Rows rows() {
+    PartitionTree rows() {
         return rows;
     }
 
-    void scan(Rows.RowFilter filter, PartitionVisitor visitor) {
+    void scan(PartitionTree.RowFilter filter, PartitionVisitor visitor) {
         rows.scan(this, 0, filter, visitor);
     }
 
@@ -144,7 +144,7 @@ public final class Topic {
             return false;
         }
         boolean[] same = {true};
-        Fork.compare(rows, that.rows, 0, partition -> same[0] = false);
+        Branch.compare(rows, that.rows, 0, partition -> same[0] = false);
         return same[0];
     }
 

@@ -36,27 +36,27 @@ final class TopicIndex {
         return folded.equals(name) ? null : byName.get(folded);
     }
 
-    TopicIndex with(Topic topic, Owner owner) {
-        Trie<String, Topic> names = byName.with(topic, owner);
+    TopicIndex with(Topic topic, EditToken token) {
+        Trie<String, Topic> names = byName.with(topic, token);
         Trie<String, List<String>> dotted = dottedNames;
         if (names.size() > byName.size() && topic.name().indexOf('.') >= 0) {
             List<String> alike = new ArrayList<>(dotted(fold(topic.name())));
             alike.add(topic.name());
             Collections.sort(alike);
-            dotted = dotted.with(List.copyOf(alike), owner);
+            dotted = dotted.with(List.copyOf(alike), token);
         }
-        return new TopicIndex(names, byId.with(topic, owner), dotted);
+        return new TopicIndex(names, byId.with(topic, token), dotted);
     }
 
-    TopicIndex without(Topic topic, Owner owner) {
+    TopicIndex without(Topic topic, EditToken token) {
         Trie<String, List<String>> dotted = dottedNames;
         if (topic.name().indexOf('.') >= 0) {
             String folded = fold(topic.name());
             List<String> alike = new ArrayList<>(dotted(folded));
             alike.remove(topic.name());
-            dotted = alike.isEmpty() ? dotted.without(folded, owner) : dotted.with(List.copyOf(alike), owner);
+            dotted = alike.isEmpty() ? dotted.without(folded, token) : dotted.with(List.copyOf(alike), token);
         }
-        return new TopicIndex(byName.without(topic.name(), owner), byId.without(topic.id(), owner), dotted);
+        return new TopicIndex(byName.without(topic.name(), token), byId.without(topic.id(), token), dotted);
     }
 
     long heapBytes() {

@@ -16,18 +16,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Topics {
     static final Topics EMPTY = new Topics(
-            TopicIndex.EMPTY, new Census(), UnsettledTopics.NONE, Trie.keyedBy(id -> id, id -> HeapBytes.DIRECTORY));
+            TopicIndex.EMPTY,
+            new PartitionCounts(),
+            UnsettledTopics.NONE,
+            Trie.keyedBy(id -> id, id -> HeapBytes.DIRECTORY));
 
     final TopicIndex index;
-    final Census census;
+    final PartitionCounts counts;
     final UnsettledTopics unsettled;
 
     /** One instance of each directory id, for all rows to share. */
     final Trie<UUID, UUID> directories;
 
-    Topics(TopicIndex index, Census census, UnsettledTopics unsettled, Trie<UUID, UUID> directories) {
+    Topics(TopicIndex index, PartitionCounts counts, UnsettledTopics unsettled, Trie<UUID, UUID> directories) {
         this.index = index;
-        this.census = census;
+        this.counts = counts;
         this.unsettled = unsettled;
         this.directories = directories;
     }
@@ -54,34 +57,34 @@ public final class Topics {
     }
 
     public int partitionCount() {
-        return census.partitions;
+        return counts.partitions;
     }
 
     public BrokerLoad load(int broker) {
-        return census.load(broker);
+        return counts.load(broker);
     }
 
     public int leaderlessCount() {
-        return census.leaderless;
+        return counts.leaderless;
     }
 
     public int reassigningCount() {
-        return census.reassigning;
+        return counts.reassigning;
     }
 
     /** Partitions that their preferred replica does not lead, leaderless ones included. */
     public int imbalancedCount() {
-        return census.imbalanced;
+        return counts.imbalanced;
     }
 
     /** Partitions with fewer replicas in sync than their replication factor. */
     public int underReplicatedCount() {
-        return census.underReplicated;
+        return counts.underReplicated;
     }
 
     /** How many have been replayed into this image. Only its difference from an earlier image's count has a meaning. */
     public long elections(RiskyElection kind) {
-        return kind == RiskyElection.UNCLEAN ? census.uncleanElections : census.eligibleReplicaElections;
+        return kind == RiskyElection.UNCLEAN ? counts.uncleanElections : counts.eligibleReplicaElections;
     }
 
     /** Visits the partitions that have a replica on the broker. */
@@ -90,35 +93,35 @@ public final class Topics {
     }
 
     public void forEachLeaderless(PartitionVisitor visitor) {
-        scanUnsettled(census.leaderless, (chunk, row) -> chunk.leader(row) == PartitionRecord.NO_LEADER, visitor);
+        scanUnsettled(counts.leaderless, (chunk, row) -> chunk.leader(row) == PartitionRecord.NO_LEADER, visitor);
     }
 
     public void forEachReassigning(PartitionVisitor visitor) {
-        scanUnsettled(census.reassigning, Chunk::isReassigning, visitor);
+        scanUnsettled(counts.reassigning, Chunk::isReassigning, visitor);
     }
 
     public void forEachImbalanced(PartitionVisitor visitor) {
-        scan(census.imbalanced, (chunk, row) -> chunk.leader(row) != chunk.preferredReplica(row), visitor);
+        scan(counts.imbalanced, (chunk, row) -> chunk.leader(row) != chunk.preferredReplica(row), visitor);
     }
 
     public void forEachUnderReplicated(PartitionVisitor visitor) {
-        scan(census.underReplicated, Chunk::isUnderReplicated, visitor);
+        scan(counts.underReplicated, Chunk::isUnderReplicated, visitor);
     }
 
-    private void scan(int expected, Rows.RowFilter filter, PartitionVisitor visitor) {
+    private void scan(int expected, PartitionTree.RowFilter filter, PartitionVisitor visitor) {
         if (expected > 0) {
             index.byName.forEach(topic -> topic.scan(filter, visitor));
         }
     }
 
-    private void scanUnsettled(int expected, Rows.RowFilter filter, PartitionVisitor visitor) {
+    private void scanUnsettled(int expected, PartitionTree.RowFilter filter, PartitionVisitor visitor) {
         if (expected > 0) {
             unsettled.forEachName(name -> Objects.requireNonNull(byName(name)).scan(filter, visitor));
         }
     }
 
     long heapBytes() {
-        return index.heapBytes() + census.heapBytes + unsettled.heapBytes() + directories.heapBytes();
+        return index.heapBytes() + counts.heapBytes + unsettled.heapBytes() + directories.heapBytes();
     }
 
     long bytesNotIn(Topics other) {

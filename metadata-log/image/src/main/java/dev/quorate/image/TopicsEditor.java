@@ -12,15 +12,15 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replays the records of topics and partitions under one {@link Owner}. Such records come in runs on one topic, so
+ * Replays the records of topics and partitions under one {@link EditToken}. Such records come in runs on one topic, so
  * that topic stays open here and goes back into the index once for the run.
  */
 final class TopicsEditor {
     /** Far above any real cluster's disks. Later ids are stored unshared. */
     private static final int MAX_SHARED_DIRECTORIES = 100_000;
 
-    private final Owner owner;
-    private final Census census;
+    private final EditToken token;
+    private final PartitionCounts counts;
 
     /** Spares most replicas a walk through {@link #directories}. */
     private final UUID[] recentDirectories = new UUID[128];
@@ -30,17 +30,17 @@ final class TopicsEditor {
     private Trie<UUID, UUID> directories;
     private @Nullable OpenTopic open;
 
-    /** How many of the census's unsettled states have been put down to their topics. */
+    /** How many of the unsettled states in the counts have been put down to their topics. */
     private int talliedStates;
 
     private static final class OpenTopic {
         final String name;
         final UUID id;
-        Rows rows;
+        PartitionTree rows;
         int partitionCount;
         int lastAdded;
 
-        OpenTopic(String name, UUID id, Rows rows, int partitionCount) {
+        OpenTopic(String name, UUID id, PartitionTree rows, int partitionCount) {
             this.name = name;
             this.id = id;
             this.rows = rows;
@@ -52,24 +52,24 @@ final class TopicsEditor {
         }
     }
 
-    TopicsEditor(Topics base, Owner owner) {
-        this.owner = owner;
-        this.census = base.census.copy();
+    TopicsEditor(Topics base, EditToken token) {
+        this.token = token;
+        this.counts = base.counts.copy();
         this.index = base.index;
         this.unsettled = base.unsettled;
-        this.talliedStates = UnsettledTopics.statesIn(census);
+        this.talliedStates = UnsettledTopics.statesIn(counts);
         this.directories = base.directories;
     }
 
     /** The editor must not be used afterwards. */
     Topics finish() {
         close();
-        return new Topics(index, census, unsettled, directories);
+        return new Topics(index, counts, unsettled, directories);
     }
 
     /** Of the topics as edited so far, but for the open one's own few bytes. */
     long heapBytes() {
-        return new Topics(index, census, unsettled, directories).heapBytes();
+        return new Topics(index, counts, unsettled, directories).heapBytes();
     }
 
     @Nullable
@@ -99,9 +99,9 @@ final class TopicsEditor {
         close();
         Topic topic = existing(topicId);
         topic.scan(
-                Rows.RowFilter.ALL,
-                (same, partition) -> census.count(same.rows().chunkOf(partition), Chunk.rowOf(partition), -1));
-        index = index.without(topic, owner);
+                PartitionTree.RowFilter.ALL,
+                (same, partition) -> counts.count(same.rows().chunkOf(partition), Chunk.rowOf(partition), -1));
+        index = index.without(topic, token);
         tally(topic.name());
         return topic.name();
     }
@@ -129,21 +129,21 @@ final class TopicsEditor {
 
     private void reshape(OpenTopic topic, Chunk found, int shape, PartitionChangeRecord change) {
         Chunk chunk = found;
-        if (chunk.owner != owner) {
-            topic.rows = topic.rows.owning(change.partitionId(), owner);
+        if (chunk.token != token) {
+            topic.rows = topic.rows.owning(change.partitionId(), token);
             chunk = topic.rows.chunkOf(change.partitionId());
         }
         int row = Chunk.rowOf(change.partitionId());
-        census.countShape(chunk, row, -1);
+        counts.countShape(chunk, row, -1);
         chunk.reshape(row, shape, change);
-        census.countShape(chunk, row, 1);
+        counts.countShape(chunk, row, 1);
     }
 
     private void merge(OpenTopic topic, Chunk chunk, PartitionChangeRecord change) {
         PartitionRecord old = chunk.unpack(topic.id, change.partitionId());
         PartitionRecord merged = Partitions.merge(old, change);
         Partitions.check(merged, topic.name);
-        census.countElection(old, merged);
+        counts.countElection(old, merged);
         boolean sameDirectories = change.directories() == null && change.replicas() == null;
         store(topic, merged, sameDirectories ? merged.directories().toArray(new UUID[0]) : sharedDirectories(merged));
     }
@@ -161,7 +161,7 @@ final class TopicsEditor {
             }
             topics.add(topic);
         }
-        if (census.withElr == 0) {
+        if (counts.withElr == 0) {
             return;
         }
         // A change touches only its own row, so the scan is right whether it goes on in the edited chunk or its
@@ -181,16 +181,16 @@ final class TopicsEditor {
         int row = Chunk.rowOf(number);
         Chunk old = topic.chunkOf(number);
         if (old.has(row)) {
-            census.count(old, row, -1);
+            counts.count(old, row, -1);
         } else {
             topic.partitionCount++;
             topic.lastAdded = number;
         }
         while (!topic.rows.reaches(number)) {
-            topic.rows = Fork.above(topic.rows, owner);
+            topic.rows = Branch.above(topic.rows, token);
         }
-        topic.rows = topic.rows.with(partition, itsDirectories, owner);
-        census.count(topic.rows.chunkOf(number), row, 1);
+        topic.rows = topic.rows.with(partition, itsDirectories, token);
+        counts.count(topic.rows.chunkOf(number), row, 1);
     }
 
     private UUID[] sharedDirectories(PartitionRecord partition) {
@@ -225,7 +225,7 @@ final class TopicsEditor {
             return shared;
         }
         if (directories.size() < MAX_SHARED_DIRECTORIES) {
-            directories = directories.with(directory, owner);
+            directories = directories.with(directory, token);
         }
         return directory;
     }
@@ -242,17 +242,17 @@ final class TopicsEditor {
 
     private void close() {
         if (open != null) {
-            open.chunkOf(open.lastAdded).trim(owner);
-            index = index.with(new Topic(open.name, open.id, open.rows, open.partitionCount), owner);
+            open.chunkOf(open.lastAdded).trim(token);
+            index = index.with(new Topic(open.name, open.id, open.rows, open.partitionCount), token);
             tally(open.name);
             open = null;
         }
     }
 
-    /** One topic changes at a time, so whatever the census has gained or lost since the last call is this topic's. */
+    /** One topic changes at a time, so whatever the counts have gained or lost since the last call is this topic's. */
     private void tally(String topic) {
-        int states = UnsettledTopics.statesIn(census);
-        unsettled = unsettled.adding(topic, states - talliedStates, owner);
+        int states = UnsettledTopics.statesIn(counts);
+        unsettled = unsettled.adding(topic, states - talliedStates, token);
         talliedStates = states;
     }
 

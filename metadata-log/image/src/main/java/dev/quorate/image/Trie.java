@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * A persistent hash trie of values that carry their own keys. Its shape, and so its order, depends only on the keys
  * that it holds. Unequal keys must have unequal {@code toString()}.
  *
- * <p>An edit changes in place the nodes that its {@link Owner} has copied before, so only the trie that it returns
- * may be used afterwards. Tries made under another owner are never affected.
+ * <p>An edit changes in place the nodes that its {@link EditToken} has copied before, so only the trie that it returns
+ * may be used afterwards. Tries made under another token are never affected.
  */
 @SuppressWarnings("unchecked") // A slot holds either a Node or a V.
 final class Trie<K, V> extends AbstractCollection<V> {
-    private static final Node NO_NODE = new Node(0, new Object[0], new Owner());
+    private static final Node NO_NODE = new Node(0, new Object[0], new EditToken());
 
     private final Kind<K, V> kind;
     private final Node root;
@@ -34,12 +34,12 @@ final class Trie<K, V> extends AbstractCollection<V> {
     private static final class Node {
         int branches;
         Object[] slots;
-        final Owner owner;
+        final EditToken token;
 
-        Node(int branches, Object[] slots, Owner owner) {
+        Node(int branches, Object[] slots, EditToken token) {
             this.branches = branches;
             this.slots = slots;
-            this.owner = owner;
+            this.token = token;
         }
 
         int indexOf(int branch) {
@@ -51,13 +51,13 @@ final class Trie<K, V> extends AbstractCollection<V> {
             return (branches & branch) == 0 ? null : slots[indexOf(branch)];
         }
 
-        Node replacing(int branch, Object slot, Owner editor) {
-            Node node = owner == editor ? this : new Node(branches, slots.clone(), editor);
+        Node replacing(int branch, Object slot, EditToken editor) {
+            Node node = token == editor ? this : new Node(branches, slots.clone(), editor);
             node.slots[indexOf(branch)] = slot;
             return node;
         }
 
-        Node adding(int branch, Object slot, Owner editor) {
+        Node adding(int branch, Object slot, EditToken editor) {
             int index = indexOf(branch);
             Object[] more = Arrays.copyOf(slots, slots.length + 1);
             System.arraycopy(slots, index, more, index + 1, slots.length - index);
@@ -65,15 +65,15 @@ final class Trie<K, V> extends AbstractCollection<V> {
             return reshaped(branches | branch, more, editor);
         }
 
-        Node removing(int branch, Owner editor) {
+        Node removing(int branch, EditToken editor) {
             int index = indexOf(branch);
             Object[] fewer = Arrays.copyOf(slots, slots.length - 1);
             System.arraycopy(slots, index + 1, fewer, index, fewer.length - index);
             return reshaped(branches & ~branch, fewer, editor);
         }
 
-        private Node reshaped(int newBranches, Object[] newSlots, Owner editor) {
-            if (owner != editor) {
+        private Node reshaped(int newBranches, Object[] newSlots, EditToken editor) {
+            if (token != editor) {
                 return new Node(newBranches, newSlots, editor);
             }
             branches = newBranches;
@@ -114,52 +114,52 @@ final class Trie<K, V> extends AbstractCollection<V> {
     }
 
     /** Adds the value, or replaces the one with its key. */
-    Trie<K, V> with(V value, Owner owner) {
+    Trie<K, V> with(V value, EditToken token) {
         K key = key(value);
         V replaced = get(key);
         long bytes = heapBytes + weigh(value) - weigh(replaced);
         return new Trie<>(
-                kind, put(root, 0, key, TrieHash.of(key), value, owner), replaced == null ? size + 1 : size, bytes);
+                kind, put(root, 0, key, TrieHash.of(key), value, token), replaced == null ? size + 1 : size, bytes);
     }
 
-    Trie<K, V> without(K key, Owner owner) {
+    Trie<K, V> without(K key, EditToken token) {
         V removed = get(key);
         if (removed == null) {
             return this;
         }
-        return new Trie<>(kind, remove(root, 0, key, TrieHash.of(key), owner), size - 1, heapBytes - weigh(removed));
+        return new Trie<>(kind, remove(root, 0, key, TrieHash.of(key), token), size - 1, heapBytes - weigh(removed));
     }
 
     private long weigh(@Nullable V value) {
         return value == null ? 0 : kind.weigher.applyAsLong(value);
     }
 
-    private Node put(Node node, int depth, K key, int hash, Object value, Owner owner) {
+    private Node put(Node node, int depth, K key, int hash, Object value, EditToken token) {
         int branch = TrieHash.branch(key, hash, depth);
         Object slot = node.at(branch);
         if (slot == null) {
-            return node.adding(branch, value, owner);
+            return node.adding(branch, value, token);
         }
         if (slot instanceof Node child) {
-            Node edited = put(child, depth + 1, key, hash, value, owner);
-            return edited == child ? node : node.replacing(branch, edited, owner);
+            Node edited = put(child, depth + 1, key, hash, value, token);
+            return edited == child ? node : node.replacing(branch, edited, token);
         }
         K resident = key(slot);
         if (resident.equals(key)) {
-            return node.replacing(branch, value, owner);
+            return node.replacing(branch, value, token);
         }
-        Node split = new Node(TrieHash.branch(resident, TrieHash.of(resident), depth + 1), new Object[] {slot}, owner);
-        return node.replacing(branch, put(split, depth + 1, key, hash, value, owner), owner);
+        Node split = new Node(TrieHash.branch(resident, TrieHash.of(resident), depth + 1), new Object[] {slot}, token);
+        return node.replacing(branch, put(split, depth + 1, key, hash, value, token), token);
     }
 
-    private Node remove(Node node, int depth, K key, int hash, Owner owner) {
+    private Node remove(Node node, int depth, K key, int hash, EditToken token) {
         int branch = TrieHash.branch(key, hash, depth);
         if (!(node.at(branch) instanceof Node child)) {
-            return node.removing(branch, owner);
+            return node.removing(branch, token);
         }
-        Node edited = remove(child, depth + 1, key, hash, owner);
+        Node edited = remove(child, depth + 1, key, hash, token);
         boolean loneValue = edited.slots.length == 1 && !(edited.slots[0] instanceof Node);
-        return node.replacing(branch, loneValue ? edited.slots[0] : edited, owner);
+        return node.replacing(branch, loneValue ? edited.slots[0] : edited, token);
     }
 
     /** Reports the values that differ by {@code equals}, without entering the nodes that both tries share. */
@@ -209,7 +209,7 @@ final class Trie<K, V> extends AbstractCollection<V> {
             return node;
         }
         K key = key(slot);
-        return new Node(TrieHash.branch(key, TrieHash.of(key), depth), new Object[] {slot}, NO_NODE.owner);
+        return new Node(TrieHash.branch(key, TrieHash.of(key), depth), new Object[] {slot}, NO_NODE.token);
     }
 
     private K key(Object value) {

@@ -21,19 +21,19 @@ final class UnsettledTopics {
     }
 
     /** How many such states there are in all. A partition may be in several. */
-    static int statesIn(Census census) {
-        return census.leaderless + census.reassigning + census.withElr;
+    static int statesIn(PartitionCounts counts) {
+        return counts.leaderless + counts.reassigning + counts.withElr;
     }
 
     /** The topic has so many more such states, or fewer. */
-    UnsettledTopics adding(String topic, int states, Owner owner) {
+    UnsettledTopics adding(String topic, int states, EditToken token) {
         if (states == 0) {
             return this;
         }
         Tally before = tallies.get(topic);
         int after = states + (before == null ? 0 : before.states);
         return new UnsettledTopics(
-                after == 0 ? tallies.without(topic, owner) : tallies.with(new Tally(topic, after), owner));
+                after == 0 ? tallies.without(topic, token) : tallies.with(new Tally(topic, after), token));
     }
 
     /** In the order of all topics. */

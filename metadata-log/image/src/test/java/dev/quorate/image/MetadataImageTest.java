@@ -100,7 +100,7 @@ class MetadataImageTest {
                 p -> p.addingReplicas().length + p.removingReplicas().length > 0);
         assertThat(all)
                 .filteredOn(p -> p.eligibleLeaderReplicas().length + p.lastKnownElr().length > 0)
-                .hasSize(topics.census.withElr);
+                .hasSize(topics.counts.withElr);
         List<String> unsettled = new ArrayList<>();
         topics.unsettled.forEachName(unsettled::add);
         assertThat(unsettled)

@@ -28,7 +28,7 @@ class PartitionScanTest {
                 assertThat(met.add(topic.name() + "/" + partition)).isTrue();
                 inStep.add(topic);
             });
-            assertThat(inStep.size()).isLessThan(PartitionScan.VISITS_PER_STEP + Rows.FAN_OUT);
+            assertThat(inStep.size()).isLessThan(PartitionScan.VISITS_PER_STEP + PartitionTree.FAN_OUT);
             var replay = new Replay(image);
             if (steps % 2 == 1 && !inStep.isEmpty()) {
                 replay.apply(new RemoveTopicRecord(inStep.get(inStep.size() - 1).id()));
@@ -54,12 +54,12 @@ class PartitionScanTest {
         Trie<String, String> all = Trie.keyedBy(name -> name);
         for (int i = 0; i < 300; i++) {
             // "Aa" and "BB" have the same hash code.
-            all = all.with("Aa" + i, new Owner()).with("BB" + i, new Owner());
+            all = all.with("Aa" + i, new EditToken()).with("BB" + i, new EditToken());
         }
         List<String> order = List.copyOf(all);
         for (int i = 0; i < order.size(); i++) {
             List<String> rest = new ArrayList<>();
-            all.without(order.get(i), new Owner()).visitFrom(order.get(i), rest::add);
+            all.without(order.get(i), new EditToken()).visitFrom(order.get(i), rest::add);
             assertThat(rest).isEqualTo(order.subList(i + 1, order.size()));
         }
     }

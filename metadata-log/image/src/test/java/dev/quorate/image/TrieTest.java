@@ -25,7 +25,7 @@ class TrieTest {
         for (int round = 0; round < 8; round++) {
             Trie<String, Item> older = trie;
             Map<String, Item> patched = new HashMap<>(model);
-            Owner owner = new Owner();
+            EditToken owner = new EditToken();
             for (int step = 0; step < 60; step++) {
                 String key = random.nextBoolean() ? colliding(random.nextInt(64), 6) : "k" + random.nextInt(64);
                 if (random.nextInt(3) == 0) {
@@ -68,7 +68,7 @@ class TrieTest {
 
     private static Trie<String, Item> trieOf(Collection<Item> items, Function<Item, String> keyOf) {
         Trie<String, Item> trie = Trie.keyedBy(keyOf);
-        Owner owner = new Owner();
+        EditToken owner = new EditToken();
         for (Item item : items) {
             trie = trie.with(item, owner);
         }

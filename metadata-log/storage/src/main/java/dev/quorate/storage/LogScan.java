@@ -100,8 +100,8 @@ final class LogScan {
 
     /** The snapshot stands in for the damaged batches, so the log can go on with those that follow it in the file. */
     private void resumeAt(LogPosition covered, Damage before, Disk.Access access) {
-        long position =
-                new Remains(segments.last().file, before.position(), before.offset()).positionOf(covered.endOffset());
+        long position = new BatchesPastDamage(segments.last().file, before.position(), before.offset())
+                .positionOf(covered.endOffset());
         if (position >= 0) {
             coveredDamage.add(before);
             dropRun();
@@ -162,7 +162,7 @@ final class LogScan {
         }
         if (batch.isControl() || batch.epoch() != previous) {
             try {
-                String misfit = Epochs.misfit(batch.borrow(), previous);
+                String misfit = LeaderEpochs.misfit(batch.borrow(), previous);
                 if (misfit != null) {
                     suspectOffset = lastBatchOpenedItsEpoch ? lastBatchOffset : -1;
                     return misfit;

@@ -29,7 +29,7 @@ public final class MetadataLog implements RaftLog {
     private final Retention retention;
     private final Scrubber scrubber;
     private final List<LoggedControl> membership;
-    private final Tail tail = new Tail();
+    private final TailCache tail = new TailCache();
     private final BatchBuilder controlBuilder = new BatchBuilder();
     private long endOffset;
     private long endOffsetAtLastTick;
@@ -38,7 +38,7 @@ public final class MetadataLog implements RaftLog {
     /** Fetchers that keep up all ask for the same bytes, which are then gathered once. */
     private record SharedRead(long offset, int maxBytes, long logEnd, ByteBuffer bytes) {}
 
-    MetadataLog(Layout layout, LogOptions options, Survey recovered, LogWriter writer) {
+    MetadataLog(Layout layout, LogOptions options, DirectoryContents recovered, LogWriter writer) {
         this.layout = layout;
         this.options = options;
         this.segments = recovered.segments();
@@ -100,7 +100,7 @@ public final class MetadataLog implements RaftLog {
     @Override
     public RecordBatch appendAsLeader(int epoch, ByteBuffer batch) {
         RecordBatch stamped = RecordBatch.stamp(batch, endOffset, epoch);
-        String misfit = Epochs.misfit(stamped, lastEpoch());
+        String misfit = LeaderEpochs.misfit(stamped, lastEpoch());
         if (misfit != null) {
             throw new IllegalArgumentException(misfit);
         }
@@ -128,7 +128,7 @@ public final class MetadataLog implements RaftLog {
         int taken = 0;
         for (; taken < batches.size() && batches.get(taken).epoch() <= leaderEpoch; taken++) {
             RecordBatch batch = batches.get(taken);
-            String misfit = Epochs.misfit(batch, previousEpoch);
+            String misfit = LeaderEpochs.misfit(batch, previousEpoch);
             if (misfit != null) {
                 throw new CorruptDataException(misfit + ", at offset " + batch.baseOffset());
             }

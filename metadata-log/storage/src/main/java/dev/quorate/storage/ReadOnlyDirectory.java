@@ -21,13 +21,13 @@ public final class ReadOnlyDirectory implements AutoCloseable {
     private final Layout layout;
     private final MetaProperties meta;
     private final StoredState state;
-    private final Survey survey;
+    private final DirectoryContents contents;
 
     private ReadOnlyDirectory(Layout layout) {
         this.layout = layout;
         this.meta = MetaProperties.require(layout);
         this.state = new StoredState(layout);
-        this.survey = new Survey(layout, Disk.Access.READ, state);
+        this.contents = new DirectoryContents(layout, Disk.Access.READ, state);
     }
 
     /** Takes the directory that holds {@code meta.properties}, or the {@code __cluster_metadata-0} inside it. */
@@ -36,7 +36,7 @@ public final class ReadOnlyDirectory implements AutoCloseable {
         Layout layout = new Layout(
                 disk,
                 absolute.endsWith(Layout.LOG_FOLDER) ? absolute.resolve("..").normalize() : absolute);
-        // A running node may delete or truncate a file under the survey. Real damage is there every time.
+        // A running node may delete or truncate a file while it is read. Real damage is there every time.
         for (int attempt = 1; attempt < ATTEMPTS; attempt++) {
             try {
                 ReadOnlyDirectory opened = new ReadOnlyDirectory(layout);
@@ -81,44 +81,45 @@ public final class ReadOnlyDirectory implements AutoCloseable {
      * an unfinished repair has set aside. If it is beyond {@link #end}, records are missing. Null if it is unknown.
      */
     public @Nullable LogPosition ceiling() {
-        LogPosition now = survey.loss() == null ? end() : survey.ceiling();
+        LogPosition now = contents.loss() == null ? end() : contents.ceiling();
         return new RepairMarker("", now).after(state.repair()).ceiling();
     }
 
     /** The damage that may have cost acknowledged records, or null. The log shown here stops before it. */
     public @Nullable Damage loss() {
-        return survey.loss();
+        return contents.loss();
     }
 
     public long startOffset() {
-        return survey.continuesSnapshot() ? survey.segments().first().baseOffset : end().endOffset();
+        return contents.continuesSnapshot() ? contents.segments().first().baseOffset : end().endOffset();
     }
 
     public LogPosition end() {
-        return survey.end();
+        return contents.end();
     }
 
     /** Those that the log continues, oldest first, without the zero checkpoint. */
     public List<Snapshot> snapshots() {
-        List<Snapshot> usable = new ArrayList<>(survey.snapshots().all());
+        List<Snapshot> usable = new ArrayList<>(contents.snapshots().all());
         usable.removeIf(snapshot -> snapshot.id().endOffset() < Math.max(1, startOffset()));
         return usable;
     }
 
     public SnapshotReader openSnapshot(LogPosition id) {
-        return survey.snapshots().open(id);
+        return contents.snapshots().open(id);
     }
 
     /** As {@link MetadataLog#batches}. Empty at the end. */
     public List<RecordBatch> batches(long from, long to, int maxBytes) {
         return from >= end().endOffset()
                 ? List.of()
-                : survey.segments().read(from, to, maxBytes).orThrow();
+                : contents.segments().read(from, to, maxBytes).orThrow();
     }
 
     /** As {@link RaftLog#membershipRecords}. */
     public List<LoggedControl> membershipRecords() {
-        return survey.snapshots().membershipRecords(survey.continuesSnapshot() ? survey.membershipInLog() : List.of());
+        return contents.snapshots()
+                .membershipRecords(contents.continuesSnapshot() ? contents.membershipInLog() : List.of());
     }
 
     /** As {@link StorageDirectory#bootstrapRecords}. */
@@ -128,11 +129,11 @@ public final class ReadOnlyDirectory implements AutoCloseable {
 
     /** Reads every byte of every file. */
     public Verification verify() {
-        return Verification.of(layout, survey, state);
+        return Verification.of(layout, contents, state);
     }
 
     @Override
     public void close() {
-        survey.close();
+        contents.close();
     }
 }

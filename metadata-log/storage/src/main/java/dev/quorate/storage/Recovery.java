@@ -8,29 +8,29 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns what a {@link Survey} found into a durable log. A crash at any step leads to the same result next time. */
+/** Turns {@link DirectoryContents} into a durable log. A crash at any step leads to the same result next time. */
 final class Recovery {
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
     private final Layout layout;
-    private final Survey survey;
+    private final DirectoryContents contents;
     private final LogScan scan;
 
-    private Recovery(Layout layout, Survey survey) {
+    private Recovery(Layout layout, DirectoryContents contents) {
         this.layout = layout;
-        this.survey = survey;
-        this.scan = survey.scan();
+        this.contents = contents;
+        this.scan = contents.scan();
     }
 
     /**
      * If the log goes on in the middle of a damaged segment, gives that part a file of its own. The old one is then a
-     * damaged segment that the snapshot covers. Returns whether it did, in which case the survey is out of date.
+     * damaged segment that the snapshot covers. Returns whether it did, in which case the contents are out of date.
      */
-    static boolean splitDamagedSegment(Layout layout, Survey survey) {
-        if (survey.segments().isEmpty() || survey.segments().first().startPosition == 0) {
+    static boolean splitDamagedSegment(Layout layout, DirectoryContents contents) {
+        if (contents.segments().isEmpty() || contents.segments().first().startPosition == 0) {
             return false;
         }
-        Segment segment = survey.segments().first();
+        Segment segment = contents.segments().first();
         Path target = layout.segment(segment.baseOffset);
         Path draft = Layout.withSuffix(target, ".part");
         try (DiskFile file = layout.disk.open(draft, Disk.Access.OVERWRITE)) {
@@ -42,15 +42,16 @@ final class Recovery {
     }
 
     /** Only after {@link StateFiles#recover}, which stores the marker before anything is set aside here. */
-    static MetadataLog recover(Layout layout, Survey survey, LogOptions options) {
-        LogPosition end = survey.end();
-        long committed = survey.committed();
-        Recovery recovery = new Recovery(layout, survey);
+    static MetadataLog recover(Layout layout, DirectoryContents contents, LogOptions options) {
+        LogPosition end = contents.end();
+        long committed = contents.committed();
+        Recovery recovery = new Recovery(layout, contents);
         recovery.mendFiles(end);
         DurableMark mark = new DurableMark(layout, end, committed);
         try {
             recovery.removeKafkaIndexes();
-            return new MetadataLog(layout, options, survey, new LogWriter(layout, survey.segments(), mark, options));
+            return new MetadataLog(
+                    layout, options, contents, new LogWriter(layout, contents.segments(), mark, options));
         } catch (StorageException e) {
             mark.close();
             throw e;
@@ -58,7 +59,7 @@ final class Recovery {
     }
 
     private void mendFiles(LogPosition end) {
-        Damage loss = survey.loss();
+        Damage loss = contents.loss();
         if (loss != null) {
             LOG.warn(
                     "{}; keeping the log up to offset {} and setting the rest aside", loss.describe(), end.endOffset());
@@ -66,7 +67,7 @@ final class Recovery {
         for (int i = scan.unreachable.size() - 1; i >= 0; i--) {
             layout.setAside(scan.unreachable.get(i));
         }
-        if (survey.continuesSnapshot()) {
+        if (contents.continuesSnapshot()) {
             keepLog(loss != null);
         } else {
             dropLog(loss != null);
@@ -89,14 +90,14 @@ final class Recovery {
             LOG.info("{}: dropping {} bytes of padding or of an unfinished write", last.file.path(), excess);
         }
         last.file.truncate(last.size());
-        LogPosition mark = survey.mark();
-        if (mark != null && !survey.kafkaHasRun() && mark.endOffset() < last.endOffset() && last.size() > 0) {
+        LogPosition mark = contents.mark();
+        if (mark != null && !contents.kafkaHasRun() && mark.endOffset() < last.endOffset() && last.size() > 0) {
             // After a failed sync Linux keeps the pages readable but never writes them, unless they are dirtied again.
             long unproven = last.positionAtOrBefore(Math.max(mark.endOffset(), last.baseOffset));
             copy(last.file, unproven, last.size(), last.file, unproven);
         }
         for (Segment segment : scan.segments.all()) {
-            if (segment == last || survey.kafkaHasRun()) {
+            if (segment == last || contents.kafkaHasRun()) {
                 segment.file.sync();
             }
         }
@@ -126,9 +127,9 @@ final class Recovery {
 
     private void dropCoveredDamage() {
         List<Damage> covered = new ArrayList<>(scan.coveredDamage);
-        covered.addAll(survey.damagedSnapshots());
+        covered.addAll(contents.damagedSnapshots());
         for (Damage damage : covered) {
-            if (!damage.equals(survey.loss())) {
+            if (!damage.equals(contents.loss())) {
                 LOG.warn("{}; setting the file aside, and using the other segments and snapshots", damage.describe());
             }
             layout.setAside(damage.file());
@@ -140,7 +141,7 @@ final class Recovery {
 
     /** They would go stale. Their absence also says that the mark is ours alone, so they go after it is set. */
     private void removeKafkaIndexes() {
-        if (survey.kafkaHasRun()) {
+        if (contents.kafkaHasRun()) {
             for (String name : layout.disk.list(layout.folder)) {
                 if (Layout.isKafkaIndex(name)) {
                     layout.disk.delete(layout.folder.resolve(name));

@@ -14,7 +14,7 @@ final class Scrubber {
     private final long intervalMs;
     private final ArrayDeque<Segment> segmentsLeft = new ArrayDeque<>();
     private final ArrayDeque<LogPosition> snapshotsLeft = new ArrayDeque<>();
-    private @Nullable Scrub current;
+    private @Nullable FileScrub current;
     private long currentGeneration;
     private long nextPassMs = UNSCHEDULED;
 
@@ -35,7 +35,7 @@ final class Scrubber {
     /** What a check that has just ended found. After a truncation the file may rightly differ, so nothing counts. */
     @Nullable
     Damage collect(long generation) {
-        Scrub scrub = current;
+        FileScrub scrub = current;
         if (scrub == null || scrub.isRunning() || !scrub.isDone()) {
             return null;
         }
@@ -52,7 +52,7 @@ final class Scrubber {
         return current == null || current.isRunning() || current.isDone() ? null : current.nextStep();
     }
 
-    private @Nullable Scrub nextFile(long wallMs) {
+    private @Nullable FileScrub nextFile(long wallMs) {
         if (nextPassMs != UNSCHEDULED && wallMs >= nextPassMs) {
             nextPassMs = UNSCHEDULED;
             segmentsLeft.addAll(segments.all());
@@ -62,12 +62,12 @@ final class Scrubber {
         }
         for (LogPosition id = snapshotsLeft.poll(); id != null; id = snapshotsLeft.poll()) {
             if (snapshots.find(id) != null) {
-                return new Scrub(layout, id);
+                return new FileScrub(layout, id);
             }
         }
         for (Segment segment = segmentsLeft.poll(); segment != null; segment = segmentsLeft.poll()) {
             if (segments.all().contains(segment)) {
-                return new Scrub(layout.disk, segment, segments.epochs);
+                return new FileScrub(layout.disk, segment, segments.epochs);
             }
         }
         if (nextPassMs == UNSCHEDULED) {

@@ -9,7 +9,7 @@ final class Segment {
     final long baseOffset;
     final DiskFile file;
 
-    /** Where its first batch lies. It is above 0 only in a survey, for a file whose start is damaged and covered. */
+    /** Where its first batch lies. It is above 0 only before recovery, for a file whose start is damaged and covered. */
     final long startPosition;
 
     private long[] indexOffsets = new long[16];

@@ -17,7 +17,7 @@ final class Segments {
         }
     }
 
-    final Epochs epochs = new Epochs();
+    final LeaderEpochs epochs = new LeaderEpochs();
     private final List<Segment> run = new ArrayList<>();
 
     /** Oldest first. */
@@ -86,7 +86,7 @@ final class Segments {
         long bytes = 0;
         while (scanner.next() && scanner.endOffset() <= to) {
             if (scanner.epoch() != epochs.at(scanner.baseOffset())) {
-                return new Read(batches, scanner.damageHere(Epochs.CHANGED));
+                return new Read(batches, scanner.damageHere(LeaderEpochs.CHANGED));
             }
             if (scanner.endOffset() > from) {
                 bytes += scanner.size();

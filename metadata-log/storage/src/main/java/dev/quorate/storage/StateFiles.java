@@ -68,13 +68,13 @@ final class StateFiles implements RaftStore {
         return files;
     }
 
-    /** Begins a repair if the survey calls for one. It comes before any other step of recovery, which it makes safe. */
-    static StateFiles recover(Layout layout, StoredState stored, Survey survey) {
-        Damage electionLoss = stored.electionLoss(survey.end().epoch());
-        Damage loss = survey.loss() != null ? survey.loss() : electionLoss;
+    /** Begins a repair if the contents call for one. It comes before any other step of recovery, which it makes safe. */
+    static StateFiles recover(Layout layout, StoredState stored, DirectoryContents contents) {
+        Damage electionLoss = stored.electionLoss(contents.end().epoch());
+        Damage loss = contents.loss() != null ? contents.loss() : electionLoss;
         RepairMarker repair = stored.repair();
         if (loss != null) {
-            repair = new RepairMarker(loss.describe(), survey.ceiling()).after(repair);
+            repair = new RepairMarker(loss.describe(), contents.ceiling()).after(repair);
             layout.replace(layout.repairMarker(), repair.format());
         }
         if (electionLoss != null) {

@@ -54,25 +54,25 @@ public final class StorageDirectory implements AutoCloseable {
         this.lock = lock;
         this.meta = meta;
         StoredState stored = new StoredState(layout);
-        Survey survey = new Survey(layout, Disk.Access.WRITE, stored);
+        DirectoryContents contents = new DirectoryContents(layout, Disk.Access.WRITE, stored);
         try {
-            if (Recovery.splitDamagedSegment(layout, survey)) {
-                survey.close();
+            if (Recovery.splitDamagedSegment(layout, contents)) {
+                contents.close();
                 stored = new StoredState(layout);
-                survey = new Survey(layout, Disk.Access.WRITE, stored);
+                contents = new DirectoryContents(layout, Disk.Access.WRITE, stored);
             }
             Damage damage = BootstrapRecords.check(layout);
-            if (damage != null && !survey.holdsMetadata()) {
+            if (damage != null && !contents.holdsMetadata()) {
                 throw damage.toException(
                         "copy the file from another controller, or empty the directory and format it again");
             } else if (damage != null) {
                 LOG.warn("{}; setting it aside, since the cluster is past its first start", damage.describe());
                 layout.setAside(damage.file());
             }
-            state = StateFiles.recover(layout, stored, survey);
-            log = Recovery.recover(layout, survey, options);
+            state = StateFiles.recover(layout, stored, contents);
+            log = Recovery.recover(layout, contents, options);
         } catch (StorageException e) {
-            survey.close();
+            contents.close();
             throw e;
         }
         try {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class StoredState {
     private static final String UNREADABLE = "it does not parse, or fails its checksum";
 
-    final Traces traces;
+    final FolderListing listing;
 
     /** Damaged files, whether or not their content is known from elsewhere. */
     final List<Damage> unreadable = new ArrayList<>();
@@ -32,7 +32,7 @@ final class StoredState {
 
     StoredState(Layout layout) {
         this.layout = layout;
-        traces = new Traces(layout);
+        listing = new FolderListing(layout);
         StateSlots.Content parsed = StateSlots.parse(layout.readSmall(layout.stateSlots()));
         hasSlots = parsed != null;
         StateSlots.Content slots = parsed == null ? new StateSlots.Content(null, null, null, null) : parsed;
@@ -48,8 +48,8 @@ final class StoredState {
             historyFile = null;
         }
         byte[] marker = layout.readSmall(layout.repairMarker());
-        if (traces.stateSlotsWereIgnored()) {
-            electionLoss = quorumState == null && (slots.election != null || traces.hasAny(layout.quorumState()))
+        if (listing.stateSlotsWereIgnored()) {
+            electionLoss = quorumState == null && (slots.election != null || listing.hasAny(layout.quorumState()))
                     ? lost(layout.quorumState())
                     : null;
             history = historyFile != null ? historyFile : slots.history;
@@ -62,7 +62,7 @@ final class StoredState {
         election = electionLoss == null ? later(slots.election, quorumState) : null;
         // Voters may have come and gone since stale slots were written. One that they call never met could then vote
         // with an empty disk, though it had acknowledged records.
-        boolean current = !traces.stateSlotsWereIgnored() && Arrays.equals(election, slots.election);
+        boolean current = !listing.stateSlotsWereIgnored() && Arrays.equals(election, slots.election);
         knownVoters = (current && slots.knownVoters != null)
                 ? KnownVoters.read(ByteBuffer.wrap(slots.knownVoters))
                 : KnownVoters.NONE;
@@ -73,14 +73,14 @@ final class StoredState {
      * where they have never been: in a directory that has only been formatted or seeded.
      */
     private @Nullable Damage lossWithoutSlots(@Nullable ElectionState copy) {
-        if (traces.hasAny(layout.stateSlots(), layout.durableMark()) || (copy != null && promises(copy) > 0)) {
+        if (listing.hasAny(layout.stateSlots(), layout.durableMark()) || (copy != null && promises(copy) > 0)) {
             return lost(layout.stateSlots());
         }
-        return copy == null && traces.hasAny(layout.quorumState()) ? lost(layout.quorumState()) : null;
+        return copy == null && listing.hasAny(layout.quorumState()) ? lost(layout.quorumState()) : null;
     }
 
     private Damage lost(Path file) {
-        return new Damage(file, 0, -1, traces.hasAny(file) ? UNREADABLE : "it is missing");
+        return new Damage(file, 0, -1, listing.hasAny(file) ? UNREADABLE : "it is missing");
     }
 
     private static byte @Nullable [] later(byte @Nullable [] ours, byte @Nullable [] theirs) {

@@ -21,17 +21,17 @@ public record Verification(
         List<Damage> damage,
         boolean needsRepair,
         @Nullable Damage tornTail) {
-    static Verification of(Layout layout, Survey survey, StoredState state) {
+    static Verification of(Layout layout, DirectoryContents contents, StoredState state) {
         Map<Path, Damage> found = new TreeMap<>();
-        LogScan scan = survey.scan();
-        note(found, survey.loss());
+        LogScan scan = contents.scan();
+        note(found, contents.loss());
         scan.coveredDamage.forEach(damage -> note(found, damage));
         state.unreadable.forEach(damage -> note(found, damage));
         note(found, BootstrapRecords.check(layout));
-        Damage electionLoss = state.electionLoss(survey.end().epoch());
+        Damage electionLoss = state.electionLoss(contents.end().epoch());
         if (state.election() == null
                 && electionLoss == null
-                && survey.end().endOffset() > 0
+                && contents.end().endOffset() > 0
                 && state.repair() == null) {
             electionLoss = new Damage(layout.quorumState(), 0, -1, "it is missing");
         }
@@ -53,9 +53,9 @@ public record Verification(
                 }
             }
         }
-        boolean needsRepair = survey.loss() != null || electionLoss != null || state.repair() != null;
+        boolean needsRepair = contents.loss() != null || electionLoss != null || state.repair() != null;
         boolean torn =
-                survey.loss() == null && scan.damage != null && !isPadding(scan.segments.last().file, scan.damage);
+                contents.loss() == null && scan.damage != null && !isPadding(scan.segments.last().file, scan.damage);
         return new Verification(files, bytes, List.copyOf(found.values()), needsRepair, torn ? scan.damage : null);
     }
 

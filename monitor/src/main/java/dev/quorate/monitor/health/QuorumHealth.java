@@ -19,18 +19,18 @@ public final class QuorumHealth {
         STALLED
     }
 
-    private final Replication replication;
-    private final Accounts accounts;
+    private final ReplicationProgress replication;
+    private final CheckupComparison replies;
     private final List<Finding> findings = new ArrayList<>();
 
-    public QuorumHealth(Replication watched, List<Account> given) {
-        accounts = new Accounts(watched.voters().keySet(), given);
-        replication = watched.withUnfit(accounts.unfit());
+    public QuorumHealth(ReplicationProgress watched, List<CheckupReply> given) {
+        replies = new CheckupComparison(watched.voters().keySet(), given);
+        replication = watched.withUnfit(replies.unfit());
         writeFinding(replication).ifPresent(findings::add);
-        findings.addAll(accounts.findings(watched.heardFrom()));
+        findings.addAll(replies.findings(watched.heardFrom()));
     }
 
-    private static Optional<Finding> writeFinding(Replication replication) {
+    private static Optional<Finding> writeFinding(ReplicationProgress replication) {
         return switch (replication.write()) {
             case COMMITTED -> Optional.empty();
             case UNCOMMITTED ->
@@ -67,12 +67,12 @@ public final class QuorumHealth {
         };
     }
 
-    public Replication replication() {
+    public ReplicationProgress replication() {
         return replication;
     }
 
-    public Accounts accounts() {
-        return accounts;
+    public CheckupComparison replies() {
+        return replies;
     }
 
     public List<Finding> findings() {
@@ -106,7 +106,7 @@ public final class QuorumHealth {
 
     /** Held-back brokers serve by their old metadata, so the quorum's in-sync lists say nothing of what a stop costs. */
     public Optional<String> objectionToStoppingAnyBroker() {
-        return accounts.anyReports(HealthProblem.Kind.BROKER_AHEAD)
+        return replies.anyReports(HealthProblem.Kind.BROKER_AHEAD)
                 ? Optional.of("a broker is ahead of the recovery, so one that stops may not be let in again")
                 : Optional.empty();
     }
@@ -116,6 +116,6 @@ public final class QuorumHealth {
     }
 
     private boolean hasSuccessor() {
-        return accounts.canElectAmong(replication.dependableWithout(replication.leaderId()));
+        return replies.canElectAmong(replication.dependableWithout(replication.leaderId()));
     }
 }

@@ -44,17 +44,19 @@ class QuorumHealthTest {
         boolean hasMoved;
         String history = "ours";
         List<Integer> voterList = List.of(1, 2, 3);
-        Account instead;
+        CheckupReply instead;
 
         Controller(int id) {
             this.id = id;
             Stream.of(1, 2, 3).filter(other -> other != id).forEach(other -> links.put(other, NodeHealth.REACHED));
         }
 
-        Account account() {
+        CheckupReply account() {
             var nodeHealth =
                     new NodeHealth(id, "cluster", history, false, voterList, hasMoved, problems, links, settings);
-            return instead != null ? instead : new Account(id, "host:" + id, Account.Software.QUORATE, nodeHealth, "");
+            return instead != null
+                    ? instead
+                    : new CheckupReply(id, "host:" + id, CheckupReply.Software.QUORATE, nodeHealth, "");
         }
     }
 
@@ -72,7 +74,7 @@ class QuorumHealthTest {
     @Test
     void aVoterThatHasJustDiedIsDownThoughItHasEverything() {
         controller(3).lastFetchMs = BEFORE;
-        controller(3).instead = Account.missing(3, "host:3", "refused");
+        controller(3).instead = CheckupReply.missing(3, "host:3", "refused");
         controller(1).links.put(3, "connection refused");
 
         assertThat(health().verdict()).isEqualTo(Verdict.DEGRADED);
@@ -178,11 +180,12 @@ class QuorumHealthTest {
     @Test
     void whatWasNotSeenIsNamed() {
         controller(1).settings.clear();
-        controller(2).instead = new Account(2, "host:2", Account.Software.KAFKA, null, "it is Kafka");
-        controller(3).instead = Account.missing(3, "host:3", "it is out of reach");
+        controller(2).instead = new CheckupReply(2, "host:2", CheckupReply.Software.KAFKA, null, "it is Kafka");
+        controller(3).instead = CheckupReply.missing(3, "host:3", "it is out of reach");
 
-        assertThat(Stream.of(1, 2, 3).map(health().accounts()::software))
-                .containsExactly(Account.Software.QUORATE, Account.Software.KAFKA, Account.Software.UNKNOWN);
+        assertThat(Stream.of(1, 2, 3).map(health().replies()::software))
+                .containsExactly(
+                        CheckupReply.Software.QUORATE, CheckupReply.Software.KAFKA, CheckupReply.Software.UNKNOWN);
         assertThat(texts(Severity.NOT_CHECKED))
                 .containsExactly(
                         "The disk, history, settings and links of controller 2: it is Kafka.",
@@ -193,19 +196,19 @@ class QuorumHealthTest {
     @Test
     void theRunbookIsNamedOnlyWhenTheVotersThatMovedFindNoMajority() {
         controller(1).hasMoved = true;
-        assertThat(new Accounts(Set.of(1, 2, 3), List.of(controller(1).account())).findings(Set.of()))
+        assertThat(new CheckupComparison(Set.of(1, 2, 3), List.of(controller(1).account())).findings(Set.of()))
                 .isEmpty();
 
         controller(1).links.replaceAll((id, old) -> "connection refused");
-        assertThat(new Accounts(Set.of(1, 2, 3), List.of(controller(1).account())).findings(Set.of()))
+        assertThat(new CheckupComparison(Set.of(1, 2, 3), List.of(controller(1).account())).findings(Set.of()))
                 .singleElement()
                 .matches(finding -> finding.text().contains("\"Move the voters\" in docs/how-to/recovery.md"));
     }
 
     @Test
     void oneOfTwoVotersCanBeRemovedButNotStoppedAndALoneVoterMustStay() {
-        Replication two = replicationOf(controllers.subList(0, 2));
-        Replication one = replicationOf(controllers.subList(0, 1));
+        ReplicationProgress two = replicationOf(controllers.subList(0, 2));
+        ReplicationProgress one = replicationOf(controllers.subList(0, 1));
 
         assertThat(two.canRemove(2)).isTrue();
         assertThat(two.keepsMajorityWithout(2)).isFalse();
@@ -236,12 +239,12 @@ class QuorumHealthTest {
                 controllers.stream().map(Controller::account).toList());
     }
 
-    private Replication replicationOf(List<Controller> voters) {
+    private ReplicationProgress replicationOf(List<Controller> voters) {
         var before = voters.stream().map(each -> new ReplicaState(ReplicaKey.of(each.id), OLD, BEFORE, BEFORE, false));
         var after = voters.stream()
                 .map(each ->
                         new ReplicaState(ReplicaKey.of(each.id), each.logEnd, each.lastFetchMs, AFTER, each.inRepair));
-        return Replication.between(description(OLD, before), description(highWatermark, after), takesTestWrite);
+        return ReplicationProgress.between(description(OLD, before), description(highWatermark, after), takesTestWrite);
     }
 
     private static DescribeQuorum description(long highWatermark, Stream<ReplicaState> voters) {

@@ -1,7 +1,7 @@
 package dev.quorate.tools.quorum;
 
-import dev.quorate.monitor.health.Account;
-import dev.quorate.monitor.health.Accounts;
+import dev.quorate.monitor.health.CheckupComparison;
+import dev.quorate.monitor.health.CheckupReply;
 import dev.quorate.monitor.health.Finding;
 import dev.quorate.monitor.health.QuorumHealth;
 import dev.quorate.node.foundation.loop.Clock;
@@ -127,9 +127,9 @@ final class HealthCommand extends QuorumSubcommand {
     }
 
     /** With no leader to say who the voters are, every controller that answered is heard. */
-    private static List<Finding> findings(Set<Integer> voters, List<Account> accounts) {
+    private static List<Finding> findings(Set<Integer> voters, List<CheckupReply> accounts) {
         Set<Integer> ids = new TreeSet<>(voters);
-        accounts.stream().map(Account::nodeId).filter(id -> id >= 0).forEach(ids::add);
-        return new Accounts(ids, accounts).findings(Set.of());
+        accounts.stream().map(CheckupReply::nodeId).filter(id -> id >= 0).forEach(ids::add);
+        return new CheckupComparison(ids, accounts).findings(Set.of());
     }
 }

@@ -1,10 +1,10 @@
 package dev.quorate.tools.quorum;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.quorate.monitor.health.Condition;
 import dev.quorate.monitor.health.Finding;
 import dev.quorate.monitor.health.QuorumHealth;
-import dev.quorate.monitor.health.Replication;
+import dev.quorate.monitor.health.ReplicationProgress;
+import dev.quorate.monitor.health.VoterCondition;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.cli.Table;
 import dev.quorate.tools.cli.Terminal;
@@ -34,7 +34,7 @@ record HealthReport(
     }
 
     void print(Terminal terminal) {
-        Replication replication = health.replication();
+        ReplicationProgress replication = health.replication();
         terminal.println("The quorum is " + Finding.label(health.verdict())
                 + (replication.allCount() ? "" : ": voter " + String.join(", ", replication.problems())) + ".");
         terminal.println("Controller " + quorum.leader().id() + " leads in epoch " + quorum.epoch() + ". " + outlook());
@@ -74,7 +74,8 @@ record HealthReport(
             json.writeStringField("advice", advice.sentence());
         }
         json.writeArrayFieldStart("voters");
-        for (Map.Entry<Integer, Condition> voter : health.replication().voters().entrySet()) {
+        for (Map.Entry<Integer, VoterCondition> voter :
+                health.replication().voters().entrySet()) {
             json.writeStartObject();
             json.writeNumberField("id", voter.getKey());
             json.writeStringField("condition", voter.getValue().label());
@@ -88,7 +89,7 @@ record HealthReport(
     }
 
     private String software(int id) {
-        return health.accounts().software(id).label();
+        return health.replies().software(id).label();
     }
 
     private List<Finding> findings() {

@@ -1,6 +1,6 @@
 package dev.quorate.tools.quorum;
 
-import dev.quorate.monitor.health.Account;
+import dev.quorate.monitor.health.CheckupReply;
 import dev.quorate.node.foundation.settings.HostPort;
 import dev.quorate.node.protocol.Outcome;
 import dev.quorate.node.protocol.Tags;
@@ -22,7 +22,7 @@ final class NodeHealthRequests {
     private NodeHealthRequests() {}
 
     /** Asks the voters, and whatever else the tool was given, which may belong to a rival quorum. */
-    static List<Account> ofVoters(ClusterClient client, QuorumView quorum) {
+    static List<CheckupReply> ofVoters(ClusterClient client, QuorumView quorum) {
         if (!client.bootstrap().isControllers()) {
             return throughBroker(client, quorum);
         }
@@ -39,7 +39,7 @@ final class NodeHealthRequests {
         return ask(client, expected);
     }
 
-    static List<Account> ofThoseThatAnswered(ClusterClient client, SearchResult.NoLeader search) {
+    static List<CheckupReply> ofThoseThatAnswered(ClusterClient client, SearchResult.NoLeader search) {
         Map<HostPort, Integer> expected = new LinkedHashMap<>();
         search.answers().forEach((address, answer) -> {
             if (answer.hasAnswered() && client.bootstrap().isControllers()) {
@@ -49,14 +49,14 @@ final class NodeHealthRequests {
         return ask(client, expected);
     }
 
-    private static List<Account> throughBroker(ClusterClient client, QuorumView quorum) {
-        List<Account> accounts = new ArrayList<>();
+    private static List<CheckupReply> throughBroker(ClusterClient client, QuorumView quorum) {
+        List<CheckupReply> accounts = new ArrayList<>();
         client.tryDescribeQuorum(LIMIT_MS, Tags.NODE_HEALTH)
-                .ifPresent(
-                        response -> accounts.add(Account.of(quorum.leader().id(), "the leader's address", response)));
+                .ifPresent(response ->
+                        accounts.add(CheckupReply.of(quorum.leader().id(), "the leader's address", response)));
         for (Replica voter : quorum.voters()) {
-            accounts.add(
-                    Account.missing(voter.id(), "", "a broker reaches only the leader; use --bootstrap-controller"));
+            accounts.add(CheckupReply.missing(
+                    voter.id(), "", "a broker reaches only the leader; use --bootstrap-controller"));
         }
         return accounts;
     }
@@ -72,14 +72,14 @@ final class NodeHealthRequests {
                 .orElse("");
     }
 
-    private static List<Account> ask(ClusterClient client, Map<HostPort, Integer> expected) {
-        List<Account> accounts = new ArrayList<>();
+    private static List<CheckupReply> ask(ClusterClient client, Map<HostPort, Integer> expected) {
+        List<CheckupReply> accounts = new ArrayList<>();
         client.describeQuorumAt(expected.keySet(), LIMIT_MS, Tags.NODE_HEALTH).forEach((address, outcome) -> {
             int id = expected.getOrDefault(address, UNKNOWN_ID);
             if (outcome instanceof Outcome.Answered<DescribeQuorumResponseData> answered) {
-                accounts.add(Account.of(id, address.toString(), answered.response()));
+                accounts.add(CheckupReply.of(id, address.toString(), answered.response()));
             } else if (outcome instanceof Outcome.Failed<DescribeQuorumResponseData> failed) {
-                accounts.add(Account.missing(
+                accounts.add(CheckupReply.missing(
                         id, address.toString(), address + " does not answer here (" + failed.detail() + ")"));
             }
         });

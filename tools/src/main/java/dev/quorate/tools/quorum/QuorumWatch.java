@@ -1,6 +1,6 @@
 package dev.quorate.tools.quorum;
 
-import dev.quorate.monitor.health.Replication;
+import dev.quorate.monitor.health.ReplicationProgress;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.protocol.Tags;
 import dev.quorate.node.protocol.raft.DescribeQuorumForm;
@@ -18,7 +18,7 @@ import org.apache.kafka.common.message.DescribeQuorumResponseData;
  *
  * @param last the description with which the watch ended
  */
-record QuorumWatch(Replication replication, DescribeQuorumResponseData last) {
+record QuorumWatch(ReplicationProgress replication, DescribeQuorumResponseData last) {
     /** More than twice the longest that a healthy follower of either kind leaves between fetches. */
     private static final long FETCH_WATCH_MS = 1_200;
 
@@ -29,8 +29,8 @@ record QuorumWatch(Replication replication, DescribeQuorumResponseData last) {
     private static final long LAST_POLL_NANOS = 30_000_000;
 
     /** The voters' conditions, for a change that must not go ahead on a guess. It writes nothing. */
-    static Replication ofFetches(ClusterClient client) {
-        return watch(client, client.describeQuorum(), /* testsAWrite= */ false, Replication::allCount)
+    static ReplicationProgress ofFetches(ClusterClient client) {
+        return watch(client, client.describeQuorum(), /* testsAWrite= */ false, ReplicationProgress::allCount)
                 .orElseThrow(
                         () -> new CommandException("The leader changed while the quorum was being checked. Try again."))
                 .replication();
@@ -51,7 +51,7 @@ record QuorumWatch(Replication replication, DescribeQuorumResponseData last) {
                 client,
                 first,
                 /* testsAWrite= */ true,
-                seen -> seen.write() == Replication.Write.COMMITTED
+                seen -> seen.write() == ReplicationProgress.Write.COMMITTED
                         && seen.allCount()
                         && seen.heardFrom().containsAll(observers));
     }
@@ -60,7 +60,7 @@ record QuorumWatch(Replication replication, DescribeQuorumResponseData last) {
             ClusterClient client,
             DescribeQuorumResponseData first,
             boolean testsAWrite,
-            Predicate<Replication> isDone) {
+            Predicate<ReplicationProgress> isDone) {
         DescribeQuorum before = read(first);
         boolean awaitsWrite = testsAWrite;
         boolean tookTestWrite = false;
@@ -76,8 +76,8 @@ record QuorumWatch(Replication replication, DescribeQuorumResponseData last) {
                 return Optional.empty();
             }
             tookTestWrite |= Tags.TEST_WRITE.find(answer.get()) != null;
-            Replication seen = Replication.between(before, after, tookTestWrite);
-            if (awaitsWrite && seen.write() == Replication.Write.COMMITTED) {
+            ReplicationProgress seen = ReplicationProgress.between(before, after, tookTestWrite);
+            if (awaitsWrite && seen.write() == ReplicationProgress.Write.COMMITTED) {
                 // The slower voters get their full time for this record.
                 awaitsWrite = false;
                 deadline = askedMs + FETCH_WATCH_MS;

@@ -1,6 +1,6 @@
 package dev.quorate.tools.quorum;
 
-import dev.quorate.monitor.health.Condition;
+import dev.quorate.monitor.health.VoterCondition;
 import dev.quorate.tools.Main;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Confirmation;
@@ -96,7 +96,7 @@ final class ReplaceControllerCommand extends QuorumSubcommand {
             return null;
         }
         Replica old = quorum.requireVoter(id);
-        if (QuorumWatch.ofFetches(client).voters().get(id) != Condition.DOWN) {
+        if (QuorumWatch.ofFetches(client).voters().get(id) != VoterCondition.DOWN) {
             throw new CommandException("Voter " + id + " is running on its directory " + old.directoryId()
                     + ", so there is nothing to replace. To move it to another disk, stop it first.");
         }

@@ -22,7 +22,7 @@ record StopAdvice(int nodeId, List<String> objections, List<Finding> gaps) {
     static StopAdvice on(int id, QuorumHealth health, QuorumView quorum, Admin admin) {
         List<String> objections = new ArrayList<>();
         List<Finding> gaps = new ArrayList<>();
-        Optional<NodeHealth> own = health.accounts().nodeHealth(id);
+        Optional<NodeHealth> own = health.replies().nodeHealth(id);
         var partitions = new BrokerPartitions(admin, id);
         boolean isBroker = own.map(NodeHealth::isBroker).orElse(false);
         if (own.isEmpty() && health.objectionToStopping(id).isEmpty()) {

@@ -1,6 +1,6 @@
 package dev.quorate.tools.quorum;
 
-import dev.quorate.monitor.health.Replication;
+import dev.quorate.monitor.health.ReplicationProgress;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Apis;
@@ -78,7 +78,7 @@ final class VoterChanges {
             send(Apis.CHECK_REMOVE_VOTER, voter);
             return;
         }
-        Replication health = QuorumWatch.ofFetches(client);
+        ReplicationProgress health = QuorumWatch.ofFetches(client);
         if (!health.canRemove(voter.id())) {
             throw new CommandException("Without controller " + voter.id() + " there would be no live majority"
                     + (health.allCount()

@@ -19,7 +19,7 @@ import dev.quorate.node.role.Node;
 import dev.quorate.node.role.Platform;
 import dev.quorate.node.role.Replica;
 import dev.quorate.node.role.Role;
-import dev.quorate.node.transport.security.Protocols;
+import dev.quorate.node.transport.security.SecurityProtocols;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.storage.Disk;
@@ -121,7 +121,7 @@ public final class NodeRuntime {
 
     private static boolean controllerUsesSasl(NodeSettings settings) {
         for (Listener listener : settings.listeners().forController()) {
-            if (Protocols.usesSasl(listener.protocol())) {
+            if (SecurityProtocols.usesSasl(listener.protocol())) {
                 return true;
             }
         }

@@ -1,6 +1,6 @@
 package dev.quorate.node.role;
 
-import dev.quorate.node.foundation.loop.Latencies;
+import dev.quorate.node.foundation.loop.LatencyHistogram;
 
 /**
  * A node's timings.
@@ -8,8 +8,8 @@ import dev.quorate.node.foundation.loop.Latencies;
  * @param commits from a decision on the active controller until it has committed
  * @param syncs of the log
  */
-public record Meters(Latencies commits, Latencies syncs) {
+public record Meters(LatencyHistogram commits, LatencyHistogram syncs) {
     public Meters() {
-        this(new Latencies(), new Latencies());
+        this(new LatencyHistogram(), new LatencyHistogram());
     }
 }

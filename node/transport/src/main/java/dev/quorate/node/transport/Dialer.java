@@ -89,7 +89,7 @@ final class Dialer implements AutoCloseable {
 
     /** Completes on any thread. */
     CompletableFuture<List<InetAddress>> resolve(String host) {
-        InetAddress literal = Names.literal(host);
+        InetAddress literal = HostResolver.literal(host);
         if (literal != null) {
             return CompletableFuture.completedFuture(List.of(literal));
         }

@@ -216,7 +216,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
         lastActiveMs = Clock.SYSTEM.monotonicMs();
         memory.release();
         if (closed) {
-            server.admission().remove(this);
+            server.quotas().remove(this);
         }
     }
 

@@ -2,7 +2,7 @@ package dev.quorate.node.transport;
 
 import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome.Cause;
-import dev.quorate.node.transport.security.Failures;
+import dev.quorate.node.transport.security.ExceptionText;
 import dev.quorate.node.transport.security.SaslInitiator;
 import java.util.Objects;
 import java.util.Optional;
@@ -53,7 +53,7 @@ final class PeerLogin {
                         .execute(() -> token.ifPresentOrElse(
                                 this::send, () -> onLoggedIn.accept(challenge.sessionLifetimeMs())));
             } catch (SaslException | RuntimeException e) {
-                dialer.loop().execute(() -> fail(Failures.describe(e)));
+                dialer.loop().execute(() -> fail(ExceptionText.describe(e)));
             }
         });
     }

@@ -9,7 +9,7 @@ import dev.quorate.node.protocol.MalformedRequestException;
 import dev.quorate.node.protocol.RequestHeader;
 import dev.quorate.node.protocol.Router;
 import dev.quorate.node.protocol.Trait;
-import dev.quorate.node.transport.security.Failures;
+import dev.quorate.node.transport.security.ExceptionText;
 import dev.quorate.node.transport.security.Identity;
 import dev.quorate.node.transport.security.ListenerSecurity;
 import dev.quorate.node.transport.security.SaslAcceptor;
@@ -202,7 +202,7 @@ final class Session {
                                     connection.guard(() -> then.accept(result));
                                 } else {
                                     connection.abandon(
-                                            "It could not be identified (" + Failures.describe(failure) + ").");
+                                            "It could not be identified (" + ExceptionText.describe(failure) + ").");
                                 }
                             },
                             server.loop());

@@ -39,7 +39,7 @@ final class SocketServer implements AutoCloseable {
     private final NettyLoop loop;
     private final ConnectionSettings settings;
     private final Limits limits;
-    private final Admission admission;
+    private final ConnectionQuotas quotas;
     private final RequestMemory requestMemory;
     private final UnreadReplies unreadReplies;
     private final Pacer pacer;
@@ -57,7 +57,7 @@ final class SocketServer implements AutoCloseable {
         this.loop = loop;
         this.settings = settings;
         this.limits = limits;
-        admission = new Admission(limits.connections(), settings);
+        quotas = new ConnectionQuotas(limits.connections(), settings);
         requestMemory = new RequestMemory(limits.requestBytes(), loop);
         unreadReplies = new UnreadReplies(limits.replyBytes());
         pacer = new Pacer(loop, Clock.SYSTEM, loop::looksAtSockets);
@@ -80,7 +80,7 @@ final class SocketServer implements AutoCloseable {
                         accept(channel, listener);
                     }
                 })
-                .bind(Names.toBind(address))
+                .bind(HostResolver.toBind(address))
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {
             throw new SettingsException(
@@ -95,7 +95,7 @@ final class SocketServer implements AutoCloseable {
 
     private void accept(Channel channel, OpenListener listener) {
         var connection = new InboundConnection(this, listener, channel);
-        String refusal = admission.admit(connection);
+        String refusal = quotas.admit(connection);
         if (refusal != null) {
             connection.close(refusal);
             return;
@@ -125,7 +125,7 @@ final class SocketServer implements AutoCloseable {
     /** One timer for all connections, in place of one for each request. */
     private void sweep() {
         long now = Clock.SYSTEM.monotonicMs();
-        for (InboundConnection connection : admission.all()) {
+        for (InboundConnection connection : quotas.all()) {
             connection.checkDeadlines(now);
         }
         loop.schedule(SWEEP_MS, this::sweep);
@@ -143,8 +143,8 @@ final class SocketServer implements AutoCloseable {
         return limits;
     }
 
-    Admission admission() {
-        return admission;
+    ConnectionQuotas quotas() {
+        return quotas;
     }
 
     RequestMemory requestMemory() {

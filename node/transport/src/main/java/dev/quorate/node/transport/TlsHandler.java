@@ -1,6 +1,6 @@
 package dev.quorate.node.transport;
 
-import dev.quorate.node.transport.security.Failures;
+import dev.quorate.node.transport.security.ExceptionText;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -57,7 +57,7 @@ final class TlsHandler extends SslHandler {
                 return "The other end does not speak TLS. Check the security protocol on both.";
             }
             if (cause instanceof SSLException && !(cause instanceof SslClosedEngineException)) {
-                return "TLS failed (" + Failures.describe(cause)
+                return "TLS failed (" + ExceptionText.describe(cause)
                         + "). Check the certificates and trust stores on both ends.";
             }
         }

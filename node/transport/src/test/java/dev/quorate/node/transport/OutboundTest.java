@@ -118,9 +118,9 @@ class OutboundTest {
     @Test
     void anAddressThatWasGivenUpIsTriedLastInWhateverOrderTheNameResolves() {
         var peer = new HostPort("service.test", 9093);
-        InetAddress one = Names.literal("127.0.0.1");
-        InetAddress two = Names.literal("127.0.0.2");
-        InetAddress three = Names.literal("127.0.0.3");
+        InetAddress one = HostResolver.literal("127.0.0.1");
+        InetAddress two = HostResolver.literal("127.0.0.2");
+        InetAddress three = HostResolver.literal("127.0.0.3");
         try (var dialer = new Dialer((NettyLoop) client.loop(), 1, SocketBuffers.SYSTEM, "test", null)) {
             assertThat(dialer.inTurn(peer, List.of(two, one, three))).containsExactly(two, one, three);
             dialer.giveUp(peer, two);

@@ -1,6 +1,6 @@
 package dev.quorate.node.replica.raft;
 
-import dev.quorate.node.foundation.loop.Latencies;
+import dev.quorate.node.foundation.loop.LatencyHistogram;
 import dev.quorate.node.role.Platform;
 import dev.quorate.raft.Raft;
 import dev.quorate.storage.MetadataLog;
@@ -27,7 +27,7 @@ final class LogSyncer {
     private final Platform platform;
     private final Consumer<RaftInput> input;
     private final BooleanSupplier diskIsBusy;
-    private final Latencies latencies;
+    private final LatencyHistogram latencies;
     private boolean syncing;
     private boolean full;
     private int fastSyncs;
@@ -38,7 +38,7 @@ final class LogSyncer {
             Platform platform,
             Consumer<RaftInput> input,
             BooleanSupplier diskIsBusy,
-            Latencies latencies) {
+            LatencyHistogram latencies) {
         this.latencies = latencies;
         this.log = log;
         this.platform = platform;

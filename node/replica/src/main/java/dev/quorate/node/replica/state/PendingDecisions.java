@@ -7,7 +7,7 @@ import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.Origin;
 import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.node.foundation.loop.Clock;
-import dev.quorate.node.foundation.loop.Latencies;
+import dev.quorate.node.foundation.loop.LatencyHistogram;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import dev.quorate.node.role.HeapRule;
@@ -70,7 +70,7 @@ final class PendingDecisions {
     private final RaftPort raft;
     private final BatchEncoder encoder;
     private final Clock clock;
-    private final Latencies commits;
+    private final LatencyHistogram commits;
     private final LongConsumer whenConfirmed;
     private final Replica.Gate gate;
 
@@ -94,7 +94,7 @@ final class PendingDecisions {
             RaftPort raft,
             BatchEncoder encoder,
             Clock clock,
-            Latencies commits,
+            LatencyHistogram commits,
             HeapRule heap,
             Replica.Gate gate,
             LongConsumer whenConfirmed) {

@@ -2,7 +2,7 @@ package dev.quorate.node.replica.state;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.node.foundation.loop.Clock;
-import dev.quorate.node.foundation.loop.Latencies;
+import dev.quorate.node.foundation.loop.LatencyHistogram;
 import dev.quorate.node.foundation.loop.Loop;
 import dev.quorate.node.foundation.settings.Listener;
 import dev.quorate.node.role.Committed;
@@ -37,7 +37,7 @@ public final class StateMachine implements Replica {
     private final Loop loop;
     private final Clock clock;
     private final RaftPort raft;
-    private final Latencies commits;
+    private final LatencyHistogram commits;
     private final BatchEncoder encoder;
     private final HeapRule heap;
     private final List<Listener> listeners = new ArrayList<>();
@@ -60,7 +60,8 @@ public final class StateMachine implements Replica {
     private volatile @Nullable Committed committed;
     private volatile MetadataImage credentials = MetadataImage.EMPTY;
 
-    public StateMachine(Loop loop, Clock clock, RaftPort raft, Latencies commits, int maxBatchBytes, HeapRule heap) {
+    public StateMachine(
+            Loop loop, Clock clock, RaftPort raft, LatencyHistogram commits, int maxBatchBytes, HeapRule heap) {
         this.heap = heap;
         this.loop = loop;
         this.clock = clock;

@@ -14,7 +14,7 @@ import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.image.record.TopicRecord;
 import dev.quorate.image.record.UserScramCredentialRecord;
 import dev.quorate.node.foundation.loop.Clock;
-import dev.quorate.node.foundation.loop.Latencies;
+import dev.quorate.node.foundation.loop.LatencyHistogram;
 import dev.quorate.node.foundation.loop.Loop;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.Decision;
@@ -66,7 +66,7 @@ class StateMachineTest {
             new ManualLoop(),
             Clock.SYSTEM,
             new ScriptedRaft(),
-            new Latencies(),
+            new LatencyHistogram(),
             SMALL_BATCH_BYTES,
             new HeapRule(20 * HeapRule.MIB));
     private long answerBytes;

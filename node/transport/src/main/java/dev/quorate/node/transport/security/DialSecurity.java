@@ -33,13 +33,13 @@ public final class DialSecurity implements AutoCloseable {
         String listener = node.listeners().controllerListenerName();
         SecurityProtocol protocol = node.listeners().controllerProtocol();
         SecuritySettings settings = SecuritySettings.ofListener(node.raw(), listener);
-        TlsEngines tls = Protocols.usesTls(protocol)
+        TlsEngines tls = SecurityProtocols.usesTls(protocol)
                 ? new TlsEngines(
                         "connections to controllers",
                         settings,
                         TlsEngines.storedOverrides(node.nodeId(), listener, credentials))
                 : null;
-        if (!Protocols.usesSasl(protocol)) {
+        if (!SecurityProtocols.usesSasl(protocol)) {
             return new DialSecurity(tls, null);
         }
         String mechanism =
@@ -59,8 +59,8 @@ public final class DialSecurity implements AutoCloseable {
         SecuritySettings settings = SecuritySettings.ofClient(raw);
         String mechanism = raw.text(SaslConfigs.SASL_MECHANISM).orElse(SaslConfigs.DEFAULT_SASL_MECHANISM);
         return new DialSecurity(
-                Protocols.usesTls(protocol) ? new TlsEngines("this client", settings, Map::of) : null,
-                Protocols.usesSasl(protocol)
+                SecurityProtocols.usesTls(protocol) ? new TlsEngines("this client", settings, Map::of) : null,
+                SecurityProtocols.usesSasl(protocol)
                         ? SaslLogin.ofClient(mechanism, settings, callbacks(mechanism, settings))
                         : null);
     }

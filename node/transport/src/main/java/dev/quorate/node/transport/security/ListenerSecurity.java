@@ -54,7 +54,7 @@ public final class ListenerSecurity implements AutoCloseable {
                     + " uses SASL, and sasl.enabled.mechanisms is empty. Name a mechanism.");
         }
         principals = new Principals(settings, names.contains(SaslLogin.GSSAPI));
-        tls = Protocols.usesTls(listener.protocol()) ? tlsOf(node, settings) : null;
+        tls = SecurityProtocols.usesTls(listener.protocol()) ? tlsOf(node, settings) : null;
         try {
             for (String name : names) {
                 mechanisms.computeIfAbsent(
@@ -89,7 +89,7 @@ public final class ListenerSecurity implements AutoCloseable {
     }
 
     public boolean usesSasl() {
-        return Protocols.usesSasl(listener.protocol());
+        return SecurityProtocols.usesSasl(listener.protocol());
     }
 
     /** The largest request that is read before a SASL login. */

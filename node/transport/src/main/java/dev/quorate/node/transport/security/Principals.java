@@ -37,7 +37,7 @@ final class Principals implements KafkaPrincipalSerde {
             serde = builder.getClass() == DefaultKafkaPrincipalBuilder.class ? DefaultPrincipalSerde.INSTANCE : builder;
         } catch (RuntimeException | LinkageError e) {
             throw new SettingsException(
-                    key + " cannot be used (" + Failures.describe(e) + "). Correct or remove it.", e);
+                    key + " cannot be used (" + ExceptionText.describe(e) + "). Correct or remove it.", e);
         }
     }
 

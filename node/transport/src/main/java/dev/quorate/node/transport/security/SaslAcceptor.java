@@ -64,7 +64,7 @@ public final class SaslAcceptor {
             return evaluate(
                     exchange, read(Apis.SASL_AUTHENTICATE, header, frame).authBytes(), header);
         } catch (SaslException | RuntimeException e) {
-            return new Rejected(null, "Its SASL login broke off: " + Failures.describe(e));
+            return new Rejected(null, "Its SASL login broke off: " + ExceptionText.describe(e));
         }
     }
 
@@ -161,7 +161,7 @@ public final class SaslAcceptor {
         if (name.equals(SaslLogin.GSSAPI)) {
             KerberosError error = KerberosError.fromException(failure);
             passing = error != null && error.retriable();
-            reason += " (" + Failures.describe(failure) + ")";
+            reason += " (" + ExceptionText.describe(failure) + ")";
         }
         if (header == null || passing) {
             return new Rejected(null, reason);

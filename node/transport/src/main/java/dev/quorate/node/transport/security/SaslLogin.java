@@ -58,7 +58,7 @@ final class SaslLogin implements AutoCloseable {
             manager = LoginManager.acquireLoginManager(jaas, mechanism, loginClassOf(mechanism), settings.asMap());
         } catch (LoginException | RuntimeException | LinkageError e) {
             throw new SettingsException(
-                    "The " + mechanism + " login failed (" + Failures.describe(e)
+                    "The " + mechanism + " login failed (" + ExceptionText.describe(e)
                             + "). Check its JAAS entry and sasl.* settings.",
                     e);
         }

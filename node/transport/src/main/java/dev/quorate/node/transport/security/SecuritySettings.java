@@ -84,7 +84,7 @@ final class SecuritySettings {
             return named.asSubclass(type).getConstructor().newInstance();
         } catch (ReflectiveOperationException | ClassCastException | LinkageError e) {
             throw new SettingsException(
-                    key + " names " + named.getName() + ", which cannot be used (" + Failures.describe(e)
+                    key + " names " + named.getName() + ", which cannot be used (" + ExceptionText.describe(e)
                             + "). It must implement " + type.getName()
                             + " and have a public constructor without parameters.",
                     e);

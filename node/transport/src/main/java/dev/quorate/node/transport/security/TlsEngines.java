@@ -42,7 +42,7 @@ final class TlsEngines implements AutoCloseable {
             factory = load(settings);
         } catch (KafkaException | IllegalArgumentException e) {
             throw new SettingsException(
-                    "TLS cannot be set up for " + subject + " (" + Failures.describe(e)
+                    "TLS cannot be set up for " + subject + " (" + ExceptionText.describe(e)
                             + "). Check ssl.keystore.* and ssl.truststore.*.",
                     e);
         }
@@ -102,7 +102,7 @@ final class TlsEngines implements AutoCloseable {
             lastFailure = "";
         } catch (RuntimeException e) {
             nextAttemptMs = Clock.SYSTEM.monotonicMs() + RETRY_MS;
-            String failure = Failures.describe(e);
+            String failure = ExceptionText.describe(e);
             if (!failure.equals(lastFailure)) {
                 LOG.warn("The changed TLS stores for {} do not load ({}). The old ones stay in use.", subject, failure);
             }

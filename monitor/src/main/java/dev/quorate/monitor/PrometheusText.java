@@ -1,6 +1,6 @@
 package dev.quorate.monitor;
 
-import dev.quorate.node.foundation.loop.Latencies;
+import dev.quorate.node.foundation.loop.LatencyHistogram;
 import dev.quorate.node.role.Node;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
@@ -21,12 +21,12 @@ import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 
 /** The metrics in Prometheus's text format. */
-final class Exposition {
+final class PrometheusText {
     private final Node node;
     private final List<Gauge> gauges;
     private final PeerView peers;
 
-    Exposition(Node node, List<Gauge> gauges, PeerView peers) {
+    PrometheusText(Node node, List<Gauge> gauges, PeerView peers) {
         this.node = node;
         this.gauges = gauges;
         this.peers = peers;
@@ -97,10 +97,10 @@ final class Exposition {
         return GaugeDataPointSnapshot.builder().value(value).labels(labels).build();
     }
 
-    private static MetricSnapshot histogram(String name, String help, Latencies latencies) {
+    private static MetricSnapshot histogram(String name, String help, LatencyHistogram latencies) {
         var buckets = ClassicHistogramBuckets.builder();
-        for (int bucket = 0; bucket < Latencies.BUCKETS; bucket++) {
-            buckets.bucket(Latencies.boundSeconds(bucket), latencies.count(bucket));
+        for (int bucket = 0; bucket < LatencyHistogram.BUCKETS; bucket++) {
+            buckets.bucket(LatencyHistogram.boundSeconds(bucket), latencies.count(bucket));
         }
         return HistogramSnapshot.builder()
                 .name(name)

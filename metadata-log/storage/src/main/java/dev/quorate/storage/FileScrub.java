@@ -4,7 +4,7 @@ import dev.quorate.raft.LogPosition;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one file in the background, a little at a time. The log's thread and the background never hold it at once. */
-final class Scrub implements Runnable {
+final class FileScrub implements Runnable {
     private static final long BYTES_PER_STEP = 8 * 1024 * 1024;
 
     /** A check that stops when it has passed a given byte, and says whether there is more. */
@@ -21,14 +21,14 @@ final class Scrub implements Runnable {
     private volatile boolean closed;
 
     /** Checks the bytes that the segment holds now. */
-    Scrub(Disk disk, Segment segment, Epochs epochs) {
+    FileScrub(Disk disk, Segment segment, LeaderEpochs epochs) {
         file = disk.open(segment.file.path(), Disk.Access.READ);
         BatchScanner scanner = new BatchScanner(file, 0, segment.baseOffset, segment.size(), BatchScanner.LARGE_READ);
-        Epochs expected = epochs.copy();
+        LeaderEpochs expected = epochs.copy();
         steps = position -> {
             while (scanner.next()) {
                 if (scanner.epoch() != expected.at(scanner.baseOffset())) {
-                    damage = scanner.damageHere(Epochs.CHANGED);
+                    damage = scanner.damageHere(LeaderEpochs.CHANGED);
                     return false;
                 }
                 if (scanner.position() >= position) {
@@ -40,7 +40,7 @@ final class Scrub implements Runnable {
         };
     }
 
-    Scrub(Layout layout, LogPosition snapshot) {
+    FileScrub(Layout layout, LogPosition snapshot) {
         file = layout.disk.open(layout.snapshot(snapshot), Disk.Access.READ);
         SnapshotScanner scanner = new SnapshotScanner(file, snapshot, BatchScanner.LARGE_READ);
         steps = position -> {

@@ -6,7 +6,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The newest batches, in memory, so that the state loop and every fetcher that keeps up never read the disk. */
-final class Tail {
+final class TailCache {
     /** What the heap spends on a batch besides its bytes. */
     private static final int OVERHEAD = 56;
 

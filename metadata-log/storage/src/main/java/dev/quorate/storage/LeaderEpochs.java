@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where each epoch starts in the log. */
-final class Epochs {
+final class LeaderEpochs {
     /** The epoch before a log whose beginning has been deleted. */
     static final int UNKNOWN = -1;
 
@@ -33,8 +33,8 @@ final class Epochs {
         }
     }
 
-    Epochs copy() {
-        Epochs copy = new Epochs();
+    LeaderEpochs copy() {
+        LeaderEpochs copy = new LeaderEpochs();
         copy.starts.addAll(starts);
         copy.last = last;
         return copy;

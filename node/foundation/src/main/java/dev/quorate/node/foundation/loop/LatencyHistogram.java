@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /** Durations since the start, in buckets that double from 62.5 microseconds to about 8 seconds. */
-public final class Latencies {
+public final class LatencyHistogram {
     public static final int BUCKETS = 19;
 
     private static final long FIRST_BOUND_NANOS = 62_500;

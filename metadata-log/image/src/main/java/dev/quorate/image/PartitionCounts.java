@@ -5,7 +5,7 @@ import java.util.Arrays;
 import org.agrona.collections.Int2IntHashMap;
 
 /** Counts of partitions, kept up to date by replay so that nobody scans to learn them. Frozen with its image. */
-final class Census {
+final class PartitionCounts {
     private static final int REPLICAS = 0;
     private static final int LEADERS = 1;
     private static final int PREFERRED = 2;
@@ -29,8 +29,8 @@ final class Census {
     long eligibleReplicaElections;
     long heapBytes;
 
-    Census copy() {
-        Census copy = new Census();
+    PartitionCounts copy() {
+        PartitionCounts copy = new PartitionCounts();
         copy.starts = starts;
         copy.counts = counts.clone();
         copy.partitions = partitions;

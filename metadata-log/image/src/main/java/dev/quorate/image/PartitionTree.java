@@ -4,15 +4,15 @@ import dev.quorate.image.record.PartitionRecord;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A node of the tree that holds one topic's partitions by number: a {@link Chunk}, or a fork above chunks. */
-abstract sealed class Rows permits Chunk, Fork {
+/** A node of the tree that holds one topic's partitions by number: a {@link Chunk}, or a branch above chunks. */
+abstract sealed class PartitionTree permits Chunk, Branch {
     static final int BITS = 6;
     static final int FAN_OUT = 1 << BITS;
 
-    final Owner owner;
+    final EditToken token;
 
-    Rows(Owner owner) {
-        this.owner = owner;
+    PartitionTree(EditToken token) {
+        this.token = token;
     }
 
     /** Partition numbers below {@code 1 << reach()} fit in this node. */
@@ -26,10 +26,10 @@ abstract sealed class Rows permits Chunk, Fork {
      *
      * @param directories one for each replica, to store in place of the record's. The array is not kept.
      */
-    abstract Rows with(PartitionRecord partition, UUID[] directories, Owner editor);
+    abstract PartitionTree with(PartitionRecord partition, UUID[] directories, EditToken editor);
 
     /** This tree, with the chunk of a partition that it has made the editor's to change. */
-    abstract Rows owning(int partition, Owner editor);
+    abstract PartitionTree owning(int partition, EditToken editor);
 
     /** Visits the partitions that the filter accepts, in order. {@code first} is this node's lowest number. */
     abstract void scan(Topic topic, int first, RowFilter filter, PartitionVisitor visitor);
@@ -38,7 +38,7 @@ abstract sealed class Rows permits Chunk, Fork {
     abstract int nextChunk(int first, long from);
 
     /** The heap that the partitions take in those chunks which the other tree does not share. */
-    final long bytesNotIn(@Nullable Rows other) {
+    final long bytesNotIn(@Nullable PartitionTree other) {
         long bytes = 0;
         for (int first = nextChunk(0, 0); first >= 0; first = nextChunk(0, (long) first + FAN_OUT)) {
             Chunk chunk = chunkOf(first);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Which files a folder holds, and what they show of the program that used it last. Only a file that is there counts as
  * evidence, since any that is absent may have been lost.
  */
-final class Traces {
+final class FolderListing {
     final DurableMark.@Nullable Reading mark;
     final List<Long> segmentOffsets = new ArrayList<>();
     final List<LogPosition> snapshotIds = new ArrayList<>();
@@ -22,7 +22,7 @@ final class Traces {
     private final Layout layout;
     private final List<String> names;
 
-    Traces(Layout layout) {
+    FolderListing(Layout layout) {
         this.layout = layout;
         // The mark is read first: beside a running node, the log only grows past it.
         mark = DurableMark.parse(layout.readSmall(layout.durableMark()));

@@ -6,19 +6,19 @@ import java.util.UUID;
 import java.util.function.IntConsumer;
 
 /** Up to 64 subtrees of a large topic's partitions. A missing subtree is {@link Chunk#EMPTY}. */
-final class Fork extends Rows {
+final class Branch extends PartitionTree {
     private final int childReach;
-    private Rows[] children;
+    private PartitionTree[] children;
 
-    private Fork(int childReach, Rows[] children, Owner owner) {
-        super(owner);
+    private Branch(int childReach, PartitionTree[] children, EditToken token) {
+        super(token);
         this.childReach = childReach;
         this.children = children;
     }
 
     /** A level above {@code rows}, reaching 64 times as far. */
-    static Fork above(Rows rows, Owner owner) {
-        return new Fork(rows.reach(), new Rows[] {rows}, owner);
+    static Branch above(PartitionTree rows, EditToken token) {
+        return new Branch(rows.reach(), new PartitionTree[] {rows}, token);
     }
 
     @Override
@@ -32,28 +32,28 @@ final class Fork extends Rows {
     }
 
     @Override
-    Rows with(PartitionRecord partition, UUID[] directories, Owner editor) {
+    PartitionTree with(PartitionRecord partition, UUID[] directories, EditToken editor) {
         int index = indexOf(partition.partitionId());
-        Rows child = child(index);
+        PartitionTree child = child(index);
         while (child.reach() < childReach) {
             child = above(child, editor);
         }
-        Fork fork = owner == editor ? this : new Fork(childReach, children.clone(), editor);
+        Branch branch = token == editor ? this : new Branch(childReach, children.clone(), editor);
         if (index >= children.length) {
             int oldLength = children.length;
-            fork.children = Arrays.copyOf(children, index + 1);
-            Arrays.fill(fork.children, oldLength, index, Chunk.EMPTY);
+            branch.children = Arrays.copyOf(children, index + 1);
+            Arrays.fill(branch.children, oldLength, index, Chunk.EMPTY);
         }
-        fork.children[index] = child.with(partition, directories, editor);
-        return fork;
+        branch.children[index] = child.with(partition, directories, editor);
+        return branch;
     }
 
     @Override
-    Rows owning(int partition, Owner editor) {
+    PartitionTree owning(int partition, EditToken editor) {
         int index = indexOf(partition);
-        Fork fork = owner == editor ? this : new Fork(childReach, children.clone(), editor);
-        fork.children[index] = children[index].owning(partition, editor);
-        return fork;
+        Branch branch = token == editor ? this : new Branch(childReach, children.clone(), editor);
+        branch.children[index] = children[index].owning(partition, editor);
+        return branch;
     }
 
     @Override
@@ -75,7 +75,7 @@ final class Fork extends Rows {
     }
 
     /** Visits the numbers of the partitions that differ, without entering the nodes that both trees share. */
-    static void compare(Rows before, Rows after, int first, IntConsumer sink) {
+    static void compare(PartitionTree before, PartitionTree after, int first, IntConsumer sink) {
         if (before == after) {
             return;
         }
@@ -90,9 +90,9 @@ final class Fork extends Rows {
     }
 
     /** A lower tree counts as the first subtree of a higher one. */
-    private static Rows subtree(Rows rows, int reach, int index) {
-        if (rows instanceof Fork fork && fork.reach() == reach) {
-            return fork.child(index);
+    private static PartitionTree subtree(PartitionTree rows, int reach, int index) {
+        if (rows instanceof Branch branch && branch.reach() == reach) {
+            return branch.child(index);
         }
         return index == 0 ? rows : Chunk.EMPTY;
     }
@@ -101,7 +101,7 @@ final class Fork extends Rows {
         return (partition >>> childReach) & (FAN_OUT - 1);
     }
 
-    private Rows child(int index) {
+    private PartitionTree child(int index) {
         return index < children.length ? children[index] : Chunk.EMPTY;
     }
 }

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * What a directory holds, and whether anything is missing that this node may have acknowledged. It changes nothing:
  * recovery, verification and read-only access all start from it.
  */
-final class Survey implements AutoCloseable {
+final class DirectoryContents implements AutoCloseable {
     private static final int HEADER_READ = 4096;
 
     private final Layout layout;
     private final StoredState state;
-    private final Traces traces;
+    private final FolderListing listing;
     private final List<Damage> damagedSnapshots = new ArrayList<>();
     private final Snapshots snapshots;
     private final boolean kafkaHasRun;
@@ -28,13 +28,13 @@ final class Survey implements AutoCloseable {
     private LogScan scan;
     private @Nullable Damage loss;
 
-    Survey(Layout layout, Disk.Access access, StoredState state) {
+    DirectoryContents(Layout layout, Disk.Access access, StoredState state) {
         this.layout = layout;
         this.state = state;
-        traces = state.traces;
-        mark = traces.mark == null ? null : traces.mark.position();
-        kafkaHasRun = traces.kafkaHasRun;
-        snapshots = new Snapshots(layout, soundSnapshots(traces.snapshotIds));
+        listing = state.listing;
+        mark = listing.mark == null ? null : listing.mark.position();
+        kafkaHasRun = listing.kafkaHasRun;
+        snapshots = new Snapshots(layout, soundSnapshots(listing.snapshotIds));
         ElectionState election = state.election();
         highestEpoch =
                 election == null ? Integer.MAX_VALUE : Math.max(election.epoch(), mark == null ? 0 : mark.epoch());
@@ -75,7 +75,7 @@ final class Survey implements AutoCloseable {
     /** Until it has seen a commit, a node may still hold the record of a founder that failed. */
     private int firstEpoch() {
         History history = state.history();
-        DurableMark.Reading reading = traces.mark;
+        DurableMark.Reading reading = listing.mark;
         return history == null || reading == null || reading.committed() <= 0 || kafkaHasRun
                 ? 0
                 : History.firstEpochOf(history.id());
@@ -88,7 +88,7 @@ final class Survey implements AutoCloseable {
                 layout,
                 new LogScan.Evidence(snapshots, exactMark, tornFrom, firstEpoch(), highestEpoch, suspectOffset));
         try {
-            fresh.scan(traces.segmentOffsets, access);
+            fresh.scan(listing.segmentOffsets, access);
             return fresh;
         } catch (StorageException e) {
             fresh.segments.close();
@@ -131,7 +131,7 @@ final class Survey implements AutoCloseable {
             return damagedSnapshots.get(0);
         }
         if (kafkaHasRun) {
-            String missing = traces.missingFromKafkasLog(scan.segments, snapshots.covered());
+            String missing = listing.missingFromKafkasLog(scan.segments, snapshots.covered());
             return missing == null ? null : new Damage(layout.folder, 0, -1, missing);
         }
         return mark != null || hasNeverRun()
@@ -146,7 +146,7 @@ final class Survey implements AutoCloseable {
     /** Whether the directory is as formatting left it, or as a first start left it that ended before it made the mark. */
     private boolean hasNeverRun() {
         LogPosition covered = snapshots.covered();
-        if (traces.hasAny(layout.durableMark()) || !end().equals(covered) || scan.damage != null) {
+        if (listing.hasAny(layout.durableMark()) || !end().equals(covered) || scan.damage != null) {
             return false;
         }
         ElectionState election = state.election();
@@ -155,7 +155,7 @@ final class Survey implements AutoCloseable {
             return election.equals(ElectionState.unattached(covered.epoch()));
         }
         return covered.endOffset() == 0
-                && (state.hasSlots || (traces.segmentOffsets.isEmpty() && !traces.hasAny(layout.history())));
+                && (state.hasSlots || (listing.segmentOffsets.isEmpty() && !listing.hasAny(layout.history())));
     }
 
     /**
@@ -164,15 +164,15 @@ final class Survey implements AutoCloseable {
      */
     @Nullable
     LogPosition ceiling() {
-        DurableMark.Reading reading = traces.mark;
+        DurableMark.Reading reading = listing.mark;
         if (reading == null || !reading.whole() || kafkaHasRun) {
             return null;
         }
         LogPosition ceiling = greater(greater(reading.position(), end()), newestDamagedSnapshot);
-        for (long baseOffset : traces.segmentOffsets) {
+        for (long baseOffset : listing.segmentOffsets) {
             try (DiskFile file = layout.disk.open(layout.segment(baseOffset), Disk.Access.READ)) {
-                Remains remains = new Remains(file, 0, baseOffset);
-                for (BatchScanner batch = remains.next(); batch != null; batch = remains.next()) {
+                BatchesPastDamage sound = new BatchesPastDamage(file, 0, baseOffset);
+                for (BatchScanner batch = sound.next(); batch != null; batch = sound.next()) {
                     if (batch.endOffset() > reading.position().endOffset()) {
                         // No checksum covers the epoch, which can be neither below an earlier one nor above the node's.
                         int epoch = Math.max(ceiling.epoch(), Math.min(batch.epoch(), highestEpoch));
@@ -190,7 +190,7 @@ final class Survey implements AutoCloseable {
 
     /** An offset below which the usable log is known to be committed. */
     long committed() {
-        DurableMark.Reading reading = traces.mark;
+        DurableMark.Reading reading = listing.mark;
         if (reading == null || !continuesSnapshot()) {
             return 0;
         }

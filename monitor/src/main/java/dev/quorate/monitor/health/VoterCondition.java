@@ -3,13 +3,13 @@ package dev.quorate.monitor.health;
 import java.util.Locale;
 
 /** How far the quorum can count on one voter. */
-public enum Condition {
+public enum VoterCondition {
     LEADER,
     IN_SYNC,
     /** It fetches, but lacks what it should have by now. */
     LAGGING,
     IN_REPAIR,
-    /** It fetches, but by its own account it cannot store or cannot take over. */
+    /** It fetches, but by its own reply it cannot store or cannot take over. */
     UNFIT,
     DOWN;
 

@@ -13,12 +13,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Turns host names into addresses, never on an event loop. */
-final class Names {
-    private static final Logger LOG = LoggerFactory.getLogger(Names.class);
+final class HostResolver {
+    private static final Logger LOG = LoggerFactory.getLogger(HostResolver.class);
     private static final Duration BIND_PATIENCE = Duration.ofMinutes(5);
     private static final Duration BIND_RETRY = Duration.ofMillis(200);
 
-    private Names() {}
+    private HostResolver() {}
 
     /** Null unless the host is an IP address, which needs no look-up. */
     static @Nullable InetAddress literal(String host) {

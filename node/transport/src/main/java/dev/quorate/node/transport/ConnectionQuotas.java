@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Counts connections against their limits. When all are taken, an idle connection makes way for a new one, so that
  * connections which merely stay open cannot keep a voter from coming back.
  */
-final class Admission {
+final class ConnectionQuotas {
     private final int max;
     private final ConnectionSettings settings;
     private final Map<InetAddress, Integer> maxByAddress = new HashMap<>();
@@ -24,7 +24,7 @@ final class Admission {
     private final Map<String, Integer> countByListener = new HashMap<>();
     private final Set<InboundConnection> oldestFirst = new LinkedHashSet<>();
 
-    Admission(int max, ConnectionSettings settings) {
+    ConnectionQuotas(int max, ConnectionSettings settings) {
         this.max = max;
         this.settings = settings;
         for (var override : settings.maxConnectionsPerIpOverrides().entrySet()) {

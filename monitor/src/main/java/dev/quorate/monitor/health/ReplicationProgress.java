@@ -16,7 +16,8 @@ import java.util.stream.Stream;
  *
  * @param heardFrom the leader, and every voter and observer that fetched
  */
-public record Replication(int leaderId, Write write, Map<Integer, Condition> voters, Set<Integer> heardFrom) {
+public record ReplicationProgress(
+        int leaderId, Write write, Map<Integer, VoterCondition> voters, Set<Integer> heardFrom) {
     /** The fate of the first record after the earlier description. */
     public enum Write {
         COMMITTED,
@@ -29,7 +30,7 @@ public record Replication(int leaderId, Write write, Map<Integer, Condition> vot
     }
 
     /** Compares the two. {@code tookTestWrite} is whether the leader agreed to write a record between them. */
-    public static Replication between(DescribeQuorum before, DescribeQuorum after, boolean tookTestWrite) {
+    public static ReplicationProgress between(DescribeQuorum before, DescribeQuorum after, boolean tookTestWrite) {
         int leaderId = after.leadership().leaderId();
         Write write;
         if (after.highWatermark() > logEnd(before)) {
@@ -44,20 +45,20 @@ public record Replication(int leaderId, Write write, Map<Integer, Condition> vot
         Set<Integer> heardFrom = fetchersBetween(before, after);
         heardFrom.add(leaderId);
         Map<Integer, Long> earlier = lastFetches(before.voters().stream());
-        Map<Integer, Condition> voters = new TreeMap<>();
+        Map<Integer, VoterCondition> voters = new TreeMap<>();
         for (ReplicaState voter : after.voters()) {
             int id = voter.key().id();
             if (id == leaderId) {
-                voters.put(id, Condition.LEADER);
+                voters.put(id, VoterCondition.LEADER);
             } else if (voter.inRepair()) {
-                voters.put(id, Condition.IN_REPAIR);
+                voters.put(id, VoterCondition.IN_REPAIR);
             } else if (voter.lastFetchMs() == earlier.getOrDefault(id, -1L)) {
-                voters.put(id, Condition.DOWN);
+                voters.put(id, VoterCondition.DOWN);
             } else {
-                voters.put(id, voter.logEndOffset() < owed ? Condition.LAGGING : Condition.IN_SYNC);
+                voters.put(id, voter.logEndOffset() < owed ? VoterCondition.LAGGING : VoterCondition.IN_SYNC);
             }
         }
-        return new Replication(leaderId, write, voters, heardFrom);
+        return new ReplicationProgress(leaderId, write, voters, heardFrom);
     }
 
     private static Set<Integer> fetchersBetween(DescribeQuorum before, DescribeQuorum after) {
@@ -86,12 +87,12 @@ public record Replication(int leaderId, Write write, Map<Integer, Condition> vot
         return Stream.concat(quorum.voters().stream(), quorum.observers().stream());
     }
 
-    Replication withUnfit(Set<Integer> ids) {
-        Map<Integer, Condition> changed = new TreeMap<>(voters);
+    ReplicationProgress withUnfit(Set<Integer> ids) {
+        Map<Integer, VoterCondition> changed = new TreeMap<>(voters);
         for (int id : ids) {
-            changed.computeIfPresent(id, (same, old) -> old == Condition.IN_REPAIR ? old : Condition.UNFIT);
+            changed.computeIfPresent(id, (same, old) -> old == VoterCondition.IN_REPAIR ? old : VoterCondition.UNFIT);
         }
-        return new Replication(leaderId, write, changed, heardFrom);
+        return new ReplicationProgress(leaderId, write, changed, heardFrom);
     }
 
     public boolean allCount() {

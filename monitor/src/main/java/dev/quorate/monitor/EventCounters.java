@@ -6,12 +6,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.LoggerFactory;
 
 /** The counts that cannot be read from a node's state, because they are of what has happened to it. */
-record Events(AtomicLong leaderChanges, ElectionLog uncleanElections, ElectionLog eligibleReplicaElections) {
+record EventCounters(AtomicLong leaderChanges, ElectionLog uncleanElections, ElectionLog eligibleReplicaElections) {
     /** Only before the node starts. */
-    static Events follow(Node node) {
+    static EventCounters follow(Node node) {
         var leaderChanges = new AtomicLong();
         node.quorum().addListener(leadership -> leaderChanges.addAndGet(leadership.hasLeader() ? 1 : 0));
-        return new Events(
+        return new EventCounters(
                 leaderChanges, follow(node, RiskyElection.UNCLEAN), follow(node, RiskyElection.FROM_ELIGIBLE_REPLICAS));
     }
 

@@ -4,14 +4,14 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Walks over the sound batches of a segment that lie beyond some damage, and past any further damage between them. */
-final class Remains {
+final class BatchesPastDamage {
     private static final int WINDOW = 64 * 1024;
 
     private final DiskFile file;
     private BatchScanner run;
 
     /** Starts at the damaged place, or at the start of the file, where a batch with this offset belongs. */
-    Remains(DiskFile file, long position, long offset) {
+    BatchesPastDamage(DiskFile file, long position, long offset) {
         this.file = file;
         run = new BatchScanner(file, position, offset, file.size(), BatchScanner.LARGE_READ);
     }

@@ -19,38 +19,36 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The controllers' own accounts side by side, and what is wrong by them. It needs no leader. */
-public final class Accounts {
+/** The controllers' own replies side by side, and what is wrong by them. It needs no leader. */
+public final class CheckupComparison {
     private static final Set<HealthProblem.Kind> WARNINGS =
             Set.of(HealthProblem.Kind.HEAP_NEARLY_FULL, HealthProblem.Kind.BROKER_MUST_RESTART);
 
-    private final List<Account> all;
+    private final List<CheckupReply> all;
     private final Set<Integer> voterIds;
-    private final Map<Integer, Account> voters = new TreeMap<>();
+    private final Map<Integer, CheckupReply> voters = new TreeMap<>();
     private final Map<Integer, NodeHealth> healthByNode = new TreeMap<>();
 
     /** @param all where two have one id, the first that answered is the voter's */
-    public Accounts(Set<Integer> voterIds, List<Account> all) {
+    public CheckupComparison(Set<Integer> voterIds, List<CheckupReply> all) {
         this.all = all;
         this.voterIds = voterIds;
-        for (Account account : all) {
-            if (voterIds.contains(account.nodeId())) {
+        for (CheckupReply reply : all) {
+            if (voterIds.contains(reply.nodeId())) {
                 voters.merge(
-                        account.nodeId(),
-                        account,
-                        (old, next) -> !old.hasAnswered() && next.hasAnswered() ? next : old);
+                        reply.nodeId(), reply, (old, next) -> !old.hasAnswered() && next.hasAnswered() ? next : old);
             }
         }
-        voters.forEach((id, account) -> {
-            if (account.nodeHealth() != null) {
-                healthByNode.put(id, account.nodeHealth());
+        voters.forEach((id, reply) -> {
+            if (reply.nodeHealth() != null) {
+                healthByNode.put(id, reply.nodeHealth());
             }
         });
     }
 
-    public Account.Software software(int voterId) {
-        Account account = voters.get(voterId);
-        return account == null ? Account.Software.UNKNOWN : account.software();
+    public CheckupReply.Software software(int voterId) {
+        CheckupReply reply = voters.get(voterId);
+        return reply == null ? CheckupReply.Software.UNKNOWN : reply.software();
     }
 
     public Optional<NodeHealth> nodeHealth(int voterId) {
@@ -64,7 +62,7 @@ public final class Accounts {
      */
     public List<Finding> findings(Set<Integer> knownUp) {
         Set<Integer> running = new TreeSet<>(knownUp);
-        voters.values().stream().filter(Account::hasAnswered).forEach(account -> running.add(account.nodeId()));
+        voters.values().stream().filter(CheckupReply::hasAnswered).forEach(reply -> running.add(reply.nodeId()));
         List<Finding> findings = new ArrayList<>();
         compareHistories(findings);
         findMove(findings);
@@ -111,7 +109,7 @@ public final class Accounts {
                     // A candidate dials the voters, and afterwards they dial it to fetch.
                     .filter(id -> present.contains(id) && !isBroken(candidate, id) && !isBroken(id, candidate))
                     .count();
-            if (votes >= Replication.majorityOf(electorate.size())) {
+            if (votes >= ReplicationProgress.majorityOf(electorate.size())) {
                 return true;
             }
         }
@@ -143,11 +141,10 @@ public final class Accounts {
 
     private Map<String, Collection<String>> placesBy(Function<NodeHealth, @Nullable String> property) {
         Map<String, Collection<String>> places = new LinkedHashMap<>();
-        for (Account account : all) {
-            String value = account.nodeHealth() == null ? null : property.apply(account.nodeHealth());
+        for (CheckupReply reply : all) {
+            String value = reply.nodeHealth() == null ? null : property.apply(reply.nodeHealth());
             if (value != null) {
-                places.computeIfAbsent(value, key -> new TreeSet<>())
-                        .add(account.nodeId() + " at " + account.address());
+                places.computeIfAbsent(value, key -> new TreeSet<>()).add(reply.nodeId() + " at " + reply.address());
             }
         }
         return places;
@@ -165,7 +162,8 @@ public final class Accounts {
                                         + nodeHealth.links().values().stream()
                                                 .filter(NodeHealth.REACHED::equals)
                                                 .count()
-                                >= Replication.majorityOf(nodeHealth.links().size() + 1));
+                                >= ReplicationProgress.majorityOf(
+                                        nodeHealth.links().size() + 1));
         if (!moved.isEmpty() && !anyFindsAMajority) {
             findings.add(Finding.fault(
                     Subject.ADDRESSES,
@@ -218,9 +216,9 @@ public final class Accounts {
     private void findGaps(Set<Integer> running, List<Finding> findings) {
         Map<String, List<Integer>> byGap = new LinkedHashMap<>();
         for (int id : voterIds) {
-            Account account = voters.get(id);
+            CheckupReply reply = voters.get(id);
             if (running.contains(id) && !healthByNode.containsKey(id)) {
-                String gap = account == null ? "its address is unknown" : account.gap();
+                String gap = reply == null ? "its address is unknown" : reply.gap();
                 byGap.computeIfAbsent(gap, key -> new ArrayList<>()).add(id);
             }
         }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param nodeId who answered or, failing that, who should have; negative if neither is known
  * @param gap why there is no report, as a clause; empty if there is one
  */
-public record Account(
+public record CheckupReply(
         int nodeId,
         String address,
         Software software,
@@ -30,21 +30,22 @@ public record Account(
         }
     }
 
-    public static Account of(int expectedId, String address, DescribeQuorumResponseData response) {
+    public static CheckupReply of(int expectedId, String address, DescribeQuorumResponseData response) {
         if (response.errorCode() != Errors.NONE.code()) {
             return missing(expectedId, address, "it answered " + Errors.forCode(response.errorCode()));
         }
         ReplicaReport report = ReplicaReport.from(response);
         if (report == null) {
-            return new Account(expectedId, address, Software.KAFKA, null, "Apache Kafka gives no account of itself");
+            return new CheckupReply(
+                    expectedId, address, Software.KAFKA, null, "Apache Kafka gives no account of itself");
         }
         NodeHealth nodeHealth = NodeHealth.from(response);
         String gap = nodeHealth == null ? "its release of Quorate gives no account of itself" : "";
-        return new Account(report.nodeId(), address, Software.QUORATE, nodeHealth, gap);
+        return new CheckupReply(report.nodeId(), address, Software.QUORATE, nodeHealth, gap);
     }
 
-    public static Account missing(int expectedId, String address, String gap) {
-        return new Account(expectedId, address, Software.UNKNOWN, null, gap);
+    public static CheckupReply missing(int expectedId, String address, String gap) {
+        return new CheckupReply(expectedId, address, Software.UNKNOWN, null, gap);
     }
 
     boolean hasAnswered() {

@@ -19,13 +19,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The gauges as JMX beans, under Kafka's names. Those name no node, so a second node in one JVM goes without. */
-final class Beans implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Beans.class);
+final class JmxGauges implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(JmxGauges.class);
 
     private final MBeanServer server = ManagementFactory.getPlatformMBeanServer();
     private final List<ObjectName> registered = new ArrayList<>();
 
-    Beans(List<Gauge> gauges) {
+    JmxGauges(List<Gauge> gauges) {
         Map<String, Map<String, Gauge>> byBean = new LinkedHashMap<>();
         for (Gauge gauge : gauges) {
             byBean.computeIfAbsent(gauge.bean(), name -> new LinkedHashMap<>()).put(gauge.attribute(), gauge);

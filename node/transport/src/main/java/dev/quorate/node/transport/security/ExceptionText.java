@@ -3,8 +3,8 @@ package dev.quorate.node.transport.security;
 import java.util.Objects;
 
 /** Puts the libraries' nested exceptions into a few words. */
-public final class Failures {
-    private Failures() {}
+public final class ExceptionText {
+    private ExceptionText() {}
 
     /** The outermost message says what was tried, and the innermost why it failed. */
     public static String describe(Throwable failure) {

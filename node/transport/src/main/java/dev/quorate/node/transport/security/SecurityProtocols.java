@@ -3,8 +3,8 @@ package dev.quorate.node.transport.security;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 
 /** What each security protocol is made of. */
-public final class Protocols {
-    private Protocols() {}
+public final class SecurityProtocols {
+    private SecurityProtocols() {}
 
     static boolean usesTls(SecurityProtocol protocol) {
         return protocol == SecurityProtocol.SSL || protocol == SecurityProtocol.SASL_SSL;

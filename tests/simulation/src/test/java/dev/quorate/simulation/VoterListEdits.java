@@ -17,38 +17,38 @@ final class VoterListEdits {
     private final Cluster cluster;
     private final World world;
     /** Oldest first. Any of them may be in force until the last has been seen to work everywhere. */
-    private final List<List<Integer>> voterListEdits = new ArrayList<>();
+    private final List<List<Integer>> lists = new ArrayList<>();
 
     private final Deque<Machine> unedited = new ArrayDeque<>();
 
     VoterListEdits(Cluster cluster) {
         this.cluster = cluster;
         world = cluster.world;
-        voterListEdits.add(cluster.shape.firstVoters());
+        lists.add(cluster.shape.firstVoters());
     }
 
     List<List<Integer>> inForce() {
-        return voterListEdits;
+        return lists;
     }
 
     private List<Integer> newest() {
-        return voterListEdits.get(voterListEdits.size() - 1);
+        return lists.get(lists.size() - 1);
     }
 
     boolean wasEdited() {
-        return voterListEdits.size() > 1;
+        return lists.size() > 1;
     }
 
     /** Whether the new list keeps no majority of the old. The quorum must then stay safe, but need not go on. */
     boolean isTooGreatAChange() {
         return wasEdited()
-                && 2 * voterListEdits.get(0).stream().filter(newest()::contains).count()
-                        <= voterListEdits.get(0).size();
+                && 2 * lists.get(0).stream().filter(newest()::contains).count()
+                        <= lists.get(0).size();
     }
 
     /** What the operator is told to do then. */
     void goBack() {
-        voterListEdits.remove(voterListEdits.size() - 1);
+        lists.remove(lists.size() - 1);
         unedited.clear();
         for (Machine machine : cluster.machines) {
             if (leavesOut(machine)) {
@@ -70,7 +70,7 @@ final class VoterListEdits {
 
     List<Machine> everyListedController() {
         return cluster.controllers.stream()
-                .filter(each -> !leavesOut(each) || voterListEdits.stream().anyMatch(list -> list.contains(each.id)))
+                .filter(each -> !leavesOut(each) || lists.stream().anyMatch(list -> list.contains(each.id)))
                 .toList();
     }
 
@@ -101,7 +101,7 @@ final class VoterListEdits {
         next.addAll(spare.subList(0, world.random.nextInt(added + 1)));
         next.sort(null);
         if (!next.equals(newest())) {
-            voterListEdits.add(List.copyOf(next));
+            lists.add(List.copyOf(next));
             world.coverage.note(Event.LIST_EDITED);
             world.shuffled(cluster.machines).stream()
                     .filter(each -> !leavesOut(each))
@@ -120,7 +120,7 @@ final class VoterListEdits {
 
     /** For when the new list has been running everywhere, with a leader. From here on it alone must do. */
     void retireOldList() {
-        voterListEdits.subList(0, voterListEdits.size() - 1).clear();
+        lists.subList(0, lists.size() - 1).clear();
     }
 
     void switchOffDroppedVoters() {

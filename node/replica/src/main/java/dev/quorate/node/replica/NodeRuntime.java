@@ -37,7 +37,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Assembles a node on a platform, and takes it through its life. It starts no thread of its own. */
+/**
+ * Connects a metadata directory to the Raft loop and the state loop, and starts and stops the roles that it is given. It
+ * starts no thread of its own, so it runs on a simulated platform as well as on a real one.
+ */
 public final class NodeRuntime {
     private final StorageDirectory directory;
     private final RaftLoop raftLoop;
@@ -113,7 +116,10 @@ public final class NodeRuntime {
         }
     }
 
-    /** Refuses settings that look for the metadata log in one of the node's directories while it is in another. */
+    /**
+     * Refuses settings that look for the metadata log in one of the node's directories while it is in another. The node
+     * would start with an empty log, having forgotten its vote and all that it had acknowledged.
+     */
     public static void requireLogInPlace(Disk disk, NodeSettings settings) {
         DirectorySettings directories = settings.directories();
         MetadataLocation.requireOnlyIn(disk, directories.metadataDir(), directories.namedLogDirs(), settings.nodeId());
@@ -139,7 +145,7 @@ public final class NodeRuntime {
         return node;
     }
 
-    /** Starts the roles in order, and then the replica. */
+    /** Starts the roles in order, and then the replica. A role that started after it would miss the first changes. */
     public void start(List<? extends Role> roles) {
         for (Role role : roles) {
             // A role that fails to start may already hold something to release.

@@ -3,8 +3,10 @@ package dev.quorate.node.role;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.FeatureRange;
 import dev.quorate.image.record.RegisterControllerRecord;
+import dev.quorate.node.role.health.HealthProblem;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How much of its limit the metadata takes, on the node that has the least heap.
@@ -61,6 +63,18 @@ public record HeapReport(long metadataBytes, int nodeId, HeapRule heap) {
 
     public boolean isOverLimit() {
         return metadataBytes > heap.limitBytes();
+    }
+
+    /** What a health check is told, or null while the heap has room. */
+    public @Nullable HealthProblem problem() {
+        if (!isNearlyFull()) {
+            return null;
+        }
+        String detail = describe() + " " + remedy();
+        return isFull()
+                ? new HealthProblem(HealthProblem.Kind.HEAP_FULL, "finds no room for the cluster to grow.", detail)
+                : new HealthProblem(
+                        HealthProblem.Kind.HEAP_NEARLY_FULL, "finds little room for the cluster to grow.", detail);
     }
 
     /** As in "the 44.8 MiB that node 2's heap of 128 MiB admits". */

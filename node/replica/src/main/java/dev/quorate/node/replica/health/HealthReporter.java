@@ -111,8 +111,8 @@ public final class HealthReporter {
             List<Integer> voters = now.state() == RaftStatus.State.LEADER
                     ? now.membership().voters().ids()
                     : List.of();
-            HealthProblem heap = HealthProblem.of(
-                    HeapReport.of(committed.image(), settings.nodeId(), HeapRule.ofThisProcess(), voters));
+            HealthProblem heap = HeapReport.of(committed.image(), settings.nodeId(), HeapRule.ofThisProcess(), voters)
+                    .problem();
             if (heap != null) {
                 problems.add(heap);
             }

@@ -1,4 +1,4 @@
-/** Answers a health check: it probes this node's links and disk, and gathers what ails it. */
+/** Answers a health check: it probes this node's links and disk, and gathers the problems that the node knows of. */
 @NullMarked
 package dev.quorate.node.replica.health;
 

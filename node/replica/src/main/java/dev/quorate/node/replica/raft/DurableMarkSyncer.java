@@ -6,8 +6,11 @@ import dev.quorate.storage.StorageDirectory;
 import java.util.function.Consumer;
 
 /**
- * Syncs the durable mark when the log goes idle, and every 20 ms while it does not. Until then, rot in the newest
- * records after a power cut would pass for an unfinished write. For the Raft loop only.
+ * Syncs the durable mark, which records how far the log is known to be on disk, when the log goes idle and every 20 ms
+ * while it does not. For the Raft loop only.
+ *
+ * <p>After a power cut, a bad checksum beyond the mark is taken for an unfinished write and cut off. If the mark lagged
+ * far behind, damage to acknowledged records would be cut off too, and the node would vote without knowing of its loss.
  *
  * <p>It looks at the log on a timer and syncs on a thread of its own, so a write pays for neither.
  */

@@ -54,7 +54,7 @@ final class LogSyncer {
         return full;
     }
 
-    /** For an observer, whose position promises nothing. */
+    /** Writes without a sync. Only an observer may: no commit counts on its copy, whereas a voter's fetch is its acknowledgement. */
     void write() {
         try {
             log.write();
@@ -101,6 +101,8 @@ final class LogSyncer {
         syncedOffset = job.endOffset();
         fastSyncs = tookNanos > SLOW_SYNC_NANOS ? 0 : Math.min(fastSyncs + 1, FAST_SYNCS_TO_TRUST);
         log.finishSync(job);
+        // The generation tells Raft whether the log was truncated during the sync. Without it, the records that have
+        // since taken these offsets would be acknowledged although they are not on the disk.
         raft.onSynced(job.endOffset(), job.generation(), nowMs);
     }
 

@@ -117,7 +117,7 @@ final class PeerConnections {
                         request, error == 0 ? RaftError.OTHER : RaftWire.error(error), Leadership.UNKNOWN);
             }
             if (!warnings.isEmpty()) {
-                warnings.withdraw(name(outbound));
+                warnings.clear(name(outbound));
             }
             return response;
         });

@@ -23,7 +23,7 @@ final class PeerWarnings {
         return lastByPeer.isEmpty();
     }
 
-    void withdraw(String peer) {
+    void clear(String peer) {
         if (lastByPeer.remove(peer) != null) {
             LOG.info("{} answers again", peer);
         }

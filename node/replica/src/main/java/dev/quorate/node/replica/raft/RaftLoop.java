@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RaftLoop implements Quorum {
     private static final int KRAFT_VERSION_DYNAMIC = 1;
-    private static final int ESCAPE_TIMEOUT_MS = 1000;
+    private static final int FULL_DISK_TRANSFER_TIMEOUT_MS = 1000;
 
     private final RaftConfig config;
     private final Platform platform;
@@ -105,7 +105,13 @@ public final class RaftLoop implements Quorum {
                 new HealthReporter(config, settings, clusterId, platform, this::status, state, progress, holdBack);
         service = new RaftService(config, clusterId, loop, this::input, this::status, state, healthReporter, holdBack);
         raft = new RaftNode(
-                config, log, directory.store(), new Effects(), platform.random(), clock::wallMs, clock.monotonicMs());
+                config,
+                log,
+                directory.store(),
+                new RaftOutbox(),
+                platform.random(),
+                clock::wallMs,
+                clock.monotonicMs());
         status = raft.status();
     }
 
@@ -195,7 +201,10 @@ public final class RaftLoop implements Quorum {
         }
     }
 
-    /** After a throw, Raft's state and the disk's are unknown. */
+    /**
+     * Any exception stops the node. Raft may have changed its memory and not its files, so if it went on it could grant a
+     * vote or acknowledge a record that a restart would forget.
+     */
     private void guarded(RaftInput work) {
         if (!halted) {
             try {
@@ -254,12 +263,13 @@ public final class RaftLoop implements Quorum {
         progress.sample(syncer.isFull());
         snapshotter.startIfDue(raft, nowMs);
         if (leading && syncer.isFull()) {
-            raft.transferLeadership(ReplicaKey.NO_ID, ESCAPE_TIMEOUT_MS, verdict -> {}, nowMs);
+            // Nothing commits until the leader has it on its own disk, so this leader would hold up the whole quorum.
+            raft.transferLeadership(ReplicaKey.NO_ID, FULL_DISK_TRANSFER_TIMEOUT_MS, verdict -> {}, nowMs);
         }
         maintainLater();
     }
 
-    private final class Effects implements Outbox {
+    private final class RaftOutbox implements Outbox {
         @Override
         public void send(Outbound outbound) {
             peers.send(outbound);
@@ -284,7 +294,7 @@ public final class RaftLoop implements Quorum {
         public void leadershipChanged(Leadership leadership) {
             if (leading) {
                 leading = false;
-                // What committed under our leadership deserves its answer.
+                // The feed comes first, or a write that did commit would be answered with NOT_CONTROLLER.
                 feed.feed();
                 state.onDeposed();
             }
@@ -303,7 +313,8 @@ public final class RaftLoop implements Quorum {
 
         @Override
         public void highWatermarkMoved(long highWatermark) {
-            // An observer's copy is a cache, which a restart may fill afresh from whatever history the quorum has.
+            // A voter remembers what it saw commit, so that after a restart it can refuse a leader that lacks those
+            // records instead of truncating them. An observer's copy is a cache, which a restart may fill afresh.
             if (config.participation() != RaftConfig.Participation.OBSERVER) {
                 log.noteCommitted(highWatermark);
             }

@@ -147,6 +147,7 @@ final class RaftService {
                 nowMs);
     }
 
+    /** A node of another cluster has epochs and offsets too. If Raft heard it, it could depose our leader or count as a voter. */
     private <Q extends ApiMessage, R extends ApiMessage> boolean refusedAsForeign(
             Call<Q, R> call, @Nullable String theirs) {
         if (theirs == null || theirs.equals(clusterId)) {

@@ -36,7 +36,7 @@ final class Snapshotter {
     private final Platform platform;
     private final Consumer<RaftInput> input;
     private final LogSettings settings;
-    private final boolean spacingIsOurs;
+    private final boolean spacingIsDefault;
     private volatile Committed latest = Committed.NOTHING;
     private volatile long visibleBytes;
     private volatile boolean stopped;
@@ -55,7 +55,7 @@ final class Snapshotter {
         this.platform = platform;
         this.input = input;
         this.settings = settings.log();
-        this.spacingIsOurs = settings.raw().text(BYTES_SETTING).isEmpty();
+        this.spacingIsDefault = settings.raw().text(BYTES_SETTING).isEmpty();
         this.lastMs = platform.clock().monotonicMs();
     }
 
@@ -89,14 +89,14 @@ final class Snapshotter {
         logBytesAtLastLook = logBytes;
         Committed state = latest;
         LogPosition newest = log.newestSnapshot();
-        boolean isNews = state.endOffset() > (newest == null ? 0 : newest.endOffset());
+        boolean hasNewRecords = state.endOffset() > (newest == null ? 0 : newest.endOffset());
         if (writing
                 || stopped
                 || nowMs < notBeforeMs
                 || !state.image().features().hasMetadataVersion()) {
             return;
         }
-        if ((isNews && isDue(logBytes, inBurst, nowMs)) || log.needsSnapshot(state.endOffset())) {
+        if ((hasNewRecords && isDue(logBytes, inBurst, nowMs)) || log.needsSnapshot(state.endOffset())) {
             writing = true;
             Membership membership = raft.membershipAt(state.endOffset());
             var source = new SnapshotSource(
@@ -117,7 +117,7 @@ final class Snapshotter {
      */
     private boolean isDue(long logBytes, boolean inBurst, long nowMs) {
         long spacing = settings.bytesBetweenSnapshots();
-        if (spacingIsOurs) {
+        if (spacingIsDefault) {
             spacing = Math.max(inBurst ? BURST_SPACING_FACTOR * spacing : spacing, lastSizeBytes);
         }
         return logBytes - logBytesAtLast >= spacing

@@ -40,6 +40,7 @@ final class BatchEncoder {
         if (batches.size() > 1
                 && decision.visibility() == Decision.Visibility.ALL_OR_NOTHING
                 && !(records.get(0) instanceof BeginTransactionRecord)) {
+            // Batches commit one by one. Without the markers, a failover between two would leave half of the change.
             if (!version.hasTransactions()) {
                 throw new PolicyViolationException("The change is too large for one batch, and metadata.version "
                         + version + " has no transactions. Split the request.");

@@ -22,7 +22,8 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One epoch of being the active controller: the head image, and the decisions that wait for the log.
+ * The decisions that the active controller has made in one epoch and that wait for the log, with the head image that
+ * includes them all. Each decision is made on the head, so that it need not wait for those before it to commit.
  *
  * <p>The data batches of an epoch commit in the order proposed, with none missing, so the oldest decision's image is
  * published without replaying them. Were a batch ever matched to another's decision, this node would acknowledge a write
@@ -109,6 +110,7 @@ final class PendingDecisions {
         this.whenConfirmed = whenConfirmed;
         head = log.settledImage();
         if (log.inTransaction()) {
+            // The last leader left a transaction open. Our records would become part of it, and never be visible.
             var abort = Decision.of(List.of(new AbortTransactionRecord("Its leader was replaced")), true);
             append(head, encoder.encode(abort, MetadataVersion.LATEST, null, clock.wallMs()), 0, false, null);
         }
@@ -287,8 +289,14 @@ final class PendingDecisions {
     }
 
     /**
-     * Sends the replies that are safe now. A read is safe once what it saw has committed and this node is known to have
-     * led after it: by a confirmation, or because a later write committed.
+     * Sends the replies that are safe now. A read must wait for two things.
+     *
+     * <p>What it saw must have committed. It was decided on the head image, so otherwise a client could be told of a
+     * topic that the next leader has never heard of.
+     *
+     * <p>This node must be known to have led after the read, by a confirmation or because a later write committed.
+     * Otherwise a leader that had been replaced without knowing it would answer from an image that lacks its successor's
+     * writes.
      */
     void release(long endOffset) {
         for (Read read = reads.peek(); read != null; read = reads.peek()) {

@@ -206,7 +206,7 @@ public final class StateMachine implements Replica {
         }
     }
 
-    /** The image counts as loaded once it has reached this offset. */
+    /** The image counts as loaded once it has reached this offset. Before that it may be days old, and nobody is shown it. */
     public void onCaughtUp(long highWatermark) {
         queue(() -> {
             loadedAtOffset = Math.min(loadedAtOffset, highWatermark);
@@ -289,6 +289,8 @@ public final class StateMachine implements Replica {
         if (pending != null) {
             pending.release(log.visible().endOffset());
         } else if (leaderEpoch != null && log.endOffset() >= leaderEpoch.firstOffset()) {
+            // Only now does the image hold all that earlier leaders committed. A decision made sooner could, for
+            // example, create a topic that exists already.
             activate(leaderEpoch.epoch());
         }
         decideWaiting();
@@ -296,7 +298,8 @@ public final class StateMachine implements Replica {
 
     private void publish() {
         Committed visible = log.visible();
-        // An image that was dropped to make room may come again, but never an older one.
+        // An image that was dropped to make room may come again, but never an older one: a client would see a write
+        // vanish that it had been shown.
         if (visible.endOffset() < publishedOffset || (visible.endOffset() == publishedOffset && committed != null)) {
             return;
         }
@@ -327,6 +330,8 @@ public final class StateMachine implements Replica {
 
     private void confirmed(int epoch, long readNumber) {
         runShort(() -> {
+            // Reads are numbered anew in each epoch, so a late confirmation would release a read that it does not
+            // cover.
             if (pending != null && pending.epoch() == epoch) {
                 pending.confirmed(readNumber);
                 pending.release(log.visible().endOffset());

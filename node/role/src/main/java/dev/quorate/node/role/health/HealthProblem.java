@@ -1,8 +1,6 @@
 package dev.quorate.node.role.health;
 
-import dev.quorate.node.role.HeapReport;
 import dev.quorate.raft.QuorumProblem;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Something that a node knows to be wrong with itself.
@@ -26,17 +24,6 @@ public record HealthProblem(Kind kind, String text, String detail) {
             case VOTER_LIST_CHANGING ->
                 new HealthProblem(Kind.VOTER_LIST_CHANGING, "is in an unfinished change of the voter list.", detail);
         };
-    }
-
-    /** Null while the heap has room. */
-    public static @Nullable HealthProblem of(HeapReport heap) {
-        if (!heap.isNearlyFull()) {
-            return null;
-        }
-        String detail = heap.describe() + " " + heap.remedy();
-        return heap.isFull()
-                ? new HealthProblem(Kind.HEAP_FULL, "finds no room for the cluster to grow.", detail)
-                : new HealthProblem(Kind.HEAP_NEARLY_FULL, "finds little room for the cluster to grow.", detail);
     }
 
     public String fullText() {

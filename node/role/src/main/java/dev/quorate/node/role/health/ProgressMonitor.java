@@ -36,7 +36,7 @@ public final class ProgressMonitor {
         lastProgressMs = lastPingMs;
     }
 
-    /** For the Raft loop. The pulse passes through both loops, so it stops if either does. */
+    /** For the Raft loop. A ping passes through both loops, so it stops if either does. */
     public void sample(boolean isDiskFull) {
         diskFull = isDiskFull;
         RaftStatus now = status.get();

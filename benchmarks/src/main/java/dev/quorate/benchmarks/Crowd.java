@@ -1,8 +1,8 @@
 package dev.quorate.benchmarks;
 
 import dev.quorate.harness.ClusterNode;
-import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Frames;
+import dev.quorate.node.protocol.api.Api;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;

@@ -3,7 +3,7 @@ package dev.quorate.benchmarks;
 import dev.quorate.harness.ClusterNode;
 import dev.quorate.image.codec.RecordCodec;
 import dev.quorate.image.record.ConfigRecord;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.node.protocol.raft.FetchForm;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.RaftConfig;

@@ -9,7 +9,7 @@ import dev.quorate.harness.Kind;
 import dev.quorate.harness.Requests;
 import dev.quorate.harness.StandInBrokers;
 import dev.quorate.harness.Wire;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashMap;

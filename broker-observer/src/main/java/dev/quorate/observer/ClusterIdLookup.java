@@ -1,9 +1,9 @@
 package dev.quorate.observer;
 
 import dev.quorate.node.foundation.settings.HostPort;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Connection;
 import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.node.role.Platform;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -2,13 +2,13 @@ package dev.quorate.broker;
 
 import static dev.quorate.broker.Rig.live;
 import static dev.quorate.broker.Rig.topic;
-import static dev.quorate.node.protocol.Apis.DESCRIBE_CLUSTER;
-import static dev.quorate.node.protocol.Apis.DESCRIBE_TOPIC_PARTITIONS;
+import static dev.quorate.node.protocol.api.Apis.DESCRIBE_CLUSTER;
+import static dev.quorate.node.protocol.api.Apis.DESCRIBE_TOPIC_PARTITIONS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.PartitionChangeRecord;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.message.DescribeClusterRequestData;

@@ -1,18 +1,18 @@
 package dev.quorate.broker;
 
-import static dev.quorate.node.protocol.Apis.CREATE_TOPICS;
-import static dev.quorate.node.protocol.Apis.DESCRIBE_QUORUM;
-import static dev.quorate.node.protocol.Apis.ENVELOPE;
-import static dev.quorate.node.protocol.Apis.INCREMENTAL_ALTER_CONFIGS;
+import static dev.quorate.node.protocol.api.Apis.CREATE_TOPICS;
+import static dev.quorate.node.protocol.api.Apis.DESCRIBE_QUORUM;
+import static dev.quorate.node.protocol.api.Apis.ENVELOPE;
+import static dev.quorate.node.protocol.api.Apis.INCREMENTAL_ALTER_CONFIGS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.broker.Rig.ClientCall;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.NoOpRecord;
 import dev.quorate.node.foundation.loop.ManualTime;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Frames;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.storage.SimulatedDisk;
 import java.nio.ByteBuffer;
 import java.util.List;

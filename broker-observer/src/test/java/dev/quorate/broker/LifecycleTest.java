@@ -2,9 +2,9 @@ package dev.quorate.broker;
 
 import static dev.quorate.broker.Rig.SELF;
 import static dev.quorate.broker.Rig.live;
-import static dev.quorate.node.protocol.Apis.ALTER_PARTITION;
-import static dev.quorate.node.protocol.Apis.BROKER_HEARTBEAT;
-import static dev.quorate.node.protocol.Apis.BROKER_REGISTRATION;
+import static dev.quorate.node.protocol.api.Apis.ALTER_PARTITION;
+import static dev.quorate.node.protocol.api.Apis.BROKER_HEARTBEAT;
+import static dev.quorate.node.protocol.api.Apis.BROKER_REGISTRATION;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,7 +14,7 @@ import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.image.record.UnregisterBrokerRecord;
 import dev.quorate.node.catalog.feature.MetadataOnly;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.SimulatedDisk;
 import dev.quorate.storage.StorageException;

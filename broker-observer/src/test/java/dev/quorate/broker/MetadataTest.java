@@ -3,13 +3,13 @@ package dev.quorate.broker;
 import static dev.quorate.broker.Rig.idOf;
 import static dev.quorate.broker.Rig.live;
 import static dev.quorate.broker.Rig.topic;
-import static dev.quorate.node.protocol.Apis.METADATA;
+import static dev.quorate.node.protocol.api.Apis.METADATA;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.NoOpRecord;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Frames;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.storage.Uuids;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

@@ -20,7 +20,7 @@ import dev.quorate.controller.topic.TopicDeletion;
 import dev.quorate.node.catalog.config.EffectiveConfigs;
 import dev.quorate.node.foundation.settings.ControllerSettings;
 import dev.quorate.node.foundation.settings.NodeSettings;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.node.role.Decision;
 
 /** Mounts the decisions about brokers, partitions and topics. */

@@ -1,9 +1,9 @@
 package dev.quorate.controller;
 
 import dev.quorate.image.record.RegisterControllerRecord;
-import dev.quorate.node.protocol.AuthorizedOperations;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Handler;
+import dev.quorate.node.protocol.auth.AuthorizedOperations;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.Node;
 import dev.quorate.raft.RaftStatus;

@@ -4,7 +4,7 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.Origin;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.protocol.Router;
-import dev.quorate.node.protocol.Trait;
+import dev.quorate.node.protocol.api.Trait;
 import dev.quorate.node.role.HeapReport;
 import dev.quorate.node.role.HeapRule;
 import dev.quorate.node.role.Replica;

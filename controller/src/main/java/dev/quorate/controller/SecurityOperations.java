@@ -11,7 +11,7 @@ import dev.quorate.node.catalog.credential.DescribeDelegationTokens;
 import dev.quorate.node.catalog.credential.DescribeScramCredentials;
 import dev.quorate.node.foundation.settings.AuthorizerSettings;
 import dev.quorate.node.foundation.settings.TokenSettings;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.node.role.Decision;
 import java.util.random.RandomGenerator;
 

@@ -9,7 +9,7 @@ import dev.quorate.controller.feature.UpdateFeatures;
 import dev.quorate.controller.quota.AlterClientQuotas;
 import dev.quorate.node.catalog.config.DescribeConfigs;
 import dev.quorate.node.foundation.settings.NodeSettings;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.node.role.Decision;
 
 /** Mounts the decisions on configs, quotas, features and controller registrations. */

@@ -11,7 +11,7 @@ import dev.quorate.image.record.FeatureRange;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.catalog.feature.Feature;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import dev.quorate.benchmarks.Stage;
 import dev.quorate.harness.Await;
 import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.Wire;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;

@@ -2,11 +2,11 @@ package dev.quorate.broker.forward;
 
 import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.node.foundation.settings.RawSettings;
-import dev.quorate.node.protocol.Apis;
-import dev.quorate.node.protocol.Caller;
 import dev.quorate.node.protocol.Frames;
-import dev.quorate.node.protocol.KeyedLists;
 import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.auth.Caller;
+import dev.quorate.node.protocol.codec.KeyedLists;
 import dev.quorate.node.protocol.leader.Sender;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

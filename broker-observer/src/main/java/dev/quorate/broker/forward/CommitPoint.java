@@ -1,9 +1,9 @@
 package dev.quorate.broker.forward;
 
 import dev.quorate.node.foundation.loop.Loop;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.node.protocol.leader.LeaderChannel;
 import dev.quorate.node.protocol.leader.LeaderRequest;
 import dev.quorate.node.protocol.leader.TrafficClass;

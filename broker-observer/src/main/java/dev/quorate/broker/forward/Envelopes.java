@@ -1,9 +1,9 @@
 package dev.quorate.broker.forward;
 
-import dev.quorate.node.protocol.Apis;
-import dev.quorate.node.protocol.Caller;
 import dev.quorate.node.protocol.Network;
 import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.auth.Caller;
 import dev.quorate.node.protocol.leader.LeaderChannel;
 import dev.quorate.node.protocol.leader.LeaderRequest;
 import dev.quorate.node.protocol.leader.Sender;

@@ -2,12 +2,12 @@ package dev.quorate.broker.forward;
 
 import dev.quorate.broker.work.CallRunner;
 import dev.quorate.node.catalog.credential.TokenAccess;
-import dev.quorate.node.protocol.Access;
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Router;
-import dev.quorate.node.protocol.Trait;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.api.Trait;
+import dev.quorate.node.protocol.auth.Access;
 import dev.quorate.node.role.Replica;
 import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.ApiMessage;

@@ -4,7 +4,7 @@ import dev.quorate.broker.work.CallRunner;
 import dev.quorate.node.foundation.loop.Loop;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.node.protocol.leader.Sender;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.Replica;

@@ -1,6 +1,6 @@
 package dev.quorate.broker.lifecycle;
 
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.node.protocol.leader.LeaderRequest;
 import dev.quorate.storage.Uuids;
 import java.util.List;

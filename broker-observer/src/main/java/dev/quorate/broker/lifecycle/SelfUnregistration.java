@@ -1,7 +1,7 @@
 package dev.quorate.broker.lifecycle;
 
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.node.protocol.leader.LeaderChannel;
 import dev.quorate.node.protocol.leader.LeaderRequest;
 import dev.quorate.node.protocol.leader.TrafficClass;

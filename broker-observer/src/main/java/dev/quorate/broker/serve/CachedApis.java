@@ -10,8 +10,8 @@ import dev.quorate.node.catalog.config.ListConfigResources;
 import dev.quorate.node.catalog.credential.DescribeDelegationTokens;
 import dev.quorate.node.catalog.credential.DescribeScramCredentials;
 import dev.quorate.node.foundation.settings.NodeSettings;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Call;
+import dev.quorate.node.protocol.api.Apis;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataResponseData;
 

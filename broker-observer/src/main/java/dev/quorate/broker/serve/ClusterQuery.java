@@ -2,8 +2,8 @@ package dev.quorate.broker.serve;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.node.catalog.Query;
-import dev.quorate.node.protocol.AuthorizedOperations;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
+import dev.quorate.node.protocol.auth.AuthorizedOperations;
 import org.apache.kafka.common.message.DescribeClusterRequestData;
 import org.apache.kafka.common.message.DescribeClusterResponseData;
 import org.apache.kafka.common.message.DescribeClusterResponseData.DescribeClusterBroker;

@@ -2,7 +2,7 @@ package dev.quorate.broker.serve;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import java.util.List;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.message.FindCoordinatorRequestData;

@@ -2,8 +2,8 @@ package dev.quorate.broker.serve;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.node.catalog.feature.MetadataOnly;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Call;
+import dev.quorate.node.protocol.api.Apis;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.FindCoordinatorRequestData;

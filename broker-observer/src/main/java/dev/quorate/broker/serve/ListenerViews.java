@@ -1,7 +1,7 @@
 package dev.quorate.broker.serve;
 
 import dev.quorate.image.MetadataImage;
-import dev.quorate.node.protocol.Caller;
+import dev.quorate.node.protocol.auth.Caller;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 

@@ -2,7 +2,7 @@ package dev.quorate.broker.serve;
 
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.PartitionRecord;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

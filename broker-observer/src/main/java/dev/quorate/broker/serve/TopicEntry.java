@@ -2,7 +2,7 @@ package dev.quorate.broker.serve;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
-import dev.quorate.node.protocol.Permissions;
+import dev.quorate.node.protocol.auth.Permissions;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.kafka.common.acl.AclOperation;

@@ -2,7 +2,7 @@ package dev.quorate.broker.work;
 
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.CallExecutor;
-import dev.quorate.node.protocol.MalformedRequestException;
+import dev.quorate.node.protocol.codec.MalformedRequestException;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.protocol.Errors;
 import org.slf4j.Logger;

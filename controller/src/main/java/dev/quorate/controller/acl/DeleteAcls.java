@@ -10,7 +10,7 @@ import dev.quorate.node.catalog.acl.AclSearch;
 import dev.quorate.node.catalog.acl.Authorizers;
 import dev.quorate.node.foundation.settings.AuthorizerSettings;
 import dev.quorate.node.protocol.AnswerBudget;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import java.util.ArrayList;

@@ -9,7 +9,7 @@ import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.node.foundation.loop.Clock;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;

@@ -2,7 +2,7 @@ package dev.quorate.controller.broker;
 
 import dev.quorate.controller.partition.BrokerEpochs;
 import dev.quorate.image.record.ProducerIdsRecord;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.image.record.UnregisterBrokerRecord;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import java.util.ArrayList;

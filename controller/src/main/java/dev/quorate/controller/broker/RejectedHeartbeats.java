@@ -1,7 +1,7 @@
 package dev.quorate.controller.broker;
 
 import dev.quorate.controller.decision.Command;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import java.util.HashSet;

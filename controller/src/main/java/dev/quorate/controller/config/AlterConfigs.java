@@ -9,7 +9,7 @@ import dev.quorate.node.catalog.config.ConfigChanges;
 import dev.quorate.node.catalog.config.ConfigErrors;
 import dev.quorate.node.catalog.config.Loggers;
 import dev.quorate.node.foundation.settings.NodeSettings;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Decision;
 import java.util.ArrayList;
 import java.util.Collection;

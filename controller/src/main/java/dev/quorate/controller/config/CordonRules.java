@@ -3,7 +3,7 @@ package dev.quorate.controller.config;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.node.foundation.settings.key.ValueType;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

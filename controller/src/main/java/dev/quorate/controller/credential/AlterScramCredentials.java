@@ -6,7 +6,7 @@ import dev.quorate.image.ScramCredentials;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RemoveUserScramCredentialRecord;
 import dev.quorate.image.record.UserScramCredentialRecord;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import java.security.GeneralSecurityException;

@@ -7,7 +7,7 @@ import dev.quorate.node.catalog.acl.AclRules;
 import dev.quorate.node.catalog.credential.TokenAccess;
 import dev.quorate.node.catalog.credential.TokenHmac;
 import dev.quorate.node.foundation.settings.TokenSettings;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import dev.quorate.storage.Uuids;

@@ -1,6 +1,6 @@
 package dev.quorate.controller.decision;
 
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Committed;
 import org.jspecify.annotations.Nullable;
 

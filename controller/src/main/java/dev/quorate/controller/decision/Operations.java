@@ -1,9 +1,9 @@
 package dev.quorate.controller.decision;
 
 import dev.quorate.node.catalog.Query;
-import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Handler;
+import dev.quorate.node.protocol.api.Api;
 import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.ApiMessage;
 

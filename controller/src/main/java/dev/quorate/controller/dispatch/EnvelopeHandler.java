@@ -1,15 +1,15 @@
 package dev.quorate.controller.dispatch;
 
-import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Call;
-import dev.quorate.node.protocol.Caller;
 import dev.quorate.node.protocol.FramedCall;
 import dev.quorate.node.protocol.Handler;
-import dev.quorate.node.protocol.MalformedRequestException;
 import dev.quorate.node.protocol.Network;
-import dev.quorate.node.protocol.RequestHeader;
 import dev.quorate.node.protocol.Router;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.auth.Caller;
+import dev.quorate.node.protocol.codec.MalformedRequestException;
+import dev.quorate.node.protocol.codec.RequestHeader;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.Replica;
 import java.net.InetAddress;

@@ -2,7 +2,7 @@ package dev.quorate.controller.dispatch;
 
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.CallExecutor;
-import dev.quorate.node.protocol.MalformedRequestException;
+import dev.quorate.node.protocol.codec.MalformedRequestException;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import dev.quorate.node.role.Proposal;

@@ -7,7 +7,7 @@ import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.node.catalog.config.EffectiveConfigs;
 import dev.quorate.node.foundation.settings.ControllerSettings;
 import dev.quorate.node.protocol.Call;
-import dev.quorate.node.protocol.CostModel;
+import dev.quorate.node.protocol.api.CostModel;
 import dev.quorate.storage.Uuids;
 import java.util.Map;
 import org.apache.kafka.common.Uuid;

@@ -4,7 +4,7 @@ import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.loop.FairQueue;
 import dev.quorate.node.foundation.loop.Loop;
 import dev.quorate.node.protocol.Call;
-import dev.quorate.node.protocol.Trait;
+import dev.quorate.node.protocol.api.Trait;
 import dev.quorate.node.role.Proposal;
 import dev.quorate.node.role.Replica;
 import java.util.List;

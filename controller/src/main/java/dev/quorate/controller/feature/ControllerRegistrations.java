@@ -5,7 +5,7 @@ import dev.quorate.image.record.Endpoint;
 import dev.quorate.image.record.FeatureRange;
 import dev.quorate.image.record.RegisterControllerRecord;
 import dev.quorate.image.record.UnregisterControllerRecord;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import dev.quorate.storage.Uuids;

@@ -5,7 +5,7 @@ import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.catalog.config.EffectiveConfigs;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import dev.quorate.storage.Uuids;

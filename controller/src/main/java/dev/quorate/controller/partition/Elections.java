@@ -8,7 +8,7 @@ import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.node.catalog.config.EffectiveConfigs;
 import dev.quorate.node.protocol.AnswerBudget;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import java.util.Collections;

@@ -5,7 +5,7 @@ import dev.quorate.image.record.ClientQuotaRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.node.catalog.config.ConfigErrors;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.quorate.controller.quota;
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.image.record.QuotaEntity.Part;
 import dev.quorate.node.foundation.settings.ControllerSettings;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Head;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -10,7 +10,7 @@ import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.Map;

@@ -9,7 +9,7 @@ import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.FeatureRange;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.catalog.feature.MetadataOnly;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.controller.partition.BrokerEpochs;
 import dev.quorate.image.MetadataImage;
-import dev.quorate.node.protocol.Caller;
-import dev.quorate.node.protocol.Permissions;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
+import dev.quorate.node.protocol.auth.Caller;
+import dev.quorate.node.protocol.auth.Permissions;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import java.net.InetAddress;

@@ -8,7 +8,7 @@ import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.Directories;
 import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.PartitionRecord;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.Map;

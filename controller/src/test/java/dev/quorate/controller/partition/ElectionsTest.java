@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quorate.controller.ClusterFixture;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.PartitionRecord;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.ElectionType;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quorate.controller.ClusterFixture;
 import dev.quorate.image.record.FeatureLevelRecord;
 import dev.quorate.image.record.PartitionRecord;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import java.util.List;
 import org.apache.kafka.common.message.UnregisterBrokerRequestData;
 import org.junit.jupiter.api.Test;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quorate.controller.ClusterFixture;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.PartitionRecord;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -10,7 +10,7 @@ import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.TopicRecord;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.List;

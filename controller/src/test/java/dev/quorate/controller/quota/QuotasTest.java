@@ -8,7 +8,7 @@ import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.node.catalog.config.Asking;
 import dev.quorate.node.foundation.settings.TestSettings;
-import dev.quorate.node.protocol.SampleRequests;
+import dev.quorate.node.protocol.api.SampleRequests;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -1,6 +1,6 @@
 package dev.quorate.controller.topic;
 
-import dev.quorate.node.protocol.Permissions;
+import dev.quorate.node.protocol.auth.Permissions;
 import java.util.Set;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.resource.ResourceType;

@@ -10,7 +10,7 @@ import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.ClientQuotaRecord;
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.node.foundation.settings.ControllerSettings;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.storage.Uuids;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quorate.controller.ClusterFixture;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.Topic;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.List;

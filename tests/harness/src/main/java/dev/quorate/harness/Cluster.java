@@ -1,7 +1,7 @@
 package dev.quorate.harness;
 
 import dev.quorate.harness.ClusterNode.Role;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.codec.Tags;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.quorate.simulation;
 
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.raft.Membership;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.simulation.Coverage.Event;

@@ -1,7 +1,7 @@
 package dev.quorate.simulation;
 
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.simulation.Coverage.Event;
 import java.util.List;
 import java.util.Objects;

@@ -1,12 +1,12 @@
 package dev.quorate.simulation;
 
-import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Call;
-import dev.quorate.node.protocol.Caller;
 import dev.quorate.node.protocol.Frames;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.protocol.Permissions;
 import dev.quorate.node.protocol.Router;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.auth.Caller;
+import dev.quorate.node.protocol.auth.Permissions;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.Objects;

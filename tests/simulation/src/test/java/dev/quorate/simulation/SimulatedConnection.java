@@ -1,10 +1,10 @@
 package dev.quorate.simulation;
 
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Connection;
 import dev.quorate.node.protocol.Outcome;
 import dev.quorate.node.protocol.Outcome.Cause;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.simulation.Coverage.Event;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -2,8 +2,8 @@ package dev.quorate.simulation;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.simulation.Coverage.Event;
 import dev.quorate.storage.Uuids;
 import java.util.ArrayDeque;

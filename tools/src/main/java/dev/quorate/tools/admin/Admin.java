@@ -2,7 +2,7 @@ package dev.quorate.tools.admin;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.node.foundation.settings.HostPort;
-import dev.quorate.node.protocol.Api;
+import dev.quorate.node.protocol.api.Api;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.ClusterClient;

@@ -1,7 +1,7 @@
 package dev.quorate.tools.admin;
 
 import dev.quorate.node.foundation.settings.HostPort;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.Refusals;
 import java.util.Comparator;

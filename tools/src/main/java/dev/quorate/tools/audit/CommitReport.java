@@ -1,8 +1,8 @@
 package dev.quorate.tools.audit;
 
 import dev.quorate.image.record.Origin;
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.source.Commit;

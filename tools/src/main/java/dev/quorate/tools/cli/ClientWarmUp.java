@@ -1,6 +1,6 @@
 package dev.quorate.tools.cli;
 
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.node.transport.NettyNetwork;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;

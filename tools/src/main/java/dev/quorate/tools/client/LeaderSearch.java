@@ -2,10 +2,10 @@ package dev.quorate.tools.client;
 
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.settings.HostPort;
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.node.role.health.ReplicaReport;
 import java.util.HashMap;
 import java.util.HashSet;

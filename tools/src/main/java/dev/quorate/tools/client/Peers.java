@@ -1,9 +1,9 @@
 package dev.quorate.tools.client;
 
 import dev.quorate.node.foundation.settings.HostPort;
-import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Connection;
 import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.api.Api;
 import dev.quorate.node.transport.NettyNetwork;
 import dev.quorate.raft.Endpoint;
 import java.util.ArrayList;

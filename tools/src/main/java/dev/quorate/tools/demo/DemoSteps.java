@@ -1,10 +1,10 @@
 package dev.quorate.tools.demo;
 
 import dev.quorate.node.foundation.loop.Clock;
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.Bootstrap;

@@ -3,7 +3,7 @@ package dev.quorate.tools.quorum;
 import dev.quorate.monitor.health.CheckupReply;
 import dev.quorate.node.foundation.settings.HostPort;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.SearchResult;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.quorate.tools.quorum;
 
 import dev.quorate.monitor.health.ReplicationProgress;
 import dev.quorate.node.foundation.loop.Clock;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.node.protocol.raft.DescribeQuorumForm;
 import dev.quorate.raft.RaftResponse.DescribeQuorum;
 import dev.quorate.tools.cli.CommandException;

@@ -1,7 +1,7 @@
 package dev.quorate.tools.quorum;
 
 import dev.quorate.node.foundation.settings.HostPort;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.codec.Tags;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.Uuid;

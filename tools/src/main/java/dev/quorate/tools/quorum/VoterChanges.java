@@ -2,8 +2,8 @@ package dev.quorate.tools.quorum;
 
 import dev.quorate.monitor.health.ReplicationProgress;
 import dev.quorate.node.foundation.loop.Clock;
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.Refusals;

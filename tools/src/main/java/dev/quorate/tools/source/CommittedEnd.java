@@ -1,7 +1,7 @@
 package dev.quorate.tools.source;
 
 import dev.quorate.node.foundation.loop.Clock;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.tools.client.ClusterClient;
 import java.util.HashMap;
 import java.util.Map;

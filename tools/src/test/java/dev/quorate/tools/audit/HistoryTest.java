@@ -17,7 +17,7 @@ import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.image.record.TopicRecord;
 import dev.quorate.image.record.UserScramCredentialRecord;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.tools.Invocation;
 import dev.quorate.tools.cli.ExitCode;
 import java.nio.charset.StandardCharsets;

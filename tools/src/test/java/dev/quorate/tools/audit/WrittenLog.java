@@ -14,7 +14,7 @@ import dev.quorate.image.record.Origin;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.image.record.TopicRecord;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.raft.ControlRecord;
 import dev.quorate.raft.ElectionState;
 import dev.quorate.raft.LogPosition;

@@ -1,10 +1,10 @@
 package dev.quorate.tools.local;
 
 import dev.quorate.node.foundation.loop.Loop;
-import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Connection;
 import dev.quorate.node.protocol.Network;
 import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.api.Api;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.DiskFile;
 import dev.quorate.storage.StorageException;

@@ -3,7 +3,7 @@ package dev.quorate.tools.quorum;
 import static dev.quorate.tools.local.LocalNodes.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.tools.cli.ExitCode;
 import dev.quorate.tools.local.LocalNode;
 import dev.quorate.tools.local.LocalNodes;

@@ -2,7 +2,7 @@ package dev.quorate.tools.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.codec.Tags;
 import java.util.List;
 import org.apache.kafka.common.message.DescribeQuorumResponseData.PartitionData;
 import org.apache.kafka.common.message.DescribeQuorumResponseData.ReplicaState;

@@ -1,7 +1,7 @@
 package dev.quorate.node.catalog;
 
 import dev.quorate.image.MetadataImage;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 
 /** A read. It may run on any thread, and refuses the whole request by throwing one of Kafka's API exceptions. */
 @FunctionalInterface

@@ -1,5 +1,8 @@
 package dev.quorate.node.protocol;
 
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.codec.RequestHeader;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -1,5 +1,9 @@
 package dev.quorate.node.protocol;
 
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.auth.Caller;
+import dev.quorate.node.protocol.auth.Permissions;
+
 /** Gives each request its permissions. Safe for any thread. */
 @FunctionalInterface
 public interface Authorization {

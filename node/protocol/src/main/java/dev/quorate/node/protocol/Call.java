@@ -1,5 +1,7 @@
 package dev.quorate.node.protocol;
 
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Request;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.kafka.common.protocol.ApiMessage;

@@ -1,5 +1,6 @@
 package dev.quorate.node.protocol;
 
+import dev.quorate.node.protocol.api.Api;
 import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;

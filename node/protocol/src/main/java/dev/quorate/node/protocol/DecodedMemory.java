@@ -1,5 +1,7 @@
 package dev.quorate.node.protocol;
 
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Trait;
 import java.lang.ref.Cleaner;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package dev.quorate.node.protocol;
 
+import dev.quorate.node.protocol.codec.MeteredReader;
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.message.DefaultPrincipalData;

@@ -1,5 +1,11 @@
 package dev.quorate.node.protocol;
 
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.auth.Caller;
+import dev.quorate.node.protocol.auth.Permissions;
+import dev.quorate.node.protocol.codec.MalformedRequestException;
+import dev.quorate.node.protocol.codec.MeteredReader;
+import dev.quorate.node.protocol.codec.RequestHeader;
 import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.protocol.ApiMessage;

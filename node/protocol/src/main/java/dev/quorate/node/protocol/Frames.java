@@ -1,5 +1,10 @@
 package dev.quorate.node.protocol;
 
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.codec.MalformedRequestException;
+import dev.quorate.node.protocol.codec.MeteredReader;
+import dev.quorate.node.protocol.codec.RequestHeader;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -50,7 +55,7 @@ public final class Frames {
         return readRequest(api, version, new MeteredReader(frame, DecodedMemory.MAX_BYTES));
     }
 
-    static <Q extends ApiMessage> Q readRequest(Api<Q, ?> api, short version, MeteredReader input) {
+    public static <Q extends ApiMessage> Q readRequest(Api<Q, ?> api, short version, MeteredReader input) {
         try {
             input.skip(RequestHeader.FIXED_BYTES - Short.BYTES);
             input.skip(Math.max(0, input.readShort()));

@@ -1,5 +1,10 @@
 package dev.quorate.node.protocol;
 
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Trait;
+import dev.quorate.node.protocol.auth.Access;
+import dev.quorate.node.protocol.auth.Permissions;
+import dev.quorate.node.protocol.codec.MalformedRequestException;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;

@@ -1,4 +1,4 @@
-/** Kafka's requests and responses as typed calls, apart from how they travel. */
+/** Serves calls and sends requests in Kafka's protocol, over whatever network there is. */
 @NullMarked
 package dev.quorate.node.protocol;
 

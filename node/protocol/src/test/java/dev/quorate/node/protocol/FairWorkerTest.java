@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.node.foundation.loop.ManualTime;
 import dev.quorate.node.foundation.loop.SteppedClock;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.auth.Access;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.message.DescribeAclsRequestData;

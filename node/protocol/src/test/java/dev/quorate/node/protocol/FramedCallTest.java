@@ -3,6 +3,12 @@ package dev.quorate.node.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.auth.Access;
+import dev.quorate.node.protocol.auth.Caller;
+import dev.quorate.node.protocol.codec.MalformedRequestException;
+import dev.quorate.node.protocol.codec.MeteredReader;
+import dev.quorate.node.protocol.codec.RequestHeader;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.Collections;

@@ -3,6 +3,7 @@ package dev.quorate.node.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quorate.node.protocol.api.Apis;
 import java.lang.ref.Cleaner;
 import org.apache.kafka.common.errors.InvalidRequestException;
 import org.apache.kafka.common.message.EnvelopeResponseData;

@@ -1,5 +1,10 @@
 package dev.quorate.node.protocol;
 
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Request;
+import dev.quorate.node.protocol.api.SampleRequests;
+import dev.quorate.node.protocol.auth.Caller;
+import dev.quorate.node.protocol.auth.Permissions;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;

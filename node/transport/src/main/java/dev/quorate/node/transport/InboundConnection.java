@@ -1,7 +1,7 @@
 package dev.quorate.node.transport;
 
 import dev.quorate.node.foundation.loop.Clock;
-import dev.quorate.node.protocol.MalformedRequestException;
+import dev.quorate.node.protocol.codec.MalformedRequestException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;

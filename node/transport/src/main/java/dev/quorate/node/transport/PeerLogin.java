@@ -1,7 +1,7 @@
 package dev.quorate.node.transport;
 
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome.Cause;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.node.transport.security.ExceptionText;
 import dev.quorate.node.transport.security.SaslInitiator;
 import java.util.Objects;

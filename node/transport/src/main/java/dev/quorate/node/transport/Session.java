@@ -2,13 +2,13 @@ package dev.quorate.node.transport;
 
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.protocol.ApiVersionsHandler;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Authorization;
-import dev.quorate.node.protocol.Caller;
-import dev.quorate.node.protocol.MalformedRequestException;
-import dev.quorate.node.protocol.RequestHeader;
 import dev.quorate.node.protocol.Router;
-import dev.quorate.node.protocol.Trait;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.api.Trait;
+import dev.quorate.node.protocol.auth.Caller;
+import dev.quorate.node.protocol.codec.MalformedRequestException;
+import dev.quorate.node.protocol.codec.RequestHeader;
 import dev.quorate.node.transport.security.ExceptionText;
 import dev.quorate.node.transport.security.Identity;
 import dev.quorate.node.transport.security.ListenerSecurity;

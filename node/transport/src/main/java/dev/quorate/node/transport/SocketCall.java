@@ -1,10 +1,10 @@
 package dev.quorate.node.transport;
 
-import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Authorization;
-import dev.quorate.node.protocol.Caller;
 import dev.quorate.node.protocol.FramedCall;
-import dev.quorate.node.protocol.RequestHeader;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.auth.Caller;
+import dev.quorate.node.protocol.codec.RequestHeader;
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.protocol.ApiMessage;
 

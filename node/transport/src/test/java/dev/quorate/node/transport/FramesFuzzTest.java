@@ -3,13 +3,13 @@ package dev.quorate.node.transport;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.DefaultPrincipalSerde;
 import dev.quorate.node.protocol.Frames;
-import dev.quorate.node.protocol.MalformedRequestException;
-import dev.quorate.node.protocol.RequestHeader;
-import dev.quorate.node.protocol.SampleRequests;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.api.SampleRequests;
+import dev.quorate.node.protocol.codec.MalformedRequestException;
+import dev.quorate.node.protocol.codec.RequestHeader;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quorate.node.foundation.settings.SettingsException;
-import dev.quorate.node.protocol.Access;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Frames;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.auth.Access;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -4,11 +4,11 @@ import static dev.quorate.node.transport.TestNode.envelope;
 import static dev.quorate.node.transport.TestNode.whoAmI;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quorate.node.protocol.Access;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Outcome;
 import dev.quorate.node.protocol.Router;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.auth.Access;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;

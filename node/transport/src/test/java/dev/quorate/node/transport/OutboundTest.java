@@ -7,12 +7,12 @@ import static dev.quorate.node.transport.TestNode.whoAmI;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.node.foundation.settings.HostPort;
-import dev.quorate.node.protocol.Access;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Connection;
 import dev.quorate.node.protocol.Outcome;
 import dev.quorate.node.protocol.Outcome.Cause;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.auth.Access;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.node.foundation.loop.Loop;
 import dev.quorate.node.foundation.loop.SteppedClock;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.TestCall;
+import dev.quorate.node.protocol.api.Apis;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.quorate.node.transport;
 
-import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Frames;
+import dev.quorate.node.protocol.api.Api;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;

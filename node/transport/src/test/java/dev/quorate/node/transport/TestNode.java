@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.node.foundation.settings.NodeSettings;
-import dev.quorate.node.protocol.Access;
-import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.ApiVersionsHandler;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Authorization;
 import dev.quorate.node.protocol.Connection;
 import dev.quorate.node.protocol.Features;
 import dev.quorate.node.protocol.Outcome;
 import dev.quorate.node.protocol.Router;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.auth.Access;
 import dev.quorate.node.transport.security.Credentials;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -4,7 +4,7 @@ import dev.quorate.harness.Await;
 import dev.quorate.harness.Cluster;
 import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.ControllerClient;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.system.disks.Harm;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -15,7 +15,7 @@ import static org.apache.kafka.common.acl.AclOperation.READ;
 import static org.apache.kafka.common.acl.AclOperation.TWO_PHASE_COMMIT;
 import static org.apache.kafka.common.acl.AclOperation.WRITE;
 
-import dev.quorate.node.protocol.Permissions;
+import dev.quorate.node.protocol.auth.Permissions;
 import dev.quorate.tools.cli.CommandException;
 import java.util.ArrayList;
 import java.util.List;

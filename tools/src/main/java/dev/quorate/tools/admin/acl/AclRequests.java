@@ -1,6 +1,6 @@
 package dev.quorate.tools.admin.acl;
 
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.Batches;
 import dev.quorate.tools.client.Refusals;

@@ -2,7 +2,7 @@ package dev.quorate.tools.admin.broker;
 
 import dev.quorate.node.catalog.config.EffectiveConfigs;
 import dev.quorate.node.foundation.settings.HostPort;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.Batches;
 import dev.quorate.tools.admin.topic.TopicDirectory;

@@ -2,7 +2,7 @@ package dev.quorate.tools.admin.cluster;
 
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.node.catalog.feature.Feature;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.FinalizedLevels;
 import dev.quorate.tools.cli.CommandException;

@@ -7,7 +7,7 @@ import dev.quorate.node.catalog.config.ConfigErrors;
 import dev.quorate.node.foundation.settings.HostPort;
 import dev.quorate.node.foundation.settings.key.ConfigKey;
 import dev.quorate.node.foundation.settings.key.ConfigKeys;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.Batches;
 import dev.quorate.tools.admin.ConfigReader;

@@ -1,7 +1,7 @@
 package dev.quorate.tools.admin.topic;
 
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.Refusals;

@@ -3,7 +3,7 @@ package dev.quorate.node.catalog.acl;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.settings.AuthorizerSettings;
 import dev.quorate.node.foundation.settings.NodeSettings;
-import dev.quorate.node.protocol.Permissions;
+import dev.quorate.node.protocol.auth.Permissions;
 import java.util.concurrent.Executor;
 import org.apache.kafka.common.errors.SecurityDisabledException;
 

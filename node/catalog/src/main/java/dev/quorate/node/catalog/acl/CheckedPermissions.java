@@ -1,8 +1,8 @@
 package dev.quorate.node.catalog.acl;
 
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Caller;
-import dev.quorate.node.protocol.Permissions;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.auth.Caller;
+import dev.quorate.node.protocol.auth.Permissions;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.UnknownServerException;
 import org.apache.kafka.common.resource.ResourceType;

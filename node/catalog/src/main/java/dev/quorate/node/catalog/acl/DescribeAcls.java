@@ -5,7 +5,7 @@ import dev.quorate.image.record.Acl;
 import dev.quorate.node.catalog.Query;
 import dev.quorate.node.foundation.settings.AuthorizerSettings;
 import dev.quorate.node.protocol.AnswerBudget;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.quorate.node.catalog.acl;
 
 import dev.quorate.node.foundation.loop.Clock;
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Trait;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Trait;
 import java.util.HashMap;
 import java.util.Map;
 

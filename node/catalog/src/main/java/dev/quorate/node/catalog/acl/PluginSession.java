@@ -1,9 +1,9 @@
 package dev.quorate.node.catalog.acl;
 
 import dev.quorate.image.record.Acl;
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Caller;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Request;
+import dev.quorate.node.protocol.auth.Caller;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;

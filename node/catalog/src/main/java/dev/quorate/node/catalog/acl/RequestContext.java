@@ -1,7 +1,7 @@
 package dev.quorate.node.catalog.acl;
 
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Caller;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.auth.Caller;
 import java.net.InetAddress;
 import org.apache.kafka.common.security.auth.KafkaPrincipal;
 import org.apache.kafka.common.security.auth.SecurityProtocol;

@@ -4,7 +4,7 @@ import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.node.foundation.settings.key.ConfigKey;
 import dev.quorate.node.foundation.settings.key.ConfigKeys;
 import dev.quorate.node.foundation.settings.key.Spelling;
-import dev.quorate.node.protocol.Permissions;
+import dev.quorate.node.protocol.auth.Permissions;
 import java.util.Optional;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.ApiException;

@@ -4,7 +4,7 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.node.catalog.Query;
 import dev.quorate.node.protocol.AnswerBudget;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.node.foundation.settings.key.ConfigKey;
 import dev.quorate.node.foundation.settings.key.ConfigKeys;
 import dev.quorate.node.protocol.AnswerBudget;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.quorate.image.ScramCredentials;
 import dev.quorate.image.record.UserScramCredentialRecord;
 import dev.quorate.node.catalog.Query;
 import dev.quorate.node.protocol.AnswerBudget;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

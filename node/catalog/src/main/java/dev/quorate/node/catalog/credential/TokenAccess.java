@@ -1,8 +1,8 @@
 package dev.quorate.node.catalog.credential;
 
 import dev.quorate.node.catalog.acl.AclRules;
-import dev.quorate.node.protocol.Caller;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
+import dev.quorate.node.protocol.auth.Caller;
 import org.apache.kafka.common.security.auth.KafkaPrincipal;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 

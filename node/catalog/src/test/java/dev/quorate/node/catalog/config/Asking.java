@@ -1,8 +1,8 @@
 package dev.quorate.node.catalog.config;
 
-import dev.quorate.node.protocol.Caller;
-import dev.quorate.node.protocol.Permissions;
-import dev.quorate.node.protocol.Request;
+import dev.quorate.node.protocol.api.Request;
+import dev.quorate.node.protocol.auth.Caller;
+import dev.quorate.node.protocol.auth.Permissions;
 import java.net.InetAddress;
 import java.util.List;
 import org.apache.kafka.common.acl.AclOperation;

@@ -1,7 +1,7 @@
 package dev.quorate.node.protocol.leader;
 
-import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Connection;
+import dev.quorate.node.protocol.api.Api;
 import java.util.function.ToIntFunction;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;

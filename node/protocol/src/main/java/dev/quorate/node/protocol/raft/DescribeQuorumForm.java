@@ -1,8 +1,8 @@
 package dev.quorate.node.protocol.raft;
 
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.RaftError;

@@ -1,7 +1,7 @@
 package dev.quorate.node.protocol.raft;
 
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.LogPosition;

@@ -1,6 +1,6 @@
 package dev.quorate.node.protocol.leader;
 
-import static dev.quorate.node.protocol.Apis.BROKER_HEARTBEAT;
+import static dev.quorate.node.protocol.api.Apis.BROKER_HEARTBEAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.node.foundation.loop.ManualTime;

@@ -1,10 +1,10 @@
 package dev.quorate.node.protocol.leader;
 
-import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Connection;
 import dev.quorate.node.protocol.Network;
 import dev.quorate.node.protocol.Outcome;
 import dev.quorate.node.protocol.Router;
+import dev.quorate.node.protocol.api.Api;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.quorate.node.protocol.raft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quorate.node.protocol.Api;
 import dev.quorate.node.protocol.Frames;
+import dev.quorate.node.protocol.api.Api;
 import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.Leadership;
 import dev.quorate.raft.LogPosition;

@@ -2,8 +2,8 @@ package dev.quorate.node.replica.health;
 
 import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.node.protocol.Call;
-import dev.quorate.node.protocol.Permissions;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.auth.Permissions;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.node.replica.recovery.BrokerHoldBack;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.HeapReport;

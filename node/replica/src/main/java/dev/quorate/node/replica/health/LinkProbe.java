@@ -1,9 +1,9 @@
 package dev.quorate.node.replica.health;
 
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Connection;
 import dev.quorate.node.protocol.Network;
 import dev.quorate.node.protocol.Outcome;
+import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.node.protocol.raft.DescribeQuorumForm;
 import dev.quorate.node.role.health.NodeHealth;
 import dev.quorate.node.role.health.ReplicaReport;

@@ -1,12 +1,12 @@
 package dev.quorate.node.replica.raft;
 
 import dev.quorate.node.catalog.feature.Feature;
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Connection;
 import dev.quorate.node.protocol.Network;
 import dev.quorate.node.protocol.Outcome;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.node.protocol.raft.AddVoterForm;
 import dev.quorate.node.protocol.raft.BeginEpochForm;
 import dev.quorate.node.protocol.raft.DescribeQuorumForm;

@@ -2,11 +2,11 @@ package dev.quorate.node.replica.raft;
 
 import dev.quorate.image.record.RegisterControllerRecord;
 import dev.quorate.node.foundation.loop.Loop;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Call;
-import dev.quorate.node.protocol.Caller;
 import dev.quorate.node.protocol.Router;
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.auth.Caller;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.node.protocol.raft.AddVoterForm;
 import dev.quorate.node.protocol.raft.BeginEpochForm;
 import dev.quorate.node.protocol.raft.DescribeQuorumForm;

@@ -1,6 +1,6 @@
 package dev.quorate.node.replica.raft;
 
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.raft.ControllerInfo;
 import dev.quorate.raft.ControllerInfoCodec;
 import dev.quorate.raft.SenderInfo;

@@ -2,11 +2,11 @@ package dev.quorate.node.replica.raft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Authorization;
 import dev.quorate.node.protocol.CallExecutor;
 import dev.quorate.node.protocol.Router;
 import dev.quorate.node.protocol.TestCall;
+import dev.quorate.node.protocol.api.Apis;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.message.AddRaftVoterRequestData;

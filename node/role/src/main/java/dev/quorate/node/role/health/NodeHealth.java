@@ -1,6 +1,6 @@
 package dev.quorate.node.role.health;
 
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.codec.Tags;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

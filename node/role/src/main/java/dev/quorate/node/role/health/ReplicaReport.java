@@ -1,6 +1,6 @@
 package dev.quorate.node.role.health;
 
-import dev.quorate.node.protocol.Tags;
+import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.raft.RaftStatus;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;

@@ -1,10 +1,10 @@
 package dev.quorate.node.transport.security;
 
 import dev.quorate.node.foundation.loop.Clock;
-import dev.quorate.node.protocol.Api;
-import dev.quorate.node.protocol.Apis;
 import dev.quorate.node.protocol.Frames;
-import dev.quorate.node.protocol.RequestHeader;
+import dev.quorate.node.protocol.api.Api;
+import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.node.protocol.codec.RequestHeader;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;

@@ -1,0 +1,26 @@
+package dev.quorate.node.protocol.api;
+
+import dev.quorate.node.protocol.auth.Access;
+import org.apache.kafka.common.message.DescribeTopicPartitionsRequestData;
+import org.apache.kafka.common.message.DescribeTopicPartitionsResponseData;
+import org.apache.kafka.common.message.DescribeTopicPartitionsResponseData.DescribeTopicPartitionsResponseTopic;
+
+final class DescribeTopicPartitionsApi
+        extends Api<DescribeTopicPartitionsRequestData, DescribeTopicPartitionsResponseData> {
+    DescribeTopicPartitionsApi() {
+        super(75, "DescribeTopicPartitions", new Versions(0, 0, 0), Access.PER_RESOURCE);
+    }
+
+    @Override
+    protected DescribeTopicPartitionsResponseData refuse(DescribeTopicPartitionsRequestData request, Refusal refusal) {
+        var response = new DescribeTopicPartitionsResponseData();
+        fill(
+                response.topics(),
+                each(
+                        request.topics(),
+                        topic -> new DescribeTopicPartitionsResponseTopic()
+                                .setName(topic.name())
+                                .setErrorCode(refusal.code())));
+        return response;
+    }
+}

@@ -39,10 +39,6 @@ public final class Acls {
         this.repeats = repeats;
     }
 
-    public @Nullable AccessControlEntryRecord byId(UUID id) {
-        return byId.get(id);
-    }
-
     /** An entry with exactly this content. */
     public @Nullable AccessControlEntryRecord find(Acl acl) {
         return ofPatternOf(acl).find(acl);

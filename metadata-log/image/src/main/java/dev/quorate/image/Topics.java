@@ -1,7 +1,6 @@
 package dev.quorate.image;
 
 import dev.quorate.image.record.MetadataRecord;
-import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.TopicRecord;
 import java.util.Collection;
 import java.util.Objects;
@@ -92,16 +91,8 @@ public final class Topics {
         scan(load(broker).replicas(), (chunk, row) -> chunk.hasReplica(row, broker), visitor);
     }
 
-    public void forEachLeaderless(PartitionVisitor visitor) {
-        scanUnsettled(counts.leaderless, (chunk, row) -> chunk.leader(row) == PartitionRecord.NO_LEADER, visitor);
-    }
-
     public void forEachReassigning(PartitionVisitor visitor) {
         scanUnsettled(counts.reassigning, Chunk::isReassigning, visitor);
-    }
-
-    public void forEachImbalanced(PartitionVisitor visitor) {
-        scan(counts.imbalanced, (chunk, row) -> chunk.leader(row) != chunk.preferredReplica(row), visitor);
     }
 
     public void forEachUnderReplicated(PartitionVisitor visitor) {

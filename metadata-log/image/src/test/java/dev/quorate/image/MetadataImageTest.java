@@ -91,8 +91,8 @@ class MetadataImageTest {
                 topics::forEachUnderReplicated,
                 topics.underReplicatedCount(),
                 p -> p.isr().length < p.replicas().length - p.addingReplicas().length);
-        assertScan(all, topics::forEachLeaderless, topics.leaderlessCount(), p -> p.leader() == -1);
-        assertScan(all, topics::forEachImbalanced, topics.imbalancedCount(), p -> p.leader() != p.replicas()[0]);
+        assertThat(all).filteredOn(p -> p.leader() == -1).hasSize(topics.leaderlessCount());
+        assertThat(all).filteredOn(p -> p.leader() != p.replicas()[0]).hasSize(topics.imbalancedCount());
         assertScan(
                 all,
                 topics::forEachReassigning,
@@ -142,8 +142,7 @@ class MetadataImageTest {
                             .toList());
         }
         assertThat(acls.all())
-                .allSatisfy(entry ->
-                        assertThat(acls.byId(acls.find(entry.acl()).id()).acl()).isEqualTo(entry.acl()));
+                .allSatisfy(entry -> assertThat(acls.find(entry.acl()).acl()).isEqualTo(entry.acl()));
     }
 
     @Test

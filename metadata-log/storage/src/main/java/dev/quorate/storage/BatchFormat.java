@@ -1,6 +1,5 @@
 package dev.quorate.storage;
 
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** The header of a magic-2 batch, read in place from an array so that scanning a log allocates nothing. */
@@ -59,9 +58,7 @@ final class BatchFormat {
     }
 
     static int checksum(byte[] bytes, int at, int size) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(bytes, at + ATTRIBUTES, size - ATTRIBUTES);
-        return (int) checksum.getValue();
+        return Checksums.of(bytes, at + ATTRIBUTES, size - ATTRIBUTES);
     }
 
     /** What is wrong with the batch taken alone, or null. */

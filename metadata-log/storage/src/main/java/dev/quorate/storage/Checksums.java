@@ -3,7 +3,7 @@ package dev.quorate.storage;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 
-/** The CRC-32C with which Quorate's own small files end each of their parts. */
+/** The CRC-32C of Kafka's batches, with which Quorate's own small files also end each of their parts. */
 final class Checksums {
     private Checksums() {}
 

@@ -36,6 +36,8 @@ final class DirectoryContents implements AutoCloseable {
         kafkaHasRun = listing.kafkaHasRun;
         snapshots = new Snapshots(layout, soundSnapshots(listing.snapshotIds));
         ElectionState election = state.election();
+        // An epoch is stored before any record of it is written, so a batch of a higher one has a flipped bit.
+        // Believed, it would make this log look the most recent in an election.
         highestEpoch =
                 election == null ? Integer.MAX_VALUE : Math.max(election.epoch(), mark == null ? 0 : mark.epoch());
         scan = scan(access, -1);
@@ -100,8 +102,14 @@ final class DirectoryContents implements AutoCloseable {
         return mark != null && DurableMark.isBeyond(mark, snapshots.covered());
     }
 
+    /**
+     * Tells damage from a torn write. Missing a loss lets the node vote with a log that is shorter than the one it
+     * acknowledged, and so elect a leader that lacks committed records. Seeing one in a torn write puts every voter
+     * into repair after a power cut, with no leader to repair from.
+     */
     private @Nullable Damage findLoss() {
         Damage damage = scan.damage;
+        // Retention deletes only what a snapshot covers, so no crash leaves a gap before the log.
         if (!scan.segments.isEmpty()
                 && scan.segments.first().baseOffset > snapshots.covered().endOffset()) {
             Segment first = scan.segments.first();
@@ -113,20 +121,25 @@ final class DirectoryContents implements AutoCloseable {
                             "no snapshot or segment holds the records before it")
                     : damagedSnapshots.get(0);
         }
+        // A segment is synced before the next one exists, so only the last can end in a torn write.
         if (damage != null && !scan.unreachable.isEmpty()) {
             return damage;
         }
+        // All below the mark was synced, so no power cut can have torn it.
         if (mark != null
                 && markIsBeyondSnapshot()
                 && !(continuesSnapshot() && scan.holds(mark))
                 && !kafkaReplaced(mark)) {
             return damage != null ? damage : missing(mark);
         }
+        // With no mark to go by, a sound batch beyond the bad one is the sign that the write was finished.
         if (damage != null
                 && (mark == null || kafkaHasRun)
                 && BatchScanner.soundBatchFollows(scan.segments.last().file, damage)) {
             return damage;
         }
+        // A snapshot gets its name only once it is synced, so the node held, and may have acknowledged, all that it
+        // covers.
         if (newestDamagedSnapshot.endOffset() > end().endOffset()) {
             return damagedSnapshots.get(0);
         }
@@ -134,6 +147,7 @@ final class DirectoryContents implements AutoCloseable {
             String missing = listing.missingFromKafkasLog(scan.segments, snapshots.covered());
             return missing == null ? null : new Damage(layout.folder, 0, -1, missing);
         }
+        // Without a mark, a log that has lost its end looks the same as a whole one.
         return mark != null || hasNeverRun()
                 ? null
                 : new Damage(
@@ -165,6 +179,8 @@ final class DirectoryContents implements AutoCloseable {
     @Nullable
     LogPosition ceiling() {
         DurableMark.Reading reading = listing.mark;
+        // An unreadable slot may have been the newest, and Kafka appends without moving the mark. A ceiling taken from
+        // either could be too low, and let the node vote for a log that lacks what it acknowledged.
         if (reading == null || !reading.whole() || kafkaHasRun) {
             return null;
         }
@@ -188,7 +204,10 @@ final class DirectoryContents implements AutoCloseable {
         return one.compareTo(other) >= 0 ? one : other;
     }
 
-    /** An offset below which the usable log is known to be committed. */
+    /**
+     * An offset below which the usable log is known to be committed. One that was too high would let the node publish
+     * records that a leader may still overrule.
+     */
     long committed() {
         DurableMark.Reading reading = listing.mark;
         if (reading == null || !continuesSnapshot()) {

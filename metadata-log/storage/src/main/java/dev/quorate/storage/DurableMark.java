@@ -101,7 +101,11 @@ final class DurableMark implements AutoCloseable {
         committed = Math.max(committed, offset);
     }
 
-    /** Notes a position that has just been synced. It survives a killed process at once, and a power cut later. */
+    /**
+     * Notes a position that has just been synced. It survives a killed process at once, and a power cut later. Raised
+     * before the sync, it would make an ordinary torn write look like damage, and after a power cut every voter would
+     * wait for a repair.
+     */
     void raise(LogPosition synced) {
         if (synced.endOffset() > position.endOffset()) {
             Invariant.check(synced.epoch() >= position.epoch(), "the mark's epoch rises with its offset");

@@ -4,7 +4,6 @@ import dev.quorate.raft.History;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.UUID;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** One line: the history id, whether it is settled, and a checksum of both. */
@@ -15,9 +14,8 @@ final class HistoryFile {
 
     static byte[] format(History history) {
         String line = Uuids.text(history.id()) + (history.settled() ? " settled" : " founding");
-        CRC32C checksum = new CRC32C();
-        checksum.update(line.getBytes(StandardCharsets.US_ASCII));
-        return (line + " " + Long.toHexString(checksum.getValue()) + "\n").getBytes(StandardCharsets.US_ASCII);
+        int checksum = Checksums.of(line.getBytes(StandardCharsets.US_ASCII), 0, line.length());
+        return (line + " " + Integer.toHexString(checksum) + "\n").getBytes(StandardCharsets.US_ASCII);
     }
 
     /** Null if it is damaged. */

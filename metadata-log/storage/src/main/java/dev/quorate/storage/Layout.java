@@ -150,6 +150,7 @@ final class Layout {
         return disk.tryLock(root.resolve(".lock"));
     }
 
+    /** Two processes on one directory would write over each other's batches, and could each vote in one epoch. */
     Disk.Lock lock() {
         Disk.Lock lock = tryLock();
         if (lock == null) {
@@ -171,7 +172,10 @@ final class Layout {
         }
     }
 
-    /** Gives the file this content, atomically and durably. */
+    /**
+     * Gives the file this content, atomically and durably. The draft is synced before the rename, since a power cut
+     * could otherwise leave the new name on an empty file.
+     */
     void replace(Path file, byte[] content) {
         Path draft = withSuffix(file, ".tmp");
         writeSynced(draft, content);

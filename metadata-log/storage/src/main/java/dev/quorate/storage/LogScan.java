@@ -142,6 +142,8 @@ final class LogScan {
     private @Nullable String accept(BatchScanner batch) {
         int previous = segments.epochs.last();
         LogPosition mark = evidence.mark();
+        // No checksum covers an epoch, so each check here holds it against something else. With a wrong one, a batch
+        // could pass for the leader's batch at that offset, or win this node an election over a more complete log.
         if (batch.baseOffset() == evidence.suspectOffset()) {
             return "a batch's epoch, " + batch.epoch() + ", does not fit the batch after it";
         }

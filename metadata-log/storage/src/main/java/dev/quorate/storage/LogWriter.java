@@ -79,6 +79,8 @@ final class LogWriter {
     void finishSync(SyncJob job) {
         Invariant.check(job == inFlight && job.succeeded(), "only the sync in flight ends, and only once it has run");
         inFlight = null;
+        // After a truncation, other records may lie below the offset that this sync began with, and it has not covered
+        // them. With the mark above them, a power cut that tore them would pass for damage.
         if (job.generation() == generation) {
             Invariant.check(job.endOffset() <= writtenOffset(), "the mark never passes what has been written");
             mark.raise(job.end());
@@ -98,6 +100,8 @@ final class LogWriter {
 
     private void roll() {
         if (segments.last().size() > 0) {
+            // A start takes a bad end of any segment but the last for damage. So padding and unsynced bytes must be
+            // gone from this one before the next exists.
             seal();
             segments.start(layout, writtenOffset());
         }
@@ -126,9 +130,12 @@ final class LogWriter {
             }
         } while (cut.endOffset() <= offset);
         Invariant.check(cut.baseOffset() >= mark.committed(), "committed records are never truncated");
+        // The mark comes down first. After a crash in between, a mark above the log would say that acknowledged records
+        // are lost, and the node would repair itself for nothing.
         if (mark.position().endOffset() > cut.baseOffset()) {
             lowerMarkTo(cut.baseOffset());
         }
+        // Newest first, and each durably, so that a crash leaves a shorter log and never one with a gap.
         while (segments.last() != segment) {
             deleteLast();
         }
@@ -144,6 +151,8 @@ final class LogWriter {
         if (DurableMark.isBeyond(mark.position(), snapshot)) {
             lowerMarkTo(snapshot.endOffset());
         }
+        // The snapshot is durable before any segment goes. A crash in between would otherwise leave neither, and the
+        // node would have lost committed records.
         publish.run();
         while (!segments.isEmpty()) {
             deleteLast();
@@ -158,7 +167,10 @@ final class LogWriter {
         mark.reset(positionAt(offset));
     }
 
-    /** Raft discards a sync of the old generation, so it is owed one of the new. */
+    /**
+     * Raft discards a sync of the old generation. Without one of the new, what survived the cut might never be
+     * acknowledged.
+     */
     private void newGeneration() {
         generation++;
         segmentSyncDue = true;

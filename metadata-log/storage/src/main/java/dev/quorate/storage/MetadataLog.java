@@ -126,6 +126,8 @@ public final class MetadataLog implements RaftLog {
         }
         int previousEpoch = lastEpoch();
         int taken = 0;
+        // Batches of a later epoch are left for later. Our log would otherwise hold an epoch that we have not stored,
+        // which a start takes for damage.
         for (; taken < batches.size() && batches.get(taken).epoch() <= leaderEpoch; taken++) {
             RecordBatch batch = batches.get(taken);
             String misfit = LeaderEpochs.misfit(batch, previousEpoch);
@@ -199,6 +201,8 @@ public final class MetadataLog implements RaftLog {
         if (offset < snapshots.covered().endOffset()) {
             throw new IllegalArgumentException("Offset " + offset + " is inside the snapshot " + snapshots.covered());
         }
+        // A client may have been told that these are safe. Only a broken election can lead here, and stopping keeps
+        // this copy of them.
         Invariant.check(offset >= rememberedCommit(), "committed records are never truncated");
         List<RecordBatch> unwritten = offset < writer.writtenOffset() ? List.of() : tail.read(offset, endOffset, 0);
         writer.truncateTo(offset);
@@ -316,6 +320,7 @@ public final class MetadataLog implements RaftLog {
     /** Takes in a snapshot that a {@link SnapshotWriter} has finished. */
     public void addSnapshot(Snapshot snapshot) {
         long end = snapshot.id().endOffset();
+        // A snapshot lets retention delete the log below it, so one of another history would replace our records.
         if (end > endOffset
                 || (end > startOffset()
                         && segments.epochs.at(end - 1) != snapshot.id().epoch())) {
@@ -344,6 +349,7 @@ public final class MetadataLog implements RaftLog {
     }
 
     private void install(Snapshot snapshot, SnapshotDraft draft) {
+        // Installing discards the whole log, so an older snapshot would take back committed records.
         if (snapshot.id().endOffset() < snapshots.covered().endOffset()) {
             throw new CorruptDataException(
                     "the snapshot " + snapshot.id() + " is older than ours, " + snapshots.covered());

@@ -12,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,14 +98,13 @@ final class QuorumStateFile {
     }
 
     private static long checksum(int epoch, int leaderId, ReplicaKey vote) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(ByteBuffer.allocate(3 * Integer.BYTES + 2 * Long.BYTES)
+        byte[] fields = ByteBuffer.allocate(3 * Integer.BYTES + 2 * Long.BYTES)
                 .putInt(epoch)
                 .putInt(leaderId)
                 .putInt(vote.id())
                 .putLong(vote.directory().getMostSignificantBits())
                 .putLong(vote.directory().getLeastSignificantBits())
-                .flip());
-        return checksum.getValue();
+                .array();
+        return Integer.toUnsignedLong(Checksums.of(fields, 0, fields.length));
     }
 }

@@ -41,7 +41,10 @@ final class Recovery {
         return true;
     }
 
-    /** Only after {@link StateFiles#recover}, which stores the marker before anything is set aside here. */
+    /**
+     * Only after {@link StateFiles#recover}, which stores the repair marker. This sets the damage aside and lowers the
+     * mark, so without the marker the next start would find a sound, short log and vote with it.
+     */
     static MetadataLog recover(Layout layout, DirectoryContents contents, LogOptions options) {
         LogPosition end = contents.end();
         long committed = contents.committed();
@@ -64,6 +67,7 @@ final class Recovery {
             LOG.warn(
                     "{}; keeping the log up to offset {} and setting the rest aside", loss.describe(), end.endOffset());
         }
+        // Newest first, so that a crash leaves no gap between the segments that remain.
         for (int i = scan.unreachable.size() - 1; i >= 0; i--) {
             layout.setAside(scan.unreachable.get(i));
         }
@@ -96,6 +100,8 @@ final class Recovery {
             long unproven = last.positionAtOrBefore(Math.max(mark.endOffset(), last.baseOffset));
             copy(last.file, unproven, last.size(), last.file, unproven);
         }
+        // A killed process leaves bytes that can be read but are not yet durable. The new mark and Raft will count all
+        // of the log as durable, and a power cut would then take acknowledged records.
         for (Segment segment : scan.segments.all()) {
             if (segment == last || contents.kafkaHasRun()) {
                 segment.file.sync();
@@ -139,7 +145,10 @@ final class Recovery {
         }
     }
 
-    /** They would go stale. Their absence also says that the mark is ours alone, so they go after it is set. */
+    /**
+     * They would go stale, and stock Kafka would later believe them. They go after the mark is set: their absence says
+     * that the mark is current, and an old one would misjudge what Kafka has written or truncated since.
+     */
     private void removeKafkaIndexes() {
         if (contents.kafkaHasRun()) {
             for (String name : layout.disk.list(layout.folder)) {

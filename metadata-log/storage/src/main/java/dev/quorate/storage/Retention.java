@@ -149,6 +149,7 @@ final class Retention {
     }
 
     private void dropFirstSegment() {
+        // Otherwise its records would be nowhere on this disk, and a restart could not rebuild the state.
         Invariant.check(
                 segments.first().endOffset() <= snapshots.covered().endOffset(),
                 "a segment goes only once a snapshot covers it");

@@ -42,7 +42,7 @@ final class Segments {
         run.add(segment);
     }
 
-    /** Durably adds an empty segment. */
+    /** Adds an empty segment. Its name is made durable, or a power cut could take the file with its synced batches. */
     void start(Layout layout, long baseOffset) {
         add(new Segment(baseOffset, layout.disk.open(layout.segment(baseOffset), Disk.Access.OVERWRITE), 0));
         layout.disk.syncDirectory(layout.folder);

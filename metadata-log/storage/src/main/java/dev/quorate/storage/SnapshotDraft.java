@@ -43,7 +43,9 @@ final class SnapshotDraft implements AutoCloseable {
         syncedSize = size;
     }
 
-    /** Only after {@link #sync}. */
+    /**
+     * Only after {@link #sync}: the log below a named snapshot may be deleted, and a power cut would then lose both.
+     */
     void publish() {
         ended = true;
         file.close();

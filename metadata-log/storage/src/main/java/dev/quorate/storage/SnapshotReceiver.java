@@ -46,6 +46,7 @@ final class SnapshotReceiver implements RaftLog.IncomingSnapshot {
     @Override
     public void install() {
         try (draft) {
+            // Installing deletes our log, so a damaged snapshot would leave this node with no copy at all.
             Damage damage = scanner.checkToEnd();
             if (damage != null) {
                 throw new CorruptDataException("the leader's snapshot is damaged at position " + damage.position()

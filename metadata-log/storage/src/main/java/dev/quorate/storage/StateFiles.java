@@ -68,7 +68,10 @@ final class StateFiles implements RaftStore {
         return files;
     }
 
-    /** Begins a repair if the contents call for one. It comes before any other step of recovery, which it makes safe. */
+    /**
+     * Begins a repair if the contents call for one. It comes before any other step of recovery, because those remove
+     * the evidence of the loss: a crash after them would leave a node that votes as if it had lost nothing.
+     */
     static StateFiles recover(Layout layout, StoredState stored, DirectoryContents contents) {
         Damage electionLoss = stored.electionLoss(contents.end().epoch());
         Damage loss = contents.loss() != null ? contents.loss() : electionLoss;
@@ -111,10 +114,12 @@ final class StateFiles implements RaftStore {
 
     @Override
     public void saveElection(ElectionState next, Membership membership) {
+        // Back in an earlier epoch, the node would have forgotten its vote there, and could cast a second one.
         Invariant.check(election == null || next.epoch() >= election.epoch(), "the stored epoch never goes back");
         byte[] file = QuorumStateFile.format(next, membership);
         election = next;
         electionFile = file;
+        // Durable before Raft sends the vote. A restart that forgot it could vote again, and elect two leaders.
         slots.write(content());
         try {
             overwriteQuorumState(file);
@@ -213,7 +218,7 @@ final class StateFiles implements RaftStore {
         save();
     }
 
-    /** Comes before the slots forget it, because a start believes a copy of what they lack. */
+    /** Comes before the slots forget it. A start believes a copy of what they lack, so a crash would bring it back. */
     private void remove(Path copy) {
         layout.disk.delete(copy);
         layout.disk.syncDirectory(layout.folder);

@@ -158,7 +158,10 @@ public final class StorageDirectory implements AutoCloseable {
         }
     }
 
-    /** Lets go of the files and the lock without writing, as is right after a {@link StorageException}. */
+    /**
+     * Lets go of the files and the lock without writing, as is right after a {@link StorageException}. A second sync
+     * can succeed though the first lost data, and the mark would then vouch for records that are not on disk.
+     */
     public void abandon() {
         if (!closed) {
             closed = true;

@@ -83,6 +83,9 @@ final class StoredState {
         return new Damage(file, 0, -1, listing.hasAny(file) ? UNREADABLE : "it is missing");
     }
 
+    /**
+     * The later state holds every promise of the earlier. Going by the earlier, the node could vote twice in an epoch.
+     */
     private static byte @Nullable [] later(byte @Nullable [] ours, byte @Nullable [] theirs) {
         ElectionState one = parse(ours);
         ElectionState other = parse(theirs);

@@ -1,6 +1,5 @@
 package dev.quorate.node.foundation.settings;
 
-import java.net.InetSocketAddress;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +37,6 @@ public record HostPort(String host, int port) {
     /** Whether this means every interface, which can be bound but not connected to. */
     public boolean isWildcard() {
         return host.isEmpty() || host.equals("0.0.0.0") || host.equals("::") || host.equals("0:0:0:0:0:0:0:0");
-    }
-
-    public InetSocketAddress unresolved() {
-        return InetSocketAddress.createUnresolved(host, port);
     }
 
     private static boolean isHost(String host) {

@@ -82,7 +82,7 @@ public final class MessageReader<M extends Message> {
                     Method getter = type.getMethod(camelCase(field.def.name));
                     if (ImplicitLinkedHashCollection.class.isAssignableFrom(getter.getReturnType())) {
                         String name = getter.getReturnType().getName();
-                        String items = name.substring(MESSAGE_PACKAGE.length(), name.lastIndexOf("Collection"));
+                        String items = name.substring(name.lastIndexOf('.') + 1, name.lastIndexOf("Collection"));
                         keyed.put(field.def.name, new KeyedArray(getter, new MessageReader<>(items)));
                     }
                 }

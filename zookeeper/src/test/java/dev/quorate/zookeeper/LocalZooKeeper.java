@@ -30,7 +30,7 @@ public final class LocalZooKeeper {
     }
 
     /** Makes the parents too. Single quotes stand for double ones. */
-    public void write(String path, String json) throws InterruptedException, KeeperException {
+    void write(String path, String json) throws InterruptedException, KeeperException {
         byte[] data = json.replace('\'', '"').getBytes(StandardCharsets.UTF_8);
         String parent = path.substring(0, path.lastIndexOf('/'));
         if (!parent.isEmpty() && client.exists(parent, false) == null) {
@@ -44,7 +44,7 @@ public final class LocalZooKeeper {
     }
 
     /** Covers every znode's path, data and version. */
-    public long digest() {
+    long digest() {
         return server.getZKDatabase().getDataTree().getTreeDigest();
     }
 

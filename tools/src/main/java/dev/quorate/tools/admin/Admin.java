@@ -7,7 +7,8 @@ import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.ClusterOptions;
-import dev.quorate.tools.source.QuorumImage;
+import dev.quorate.tools.source.LogPoint;
+import dev.quorate.tools.source.QuorumSource;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
@@ -38,10 +39,11 @@ public final class Admin implements AutoCloseable {
         return client.bootstrap().isControllers();
     }
 
-    /** Read from the controllers' log, once. */
+    /** Read from the controllers' log, once, for what controllers have no API to list. */
     public MetadataImage image() {
         if (image == null) {
-            image = QuorumImage.read(client, terminal).image();
+            // The source is not closed, because that would close the client.
+            image = new QuorumSource(client).stateAt(LogPoint.END, terminal).image();
         }
         return image;
     }

@@ -3,6 +3,7 @@ package dev.quorate.tools.audit;
 import dev.quorate.image.record.Origin;
 import dev.quorate.node.protocol.api.Api;
 import dev.quorate.node.protocol.api.Apis;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.source.Commit;
@@ -58,21 +59,14 @@ final class CommitReport {
 
     private void printJson(Commit commit, String time, List<Difference> differences, Terminal terminal) {
         Origin origin = commit.origin();
-        terminal.printJson(out -> {
-            out.writeStartObject();
-            out.writeNumberField("offset", commit.offset());
-            out.writeNumberField("epoch", commit.after().epoch());
-            out.writeStringField("time", time);
-            out.writeStringField("principal", origin == null ? null : origin.principal());
-            out.writeStringField("clientAddress", origin == null ? null : origin.clientAddress());
-            out.writeStringField("request", origin == null ? null : requestName(origin));
-            out.writeArrayFieldStart("changes");
-            for (Difference difference : differences) {
-                difference.writeTo(out);
-            }
-            out.writeEndArray();
-            out.writeEndObject();
-        });
+        terminal.printJson(new Fields()
+                .with("offset", commit.offset())
+                .with("epoch", commit.after().epoch())
+                .with("time", time)
+                .with("principal", origin == null ? null : origin.principal())
+                .with("clientAddress", origin == null ? null : origin.clientAddress())
+                .with("request", origin == null ? null : requestName(origin))
+                .withEach("changes", differences, Difference::toFields));
     }
 
     /** Kafka's own table of names takes half a second to load. */

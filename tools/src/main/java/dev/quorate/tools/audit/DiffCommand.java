@@ -2,6 +2,7 @@ package dev.quorate.tools.audit;
 
 import dev.quorate.node.role.Committed;
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
@@ -10,11 +11,8 @@ import dev.quorate.tools.source.LogPoint;
 import dev.quorate.tools.source.MetadataSource;
 import dev.quorate.tools.source.SourceOptions;
 import dev.quorate.tools.source.Timeline;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -87,25 +85,15 @@ public final class DiffCommand extends Subcommand {
     }
 
     private void print(Committed before, Committed after, Terminal terminal) {
-        if (!json.isWanted()) {
+        if (json.isWanted()) {
+            Fields.Streamed changes = element ->
+                    new Differences(filter, difference -> element.accept(difference.toFields())).between(before, after);
+            terminal.printJson(new Fields()
+                    .with("fromOffset", before.endOffset() - 1)
+                    .with("toOffset", after.endOffset() - 1)
+                    .with("changes", changes));
+        } else {
             new Differences(filter, difference -> terminal.println(difference.toText())).between(before, after);
-            return;
         }
-        terminal.printJson(out -> {
-            out.writeStartObject();
-            out.writeNumberField("fromOffset", before.endOffset() - 1);
-            out.writeNumberField("toOffset", after.endOffset() - 1);
-            out.writeArrayFieldStart("changes");
-            Consumer<Difference> writer = difference -> {
-                try {
-                    difference.writeTo(out);
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
-            };
-            new Differences(filter, writer).between(before, after);
-            out.writeEndArray();
-            out.writeEndObject();
-        });
     }
 }

@@ -1,8 +1,6 @@
 package dev.quorate.tools.audit;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.tools.cli.Fields;
-import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -60,13 +58,12 @@ record Difference(
         return value.equals("") ? "\"\"" : value.toString();
     }
 
-    void writeTo(JsonGenerator json) throws IOException {
-        new Fields()
+    Fields toFields() {
+        return new Fields()
                 .with("action", action())
-                .with("kind", kind.toString())
+                .with("kind", kind)
                 .with("name", name)
                 .with("before", before)
-                .with("after", after)
-                .writeTo(json);
+                .with("after", after);
     }
 }

@@ -136,7 +136,7 @@ final class Differences {
                 name.isEmpty() ? Describe.DEFAULT : name,
                 type == ConfigRecord.TOPIC ? name : null,
                 change,
-                config -> Describe.configs(type, Map.of(config.name(), Objects.requireNonNull(config.value()))));
+                Describe::config);
     }
 
     private void acl(Change<AccessControlEntryRecord> change) {

@@ -2,14 +2,19 @@ package dev.quorate.tools.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The named values of one item, in order, fit to be shown. */
+/** Named values in order: one JSON object of a report, or one item of metadata. {@link Terminal#printJson} prints it. */
 public final class Fields {
     private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
 
@@ -21,10 +26,28 @@ public final class Fields {
         }
     }
 
-    /** Takes text, a number, a flag, more fields, or a list of any of these. */
+    /** An array that is written while it is produced, so that a long one is never all in memory. */
+    @FunctionalInterface
+    public interface Streamed {
+        void forEach(Consumer<Object> element);
+    }
+
+    /**
+     * Takes a number, a flag, more fields, a map, a collection or a {@link Streamed}. Any other value is written as
+     * its text.
+     */
     public Fields with(String name, @Nullable Object value) {
         values.put(name, value);
         return this;
+    }
+
+    /** Adds an array with one object for each item. */
+    public <T> Fields withEach(String name, Collection<T> items, Function<T, Fields> toFields) {
+        List<Fields> array = new ArrayList<>(items.size());
+        for (T item : items) {
+            array.add(toFields.apply(item));
+        }
+        return with(name, array);
     }
 
     public Fields withAll(Fields others) {
@@ -52,27 +75,34 @@ public final class Fields {
         return unlike;
     }
 
-    public void writeTo(JsonGenerator json) throws IOException {
-        json.writeStartObject();
-        for (Map.Entry<String, @Nullable Object> field : values.entrySet()) {
-            json.writeFieldName(field.getKey());
-            write(field.getValue(), json);
-        }
-        json.writeEndObject();
-    }
-
-    /** Takes any value that {@link #with} does. */
-    public static void write(@Nullable Object value, JsonGenerator json) throws IOException {
-        if (value instanceof Fields fields) {
-            fields.writeTo(json);
-        } else if (value instanceof List<?> list) {
-            json.writeStartArray();
-            for (Object element : list) {
-                write(element, json);
+    static void write(@Nullable Object value, JsonGenerator json) {
+        try {
+            if (value == null || value instanceof String || value instanceof Number || value instanceof Boolean) {
+                json.writeObject(value);
+            } else if (value instanceof Fields fields) {
+                write(fields.values, json);
+            } else if (value instanceof Map<?, ?> map) {
+                json.writeStartObject();
+                for (Map.Entry<?, ?> field : map.entrySet()) {
+                    json.writeFieldName(field.getKey().toString());
+                    write(field.getValue(), json);
+                }
+                json.writeEndObject();
+            } else if (value instanceof Collection<?> elements) {
+                json.writeStartArray();
+                for (Object element : elements) {
+                    write(element, json);
+                }
+                json.writeEndArray();
+            } else if (value instanceof Streamed elements) {
+                json.writeStartArray();
+                elements.forEach(element -> write(element, json));
+                json.writeEndArray();
+            } else {
+                json.writeString(value.toString());
             }
-            json.writeEndArray();
-        } else {
-            json.writeObject(value instanceof Hidden ? value.toString() : value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -9,6 +9,7 @@ import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A command's standard streams. Results go to {@code out}; errors, questions and progress go to {@code err}.
@@ -16,11 +17,6 @@ import java.nio.charset.Charset;
  * @param interactive whether a person is there to answer questions and watch progress
  */
 public record Terminal(BufferedReader in, PrintWriter out, PrintWriter err, boolean interactive) {
-    /** Writes one JSON value. */
-    @FunctionalInterface
-    public interface JsonValue {
-        void writeTo(JsonGenerator json) throws IOException;
-    }
 
     public static Terminal system() {
         Charset charset = Charset.defaultCharset();
@@ -43,12 +39,12 @@ public record Terminal(BufferedReader in, PrintWriter out, PrintWriter err, bool
         err.flush();
     }
 
-    /** Prints the value as one line of ASCII. */
-    public void printJson(JsonValue value) {
+    /** Prints any value that {@link Fields#with} takes, as one line of ASCII. */
+    public void printJson(@Nullable Object value) {
         JsonFactory factory =
                 JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
         try (JsonGenerator json = factory.createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
-            value.writeTo(json);
+            Fields.write(value, json);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,5 +1,6 @@
 package dev.quorate.tools.cli;
 
+import dev.quorate.image.MetadataImage;
 import java.util.HexFormat;
 
 /** Words text for a terminal or a log, and makes text that came from users or peers harmless to them. */
@@ -32,6 +33,12 @@ public final class Text {
     /** As in "1 topic" and "2 topics". */
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** As in "2 topics with 12 partitions". */
+    public static String sizeOf(MetadataImage image) {
+        return count(image.topics().count(), "topic") + " with "
+                + count(image.topics().partitionCount(), "partition");
     }
 
     /** The text as one word of a shell command. */

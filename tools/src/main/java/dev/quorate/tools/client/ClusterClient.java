@@ -159,6 +159,11 @@ public final class ClusterClient implements AutoCloseable {
         return (SearchResult.Found) search;
     }
 
+    /** The one partition that a description of the quorum has: the metadata log. */
+    public static DescribeQuorumResponseData.PartitionData logOf(DescribeQuorumResponseData response) {
+        return response.topics().get(0).partitions().get(0);
+    }
+
     /** The leader's description of the quorum as it is now. */
     public DescribeQuorumResponseData describeQuorum() {
         return tryDescribeQuorum(timeoutMs).orElseGet(() -> awaitLeader().response());

@@ -187,7 +187,7 @@ final class LeaderSearch {
     static boolean isFromLeader(DescribeQuorumResponseData response) {
         return response.errorCode() == Errors.NONE.code()
                 && !response.topics().isEmpty()
-                && response.topics().get(0).partitions().get(0).errorCode() == Errors.NONE.code();
+                && ClusterClient.logOf(response).errorCode() == Errors.NONE.code();
     }
 
     static ApiVersionsRequestData greeting() {

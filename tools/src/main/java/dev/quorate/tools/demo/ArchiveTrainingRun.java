@@ -37,9 +37,7 @@ public final class ArchiveTrainingRun {
             steps.write(LocalCluster.BROKERS.get(0));
             steps.showCache(LocalCluster.BROKERS.get(1));
 
-            List<Integer> survivors =
-                    LocalCluster.CONTROLLERS.stream().filter(id -> id != leader).toList();
-            steps.timeFailover(survivors, Objects.requireNonNull(nodes.get(leader))::close);
+            steps.timeFailover(leader, Objects.requireNonNull(nodes.get(leader))::close);
             nodes.put(leader, NodeProcess.start(SettingsSources.load(cluster.settingsFile(leader), Map.of())));
 
             String controllers = "--bootstrap-controller=" + cluster.addressList(LocalCluster.CONTROLLERS);

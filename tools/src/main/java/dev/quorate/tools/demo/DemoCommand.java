@@ -87,9 +87,8 @@ public final class DemoCommand extends Subcommand {
         terminal.println("");
         terminal.println("Killing the active controller, " + leader + ", with SIGKILL");
         terminal.flush();
-        List<Integer> survivors =
-                LocalCluster.CONTROLLERS.stream().filter(id -> id != leader).toList();
-        Duration failover = steps.timeFailover(survivors, () -> nodes.kill(leader));
+
+        Duration failover = steps.timeFailover(leader, () -> nodes.kill(leader));
         terminal.println("  failover: controller " + steps.awaitLeader() + " committed the next write "
                 + failover.toMillis() + " ms later");
         return leader;

@@ -50,7 +50,7 @@ final class DemoSteps implements AutoCloseable {
     private final Runnable requireRunning;
     private final ClusterClient client;
 
-    /** {@code requireRunning} throws if a node has died, so that the tour need not wait in vain. */
+    /** {@code requireRunning} throws if a node has died, so that no step waits in vain. */
     DemoSteps(LocalCluster cluster, Terminal terminal, Runnable requireRunning) {
         this.cluster = cluster;
         this.terminal = terminal;
@@ -155,7 +155,9 @@ final class DemoSteps implements AutoCloseable {
     }
 
     /** Returns the time from just before {@code killLeader} until a survivor has committed a write. */
-    Duration timeFailover(List<Integer> survivors, Runnable killLeader) {
+    Duration timeFailover(int leader, Runnable killLeader) {
+        List<Integer> survivors =
+                LocalCluster.CONTROLLERS.stream().filter(id -> id != leader).toList();
         awaitFollowers();
         IncrementalAlterConfigsRequestData write = setRetention(Duration.ofDays(2));
         BooleanSupplier committed = () -> survivors.stream()
@@ -178,7 +180,7 @@ final class DemoSteps implements AutoCloseable {
     }
 
     private DescribeQuorumResponseData.PartitionData quorum() {
-        return client.describeQuorum().topics().get(0).partitions().get(0);
+        return ClusterClient.logOf(client.describeQuorum());
     }
 
     private static IncrementalAlterConfigsRequestData setRetention(Duration retention) {

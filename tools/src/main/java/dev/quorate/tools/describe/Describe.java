@@ -1,6 +1,5 @@
 package dev.quorate.tools.describe;
 
-import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.Acl;
 import dev.quorate.image.record.ConfigRecord;
@@ -16,13 +15,13 @@ import dev.quorate.node.foundation.settings.key.ConfigKey;
 import dev.quorate.node.foundation.settings.key.ConfigKeys;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.cli.Fields;
-import dev.quorate.tools.cli.Text;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.kafka.clients.admin.ScramMechanism;
@@ -31,7 +30,6 @@ import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
-import org.jspecify.annotations.Nullable;
 
 /** The one place that turns metadata into what people see, and so the one place that hides secrets. */
 public final class Describe {
@@ -39,12 +37,6 @@ public final class Describe {
     public static final String DEFAULT = "<default>";
 
     private Describe() {}
-
-    /** As in "2 topics with 12 partitions". */
-    public static String size(MetadataImage image) {
-        return Text.count(image.topics().count(), "topic") + " with "
-                + Text.count(image.topics().partitionCount(), "partition");
-    }
 
     public static Fields topic(Topic topic) {
         return new Fields()
@@ -93,24 +85,29 @@ public final class Describe {
                 .with("features", ranges(controller.features()));
     }
 
-    /** As in DescribeConfigs, a key that is not known to be harmless is hidden. */
     public static Fields configs(byte resourceType, Map<String, String> configs) {
         var fields = new Fields();
-        new TreeMap<>(configs).forEach((name, value) -> {
-            ConfigKey key = configKey(resourceType, name);
-            fields.with(name, key == null || key.isSensitive() ? new Fields.Hidden(value) : value);
-        });
+        new TreeMap<>(configs)
+                .forEach((name, value) ->
+                        fields.with(name, isSecret(resourceType, name) ? new Fields.Hidden(value) : value));
         return fields;
     }
 
-    private static @Nullable ConfigKey configKey(byte resourceType, String name) {
-        return switch (resourceType) {
+    /** For a record that sets a value. */
+    public static Fields config(ConfigRecord config) {
+        return configs(config.resourceType(), Map.of(config.name(), Objects.requireNonNull(config.value())));
+    }
+
+    /** As in DescribeConfigs, a key that is not known to be harmless is secret. */
+    public static boolean isSecret(byte resourceType, String name) {
+        ConfigKey key = switch (resourceType) {
             case ConfigRecord.TOPIC -> ConfigKeys.topic().find(name);
             case ConfigRecord.BROKER -> ConfigKeys.broker().findBehindPrefix(name);
             case ConfigRecord.GROUP -> ConfigKeys.group().find(name);
             case ConfigRecord.CLIENT_METRICS -> ConfigKeys.clientMetrics().find(name);
             default -> null;
         };
+        return key == null || key.isSensitive();
     }
 
     public static Fields quotas(Map<String, Double> quotas) {

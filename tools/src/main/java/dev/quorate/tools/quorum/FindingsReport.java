@@ -1,9 +1,8 @@
 package dev.quorate.tools.quorum;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.monitor.health.Finding;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.Terminal;
-import java.io.IOException;
 import java.util.List;
 
 /** Prints a health check's findings. */
@@ -21,15 +20,10 @@ final class FindingsReport {
         }
     }
 
-    static void write(List<Finding> findings, JsonGenerator json) throws IOException {
-        json.writeArrayFieldStart("findings");
-        for (Finding finding : findings) {
-            json.writeStartObject();
-            json.writeStringField("severity", Finding.label(finding.severity()));
-            json.writeStringField("subject", Finding.label(finding.subject()));
-            json.writeStringField("text", finding.text());
-            json.writeEndObject();
-        }
-        json.writeEndArray();
+    static Fields toFields(Finding finding) {
+        return new Fields()
+                .with("severity", Finding.label(finding.severity()))
+                .with("subject", Finding.label(finding.subject()))
+                .with("text", finding.text());
     }
 }

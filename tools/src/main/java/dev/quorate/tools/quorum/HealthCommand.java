@@ -97,7 +97,7 @@ final class HealthCommand extends QuorumSubcommand {
 
     private int print(HealthReport report, Terminal terminal) {
         if (json.isWanted()) {
-            terminal.printJson(report::write);
+            terminal.printJson(report.toFields());
         } else {
             report.print(terminal);
         }
@@ -111,14 +111,8 @@ final class HealthCommand extends QuorumSubcommand {
                 NodeHealthRequests.ofVoters(client, quorum));
         String cause = MOST_LEADERS_WATCHED + " leaders in a row went while the quorum was being checked.";
         if (json.isWanted()) {
-            terminal.printJson(out -> {
-                out.writeStartObject();
-                out.writeStringField("verdict", "no-leader");
-                out.writeNullField("leaderId");
-                out.writeStringField("cause", cause);
-                FindingsReport.write(findings, out);
-                out.writeEndObject();
-            });
+            terminal.printJson(
+                    LeaderlessReport.verdict(cause).withEach("findings", findings, FindingsReport::toFields));
         } else {
             terminal.println("There is no lasting leader. " + cause);
             FindingsReport.print(findings, terminal);

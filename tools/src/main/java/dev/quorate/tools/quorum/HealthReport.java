@@ -1,14 +1,13 @@
 package dev.quorate.tools.quorum;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.monitor.health.Finding;
 import dev.quorate.monitor.health.QuorumHealth;
 import dev.quorate.monitor.health.ReplicationProgress;
 import dev.quorate.monitor.health.VoterCondition;
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.Table;
 import dev.quorate.tools.cli.Terminal;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -63,29 +62,26 @@ record HealthReport(
         };
     }
 
-    void write(JsonGenerator json) throws IOException {
-        json.writeStartObject();
-        json.writeStringField("verdict", Finding.label(health.verdict()));
-        json.writeNumberField("leaderId", quorum.leader().id());
-        json.writeNumberField("leaderEpoch", quorum.epoch());
-        json.writeNumberField("failuresTolerated", health.failuresTolerated());
+    Fields toFields() {
+        Fields report = new Fields()
+                .with("verdict", Finding.label(health.verdict()))
+                .with("leaderId", quorum.leader().id())
+                .with("leaderEpoch", quorum.epoch())
+                .with("failuresTolerated", health.failuresTolerated());
         if (advice != null) {
-            json.writeBooleanField("canStop", advice.approves());
-            json.writeStringField("advice", advice.sentence());
+            report.with("canStop", advice.approves()).with("advice", advice.sentence());
         }
-        json.writeArrayFieldStart("voters");
+        List<Fields> voters = new ArrayList<>();
         for (Map.Entry<Integer, VoterCondition> voter :
                 health.replication().voters().entrySet()) {
-            json.writeStartObject();
-            json.writeNumberField("id", voter.getKey());
-            json.writeStringField("condition", voter.getValue().label());
-            json.writeNumberField("lag", quorum.lag(quorum.requireVoter(voter.getKey())));
-            json.writeStringField("runs", software(voter.getKey()));
-            json.writeEndObject();
+            int id = voter.getKey();
+            voters.add(new Fields()
+                    .with("id", id)
+                    .with("condition", voter.getValue().label())
+                    .with("lag", quorum.lag(quorum.requireVoter(id)))
+                    .with("runs", software(id)));
         }
-        json.writeEndArray();
-        FindingsReport.write(findings(), json);
-        json.writeEndObject();
+        return report.with("voters", voters).withEach("findings", findings(), FindingsReport::toFields);
     }
 
     private String software(int id) {

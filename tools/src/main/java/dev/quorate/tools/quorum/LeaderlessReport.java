@@ -1,21 +1,19 @@
 package dev.quorate.tools.quorum;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.monitor.health.Finding;
 import dev.quorate.node.foundation.settings.HostPort;
 import dev.quorate.node.role.health.ReplicaReport;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Table;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.NoLeaderDiagnosis;
 import dev.quorate.tools.client.NodeAnswer;
 import dev.quorate.tools.client.SearchResult;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 
 /** What {@code describe} and {@code health} print when there is no leader: each node's own account, and the cause. */
@@ -25,7 +23,9 @@ final class LeaderlessReport {
     /** Returns the exit code. */
     static int print(SearchResult.NoLeader search, List<Finding> findings, JsonOption format, Terminal terminal) {
         if (format.isWanted()) {
-            terminal.printJson(json -> write(search, findings, json));
+            terminal.printJson(verdict(cause(search, findings))
+                    .withEach("nodes", search.answers().keySet(), address -> toFields(address, search))
+                    .withEach("findings", findings, FindingsReport::toFields));
         } else if (search.answers().values().stream().anyMatch(NodeAnswer::hasAnswered)) {
             terminal.println("There is no leader. " + cause(search, findings));
             table(search).printTo(terminal);
@@ -63,29 +63,22 @@ final class LeaderlessReport {
         return table;
     }
 
-    private static void write(SearchResult.NoLeader search, List<Finding> findings, JsonGenerator json)
-            throws IOException {
-        json.writeStartObject();
-        json.writeStringField("verdict", "no-leader");
-        json.writeNullField("leaderId");
-        json.writeStringField("cause", cause(search, findings));
-        json.writeArrayFieldStart("nodes");
-        for (Map.Entry<HostPort, NodeAnswer> entry : search.answers().entrySet()) {
-            json.writeStartObject();
-            json.writeObjectField("id", search.nodeIds().get(entry.getKey()));
-            json.writeStringField("address", entry.getKey().toString());
-            json.writeBooleanField("reachable", entry.getValue().hasAnswered());
-            json.writeStringField("condition", NoLeaderDiagnosis.describe(entry.getValue()));
-            if (entry.getValue() instanceof NodeAnswer.Reported reported) {
-                json.writeStringField("role", role(reported.report()));
-                json.writeNumberField("epoch", reported.report().epoch());
-                json.writeNumberField("logEndOffset", reported.report().logEndOffset());
-            }
-            json.writeEndObject();
+    static Fields verdict(String cause) {
+        return new Fields().with("verdict", "no-leader").with("leaderId", null).with("cause", cause);
+    }
+
+    private static Fields toFields(HostPort address, SearchResult.NoLeader search) {
+        NodeAnswer answer = Objects.requireNonNull(search.answers().get(address));
+        Fields node = new Fields()
+                .with("id", search.nodeIds().get(address))
+                .with("address", address)
+                .with("reachable", answer.hasAnswered())
+                .with("condition", NoLeaderDiagnosis.describe(answer));
+        if (answer instanceof NodeAnswer.Reported reported) {
+            ReplicaReport report = reported.report();
+            node.with("role", role(report)).with("epoch", report.epoch()).with("logEndOffset", report.logEndOffset());
         }
-        json.writeEndArray();
-        FindingsReport.write(findings, json);
-        json.writeEndObject();
+        return node;
     }
 
     private static String role(ReplicaReport report) {

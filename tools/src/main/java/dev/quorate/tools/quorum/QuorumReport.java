@@ -1,10 +1,8 @@
 package dev.quorate.tools.quorum;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.quorate.tools.cli.JsonLists;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.Table;
 import dev.quorate.tools.cli.Terminal;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -41,16 +39,13 @@ record QuorumReport(QuorumView quorum, Terminal terminal) {
     }
 
     void printJson(String clusterId) {
-        terminal.printJson(json -> {
-            json.writeStartObject();
-            json.writeStringField("clusterId", clusterId);
-            json.writeNumberField("leaderId", quorum.leader().id());
-            json.writeNumberField("leaderEpoch", quorum.epoch());
-            json.writeNumberField("highWatermark", quorum.highWatermark());
-            writeMembers(json, "voters", quorum.voters());
-            writeMembers(json, "observers", quorum.observers());
-            json.writeEndObject();
-        });
+        terminal.printJson(new Fields()
+                .with("clusterId", clusterId)
+                .with("leaderId", quorum.leader().id())
+                .with("leaderEpoch", quorum.epoch())
+                .with("highWatermark", quorum.highWatermark())
+                .with("voters", toFields(quorum.voters()))
+                .with("observers", toFields(quorum.observers())));
     }
 
     private void warnOfRepairs() {
@@ -106,22 +101,17 @@ record QuorumReport(QuorumView quorum, Terminal terminal) {
         return list.toString();
     }
 
-    private void writeMembers(JsonGenerator json, String name, List<Replica> members) throws IOException {
-        json.writeArrayFieldStart(name);
-        for (Replica member : members) {
-            json.writeStartObject();
-            json.writeNumberField("id", member.id());
-            json.writeStringField(
-                    "directoryId",
-                    member.hasDirectoryId() ? member.directoryId().toString() : null);
-            json.writeNumberField("logEndOffset", member.logEndOffset());
-            json.writeNumberField("lag", quorum.lag(member));
-            json.writeNumberField("lastFetchTimestamp", member.lastFetchMs());
-            json.writeNumberField("lastCaughtUpTimestamp", member.lastCaughtUpMs());
-            json.writeBooleanField("inRepair", member.inRepair());
-            JsonLists.writeTexts(json, "endpoints", member.endpoints());
-            json.writeEndObject();
-        }
-        json.writeEndArray();
+    private List<Fields> toFields(List<Replica> members) {
+        return members.stream()
+                .map(member -> new Fields()
+                        .with("id", member.id())
+                        .with("directoryId", member.hasDirectoryId() ? member.directoryId() : null)
+                        .with("logEndOffset", member.logEndOffset())
+                        .with("lag", quorum.lag(member))
+                        .with("lastFetchTimestamp", member.lastFetchMs())
+                        .with("lastCaughtUpTimestamp", member.lastCaughtUpMs())
+                        .with("inRepair", member.inRepair())
+                        .with("endpoints", member.endpoints()))
+                .toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.quorate.tools.quorum;
 
 import dev.quorate.node.role.health.ReplicaReport;
 import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.client.ClusterClient;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.message.DescribeQuorumResponseData;
@@ -26,7 +27,7 @@ record QuorumView(
     private static final long CAUGHT_UP_MS = 2_000;
 
     static QuorumView of(DescribeQuorumResponseData response) {
-        PartitionData partition = response.topics().get(0).partitions().get(0);
+        PartitionData partition = ClusterClient.logOf(response);
         List<Replica> voters = members(partition.currentVoters(), response);
         List<Replica> observers = members(partition.observers(), response);
         Replica leader = latest(voters, partition.leaderId());

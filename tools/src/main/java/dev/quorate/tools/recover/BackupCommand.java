@@ -8,10 +8,11 @@ import dev.quorate.tools.backup.Backup;
 import dev.quorate.tools.backup.BackupFile;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
-import dev.quorate.tools.describe.Describe;
+import dev.quorate.tools.cli.Text;
 import dev.quorate.tools.source.DirectorySource;
 import dev.quorate.tools.source.LiveSourceOptions;
 import dev.quorate.tools.source.LogPoint;
@@ -108,22 +109,19 @@ public final class BackupCommand extends Subcommand {
         String damage = backup.damage();
         var topics = state.image().topics();
         if (json.isWanted()) {
-            terminal.printJson(out -> {
-                out.writeStartObject();
-                out.writeStringField("file", output.toString());
-                out.writeNumberField("bytes", bytes);
-                out.writeStringField("clusterId", backup.clusterId());
-                out.writeNumberField("offset", state.endOffset() - 1);
-                out.writeNumberField("epoch", state.epoch());
-                out.writeNumberField("timestampMs", state.timestampMs());
-                out.writeNumberField("topics", topics.count());
-                out.writeNumberField("partitions", topics.partitionCount());
-                out.writeStringField("damage", damage);
-                out.writeEndObject();
-            });
+            terminal.printJson(new Fields()
+                    .with("file", output)
+                    .with("bytes", bytes)
+                    .with("clusterId", backup.clusterId())
+                    .with("offset", state.endOffset() - 1)
+                    .with("epoch", state.epoch())
+                    .with("timestampMs", state.timestampMs())
+                    .with("topics", topics.count())
+                    .with("partitions", topics.partitionCount())
+                    .with("damage", damage));
         } else {
             terminal.println("Wrote " + output + ": cluster " + backup.clusterId() + " at "
-                    + LogPoint.describe(state) + ", " + Describe.size(state.image())
+                    + LogPoint.describe(state) + ", " + Text.sizeOf(state.image())
                     + ", " + bytes + " bytes.");
         }
         if (damage != null) {

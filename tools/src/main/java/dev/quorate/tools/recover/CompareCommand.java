@@ -1,6 +1,7 @@
 package dev.quorate.tools.recover;
 
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
@@ -39,19 +40,21 @@ public final class CompareCommand extends Subcommand {
 
     @Override
     protected int run(Terminal terminal) {
-        List<BrokerVerdict> findings;
+        List<BrokerVerdict> verdicts;
         try (var given = new GivenCopies()) {
             // The copies are opened first, so that the quorum has got at least as far when it is read.
             brokerCopies.forEach(path -> given.addBroker(Copy.open(path, terminal)));
             try (var quorum = cluster.connect()) {
-                findings = new CopyComparison(quorum, terminal).of(given.brokers());
+                verdicts = new CopyComparison(quorum, terminal).of(given.brokers());
             }
         }
-        int exitCode = exitCode(findings);
+        int exitCode = exitCode(verdicts);
         if (json.isWanted()) {
-            printJson(findings, exitCode == ExitCode.OK, terminal);
+            terminal.printJson(new Fields()
+                    .with("allAgree", exitCode == ExitCode.OK)
+                    .withEach("brokers", verdicts, BrokerVerdict::toFields));
         } else {
-            findings.forEach(finding -> terminal.println("Broker " + finding.brokerId() + ": " + finding.detail()));
+            verdicts.forEach(broker -> terminal.println("Broker " + broker.brokerId() + ": " + broker.detail()));
             terminal.println(
                     exitCode == ExitCode.OK
                             ? "Every registered broker's copy agrees with the controllers."
@@ -60,29 +63,12 @@ public final class CompareCommand extends Subcommand {
         return exitCode;
     }
 
-    private static int exitCode(List<BrokerVerdict> findings) {
-        if (findings.stream().anyMatch(finding -> finding.verdict().isFault())) {
+    private static int exitCode(List<BrokerVerdict> verdicts) {
+        if (verdicts.stream().anyMatch(broker -> broker.verdict().isFault())) {
             return ExitCode.FAILED;
         }
-        return findings.stream().allMatch(finding -> finding.verdict() == BrokerVerdict.Verdict.SAME)
+        return verdicts.stream().allMatch(broker -> broker.verdict() == BrokerVerdict.Verdict.SAME)
                 ? ExitCode.OK
                 : ExitCode.DEGRADED;
-    }
-
-    private static void printJson(List<BrokerVerdict> findings, boolean allAgree, Terminal terminal) {
-        terminal.printJson(out -> {
-            out.writeStartObject();
-            out.writeBooleanField("allAgree", allAgree);
-            out.writeArrayFieldStart("brokers");
-            for (BrokerVerdict finding : findings) {
-                out.writeStartObject();
-                out.writeNumberField("id", finding.brokerId());
-                out.writeStringField("verdict", finding.verdict().name());
-                out.writeStringField("detail", finding.detail());
-                out.writeEndObject();
-            }
-            out.writeEndArray();
-            out.writeEndObject();
-        });
     }
 }

@@ -36,31 +36,31 @@ final class CopyComparison {
     private final MetadataSource controllers;
     private final Terminal terminal;
     private final Committed latest;
-    private final @Nullable RecoveryHistory ancestry;
+    private final @Nullable RecoveryHistory recoveryHistory;
     private @Nullable Timeline timeline;
 
     CopyComparison(MetadataSource controllers, Terminal terminal) {
         this.controllers = controllers;
         this.terminal = terminal;
         latest = controllers.stateAt(LogPoint.END, terminal);
-        ancestry = RecoveryHistory.of(latest.image());
+        recoveryHistory = RecoveryHistory.of(latest.image());
     }
 
-    /** One finding for each copy, and one for each registered broker that has none, in order of id. */
+    /** One verdict for each copy, and one for each registered broker that has none, in order of id. */
     List<BrokerVerdict> of(List<Copy> copies) {
-        List<BrokerVerdict> findings = new ArrayList<>();
+        List<BrokerVerdict> verdicts = new ArrayList<>();
         // In order of offset, one pass over the controllers' log serves them all.
         copies.stream()
                 .sorted(Comparator.comparingLong(copy -> copy.end().endOffset()))
-                .forEach(copy -> findings.add(judge(copy)));
+                .forEach(copy -> verdicts.add(judge(copy)));
         for (RegisterBrokerRecord broker : latest.image().brokers().all()) {
             if (copies.stream().noneMatch(copy -> copy.nodeId() == broker.brokerId())) {
-                findings.add(new BrokerVerdict(
+                verdicts.add(new BrokerVerdict(
                         broker.brokerId(), Verdict.NOT_COMPARED, "No copy was shown. Add it with --broker-copy."));
             }
         }
-        findings.sort(Comparator.comparingInt(BrokerVerdict::brokerId));
-        return findings;
+        verdicts.sort(Comparator.comparingInt(BrokerVerdict::brokerId));
+        return verdicts;
     }
 
     private BrokerVerdict judge(Copy copy) {
@@ -77,8 +77,8 @@ final class CopyComparison {
             return new BrokerVerdict(
                     id, Verdict.NOT_COMPARED, copy.path() + " holds no metadata. Name its metadata.log.dir.");
         }
-        if (ancestry != null && isBefore(copy.end(), ancestry.start())) {
-            return beforeRecovery(id, copy.end(), ancestry);
+        if (recoveryHistory != null && isBefore(copy.end(), recoveryHistory.start())) {
+            return beforeRecovery(id, copy.end(), recoveryHistory);
         }
         if (held.endOffset() > latest.endOffset()) {
             return new BrokerVerdict(

@@ -54,7 +54,7 @@ final class RecoveryOptions {
         return !brokerCopies.isEmpty() || riskAccepted || preferred != null || marginFactor != 1;
     }
 
-    /** Adds the brokers' copies to the evidence. */
+    /** Adds the brokers' copies to those given. */
     RecoveryPlan plan(GivenCopies given, RestoreMode mode, SeedTarget target, Terminal terminal) {
         if (marginFactor < 1 || marginFactor > CounterMargins.MAX_FACTOR) {
             throw new CommandException(
@@ -82,7 +82,7 @@ final class RecoveryOptions {
                 plan.base().clusterId(),
                 plan.initialState(margins, nowMs, terminal),
                 GivenCopies.votersIn(plan.choice().given().all()));
-        int exitCode = seedOptions.carryOut(target, seed, report.lines(), report::writeFields, terminal);
+        int exitCode = seedOptions.carryOut(target, seed, report.lines(), report::toFields, terminal);
         // A script could otherwise run a second recovery while the clock still gives the same epochs.
         while (!seedOptions.isDryRun() && CounterMargins.isSameEpoch(nowMs, System.currentTimeMillis())) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));

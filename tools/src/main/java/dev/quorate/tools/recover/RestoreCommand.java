@@ -1,9 +1,10 @@
 package dev.quorate.tools.recover;
 
 import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
-import dev.quorate.tools.describe.Describe;
+import dev.quorate.tools.cli.Text;
 import dev.quorate.tools.recover.copy.Copy;
 import dev.quorate.tools.recover.copy.GivenCopies;
 import dev.quorate.tools.recover.plan.RecoveryPlan;
@@ -116,11 +117,10 @@ public final class RestoreCommand extends Subcommand {
             List<String> plan = List.of(
                     "Seed: " + file + ", made at "
                             + Instant.ofEpochMilli(given.state().timestampMs()) + " for cluster " + given.clusterId()
-                            + ", " + Describe.size(given.state().image()) + ".",
+                            + ", " + Text.sizeOf(given.state().image()) + ".",
                     "Go on only if this node has never run in the new quorum. A disk lost since then is formatted"
                             + " with 'quorate storage format' instead, or acknowledged writes can be lost.");
-            return seedOptions.carryOut(
-                    target, given, plan, json -> json.writeStringField("seed", file.toString()), terminal);
+            return seedOptions.carryOut(target, given, plan, () -> new Fields().with("seed", file), terminal);
         }
     }
 }

@@ -1,12 +1,9 @@
 package dev.quorate.tools.shell;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.cli.Text;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -42,14 +39,14 @@ final class Listing {
     void cat(List<TreePath> places) {
         for (TreePath place : places) {
             step();
-            Object data = place.entry().data().get();
+            Object data = place.node().data().get();
             if (places.size() == 1) {
-                terminal.printJson(out -> Fields.write(data, out));
+                terminal.printJson(data);
             } else if (json) {
-                terminal.printJson(new Fields().with("path", place.path()).with("data", data)::writeTo);
+                terminal.printJson(new Fields().with("path", place.path()).with("data", data));
             } else {
                 terminal.out().append(Text.safe(place.path())).append(' ');
-                terminal.printJson(out -> Fields.write(data, out));
+                terminal.printJson(data);
             }
         }
     }
@@ -58,7 +55,7 @@ final class Listing {
         lines(line -> places.forEach(place -> walk(place, place.path(), name, depth, line)));
     }
 
-    private void walk(TreePath place, String path, Predicate<String> name, int depth, Consumer<String> line) {
+    private void walk(TreePath place, String path, Predicate<String> name, int depth, Consumer<Object> line) {
         step();
         if (name.test(place.name())) {
             line.accept(path);
@@ -72,7 +69,7 @@ final class Listing {
     void tree(List<TreePath> places, int depth) {
         for (TreePath place : places) {
             if (json) {
-                terminal.printJson(out -> writeTree(place, place.path(), depth, out));
+                terminal.printJson(toFields(place, place.path(), depth));
             } else {
                 terminal.println(place.path());
                 drawTree(place, "", depth);
@@ -90,39 +87,28 @@ final class Listing {
         }
     }
 
-    private void writeTree(TreePath place, String name, int depth, JsonGenerator out) throws IOException {
+    private Fields toFields(TreePath place, String name, int depth) {
         step();
-        out.writeStartObject();
-        out.writeStringField("name", name);
-        out.writeFieldName("data");
-        Fields.write(place.entry().data().get(), out);
-        out.writeArrayFieldStart("children");
-        for (String child : depth > 0 ? place.names() : List.<String>of()) {
-            writeTree(place.child(child), child, depth - 1, out);
-        }
-        out.writeEndArray();
-        out.writeEndObject();
+        Fields.Streamed children = element -> {
+            for (String child : depth > 0 ? place.names() : List.<String>of()) {
+                element.accept(toFields(place.child(child), child, depth - 1));
+            }
+        };
+        return new Fields()
+                .with("name", name)
+                .with("data", place.node().data().get())
+                .with("children", children);
     }
 
-    private void lines(Consumer<Consumer<String>> producer) {
-        if (!json) {
-            producer.accept(line -> {
+    private void lines(Fields.Streamed lines) {
+        if (json) {
+            terminal.printJson(lines);
+        } else {
+            lines.forEach(line -> {
                 step();
-                terminal.println(line);
+                terminal.println(line.toString());
             });
-            return;
         }
-        terminal.printJson(out -> {
-            out.writeStartArray();
-            producer.accept(line -> {
-                try {
-                    out.writeString(line);
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
-            });
-            out.writeEndArray();
-        });
     }
 
     private void step() {

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One place in the tree. As in ZooKeeper, it may have both data and children. All is computed on demand.
+ * One node of the tree. As in ZooKeeper, it may have both data and children. All is computed on demand.
  *
  * @param data a value that {@link Fields} can write, or null
  * @param names of the children, in the order of a listing

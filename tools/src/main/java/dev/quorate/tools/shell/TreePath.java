@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** An entry, and the way to it. The root has no parent. */
-record TreePath(@Nullable TreePath parent, String name, TreeNode entry) {
-    static TreePath root(TreeNode entry) {
-        return new TreePath(null, "", entry);
+/** A node of the tree, and the way to it. The root has no parent. */
+record TreePath(@Nullable TreePath parent, String name, TreeNode node) {
+    static TreePath root(TreeNode node) {
+        return new TreePath(null, "", node);
     }
 
     String path() {
@@ -21,12 +21,12 @@ record TreePath(@Nullable TreePath parent, String name, TreeNode entry) {
     }
 
     List<String> names() {
-        return entry.names().get();
+        return node.names().get();
     }
 
     /** For one of {@link #names}. */
     TreePath child(String child) {
-        return new TreePath(this, child, Objects.requireNonNull(entry.child().apply(child)));
+        return new TreePath(this, child, Objects.requireNonNull(node.child().apply(child)));
     }
 
     /** Every place below this one that the steps lead to. A step that names no child is tried as a {@link Glob}. */
@@ -47,7 +47,7 @@ record TreePath(@Nullable TreePath parent, String name, TreeNode entry) {
         } else if (step.equals("..")) {
             reached.add(parent == null ? this : parent);
         } else {
-            TreeNode exact = entry.child().apply(step);
+            TreeNode exact = node.child().apply(step);
             if (exact != null) {
                 reached.add(new TreePath(this, step, exact));
             } else if (glob != null) {

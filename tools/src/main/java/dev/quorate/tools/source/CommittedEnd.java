@@ -65,8 +65,7 @@ final class CommittedEnd {
     }
 
     private static Optional<PartitionData> look(ClusterClient client) {
-        return client.tryDescribeQuorum(CONFIRMATION_LIMIT_MS)
-                .map(response -> response.topics().get(0).partitions().get(0));
+        return client.tryDescribeQuorum(CONFIRMATION_LIMIT_MS).map(ClusterClient::logOf);
     }
 
     private boolean isSameLeader(PartitionData now) {

@@ -126,6 +126,6 @@ final class LeaderFetcher {
     }
 
     private DescribeQuorumResponseData.PartitionData quorum() {
-        return leader.response().topics().get(0).partitions().get(0);
+        return ClusterClient.logOf(leader.response());
     }
 }

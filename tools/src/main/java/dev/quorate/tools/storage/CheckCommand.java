@@ -1,14 +1,12 @@
 package dev.quorate.tools.storage;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.node.foundation.settings.SettingsAudit;
 import dev.quorate.tools.cli.ConfigOption;
 import dev.quorate.tools.cli.ExitCode;
-import dev.quorate.tools.cli.JsonLists;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -28,16 +26,20 @@ final class CheckCommand extends Subcommand {
 
     @Override
     protected int run(Terminal terminal) {
-        Takeover.Verdict verdict = Takeover.check(config, terminal);
+        TakeoverCheck.Verdict verdict = TakeoverCheck.check(config, terminal);
         if (json.isWanted()) {
-            terminal.printJson(out -> write(out, verdict));
+            terminal.printJson(new Fields()
+                    .with("canTakeOver", verdict.obstacles().isEmpty())
+                    .with("facts", verdict.facts())
+                    .with("obstacles", verdict.obstacles())
+                    .withEach("ignoredSettings", verdict.ignored(), CheckCommand::toFields));
         } else {
             print(terminal, verdict);
         }
         return verdict.obstacles().isEmpty() ? ExitCode.OK : ExitCode.FAILED;
     }
 
-    private static void print(Terminal terminal, Takeover.Verdict verdict) {
+    private static void print(Terminal terminal, TakeoverCheck.Verdict verdict) {
         verdict.facts().forEach(terminal::println);
         List<String> brokerOnly = new ArrayList<>();
         for (SettingsAudit.Ignored ignored : verdict.ignored()) {
@@ -58,20 +60,10 @@ final class CheckCommand extends Subcommand {
         }
     }
 
-    private static void write(JsonGenerator out, Takeover.Verdict verdict) throws IOException {
-        out.writeStartObject();
-        out.writeBooleanField("canTakeOver", verdict.obstacles().isEmpty());
-        JsonLists.writeTexts(out, "facts", verdict.facts());
-        JsonLists.writeTexts(out, "obstacles", verdict.obstacles());
-        out.writeArrayFieldStart("ignoredSettings");
-        for (SettingsAudit.Ignored ignored : verdict.ignored()) {
-            out.writeStartObject();
-            out.writeStringField("key", ignored.key());
-            out.writeStringField("kind", ignored.kind().name());
-            out.writeStringField("reason", ignored.reason());
-            out.writeEndObject();
-        }
-        out.writeEndArray();
-        out.writeEndObject();
+    private static Fields toFields(SettingsAudit.Ignored ignored) {
+        return new Fields()
+                .with("key", ignored.key())
+                .with("kind", ignored.kind().name())
+                .with("reason", ignored.reason());
     }
 }

@@ -1,6 +1,5 @@
 package dev.quorate.tools.storage;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.server.NodeDirectories;
 import dev.quorate.storage.Disk;
@@ -8,11 +7,10 @@ import dev.quorate.storage.MetaProperties;
 import dev.quorate.storage.Uuids;
 import dev.quorate.tools.cli.ConfigOption;
 import dev.quorate.tools.cli.ExitCode;
-import dev.quorate.tools.cli.JsonLists;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
-import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,7 +30,7 @@ final class InfoCommand extends Subcommand {
     protected int run(Terminal terminal) {
         NodeDirectories directories = NodeDirectories.inspect(Disk.real(), config.load());
         if (json.isWanted()) {
-            terminal.printJson(out -> write(out, directories));
+            terminal.printJson(toFields(directories));
         } else {
             print(terminal, directories);
         }
@@ -62,16 +60,14 @@ final class InfoCommand extends Subcommand {
         }
     }
 
-    private static void write(JsonGenerator out, NodeDirectories directories) throws IOException {
-        out.writeStartObject();
+    private static Fields toFields(NodeDirectories directories) {
+        var report = new Fields();
         MetaProperties meta = directories.meta();
         if (meta != null) {
-            out.writeStringField("clusterId", meta.clusterId());
-            out.writeNumberField("nodeId", meta.nodeId());
-            out.writeStringField("directoryId", Uuids.text(meta.directoryId()));
+            report.with("clusterId", meta.clusterId())
+                    .with("nodeId", meta.nodeId())
+                    .with("directoryId", Uuids.text(meta.directoryId()));
         }
-        JsonLists.writeTexts(out, "directories", directories.found());
-        JsonLists.writeTexts(out, "problems", directories.problems());
-        out.writeEndObject();
+        return report.with("directories", directories.found()).with("problems", directories.problems());
     }
 }

@@ -1,16 +1,15 @@
 package dev.quorate.tools.storage;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.storage.Damage;
 import dev.quorate.storage.Disk;
 import dev.quorate.storage.ReadOnlyDirectory;
 import dev.quorate.storage.Verification;
 import dev.quorate.tools.cli.ConfigOption;
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
-import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -41,7 +40,7 @@ final class VerifyCommand extends Subcommand {
         try (ReadOnlyDirectory directory = ReadOnlyDirectory.open(Disk.real(), root)) {
             Verification result = directory.verify();
             if (json.isWanted()) {
-                terminal.printJson(out -> write(out, directory, result));
+                terminal.printJson(toFields(directory, result));
             } else {
                 print(terminal, directory, result);
             }
@@ -75,26 +74,24 @@ final class VerifyCommand extends Subcommand {
         }
     }
 
-    private static void write(JsonGenerator out, ReadOnlyDirectory directory, Verification result) throws IOException {
-        out.writeStartObject();
-        out.writeStringField("directory", directory.path().toString());
-        out.writeNumberField("files", result.files());
-        out.writeNumberField("bytes", result.bytes());
-        out.writeNumberField("startOffset", directory.startOffset());
-        out.writeNumberField("endOffset", directory.end().endOffset());
-        out.writeNumberField("lastEpoch", directory.end().epoch());
-        out.writeBooleanField("needsRepair", result.needsRepair());
-        out.writeBooleanField("tornTail", result.tornTail() != null);
-        out.writeArrayFieldStart("damage");
-        for (Damage damage : result.damage()) {
-            out.writeStartObject();
-            out.writeStringField("file", damage.file().toString());
-            out.writeNumberField("position", damage.position());
-            out.writeNumberField("offset", damage.offset());
-            out.writeStringField("cause", damage.cause());
-            out.writeEndObject();
-        }
-        out.writeEndArray();
-        out.writeEndObject();
+    private static Fields toFields(ReadOnlyDirectory directory, Verification result) {
+        return new Fields()
+                .with("directory", directory.path())
+                .with("files", result.files())
+                .with("bytes", result.bytes())
+                .with("startOffset", directory.startOffset())
+                .with("endOffset", directory.end().endOffset())
+                .with("lastEpoch", directory.end().epoch())
+                .with("needsRepair", result.needsRepair())
+                .with("tornTail", result.tornTail() != null)
+                .withEach("damage", result.damage(), VerifyCommand::toFields);
+    }
+
+    private static Fields toFields(Damage damage) {
+        return new Fields()
+                .with("file", damage.file())
+                .with("position", damage.position())
+                .with("offset", damage.offset())
+                .with("cause", damage.cause());
     }
 }

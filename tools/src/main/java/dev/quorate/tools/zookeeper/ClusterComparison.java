@@ -35,11 +35,7 @@ final class ClusterComparison {
         MetadataImage then = old.image();
         compare("cluster id", old.id(), clusterId, id -> id);
         compareTopics(then, now);
-        compareAll(
-                configs(then),
-                configs(now),
-                config -> Describe.configs(
-                        config.resourceType(), Map.of(config.name(), Objects.requireNonNull(config.value()))));
+        compareAll(configs(then), configs(now), Describe::config);
         compareAll(quotas(then), quotas(now), quota -> quota);
         compareAll(logins(then), logins(now), Describe::scram);
         compareAll(acls(then), acls(now), Describe::acl);

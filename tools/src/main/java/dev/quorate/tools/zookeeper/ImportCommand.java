@@ -143,14 +143,7 @@ public final class ImportCommand extends Subcommand {
 
     private int finish(ImportReport report, @Nullable SeedSnapshot installed, Terminal terminal) {
         if (json.isWanted()) {
-            terminal.printJson(out -> {
-                out.writeStartObject();
-                report.writeFields(out);
-                out.writeStringField(
-                        "historyId",
-                        installed == null ? null : installed.historyId().toString());
-                out.writeEndObject();
-            });
+            terminal.printJson(report.toFields().with("historyId", installed == null ? null : installed.historyId()));
         } else {
             report.print(terminal);
             terminal.println(

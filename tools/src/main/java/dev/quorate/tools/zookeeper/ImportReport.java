@@ -1,12 +1,10 @@
 package dev.quorate.tools.zookeeper;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.ConfigRecord;
-import dev.quorate.tools.cli.JsonLists;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.zookeeper.ZooKeeperCluster;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,17 +19,13 @@ record ImportReport(ZooKeeperCluster cluster, List<String> notes, List<String> o
         obstacles.forEach(obstacle -> terminal.println("Obstacle: " + obstacle));
     }
 
-    void writeFields(JsonGenerator json) throws IOException {
-        json.writeStringField("clusterId", cluster.id());
-        json.writeStringField(
-                "metadataVersion", cluster.image().metadataVersion().toString());
-        json.writeObjectFieldStart("carried");
-        for (Map.Entry<String, Long> count : counts().entrySet()) {
-            json.writeNumberField(count.getKey(), count.getValue());
-        }
-        json.writeEndObject();
-        JsonLists.writeTexts(json, "notes", notes);
-        JsonLists.writeTexts(json, "obstacles", obstacles);
+    Fields toFields() {
+        return new Fields()
+                .with("clusterId", cluster.id())
+                .with("metadataVersion", cluster.image().metadataVersion())
+                .with("carried", counts())
+                .with("notes", notes)
+                .with("obstacles", obstacles);
     }
 
     private Map<String, Long> counts() {

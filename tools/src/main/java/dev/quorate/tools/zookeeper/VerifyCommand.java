@@ -64,7 +64,7 @@ public final class VerifyCommand extends Subcommand {
                     .with("movedOn", comparison.movedOn())
                     .with("differences", comparison.differences())
                     .with("notCompared", uncompared)
-                    .with("notes", notes)::writeTo);
+                    .with("notes", notes));
             return;
         }
         notes.forEach(note -> terminal.println("Note: " + note));

@@ -6,8 +6,10 @@ import dev.quorate.tools.Invocation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,6 +43,28 @@ class ConventionsTest {
     void textCannotControlTheTerminal() {
         assertThat(Text.safe("a\n\u001b[2J\u009b\u202e\r")).isEqualTo("a\\n\\u001b[2J\\u009b\\u202e\\u000d");
         assertThat(Text.safe("größe\t主题")).isEqualTo("größe\t主题");
+    }
+
+    @Test
+    void jsonKeepsOrderAndTypesAndWritesAllElseAsText() {
+        Fields.Streamed streamed = element -> List.of(1, 2).forEach(element);
+        Fields report = new Fields()
+                .with("z", null)
+                .with("path", Path.of("a/b"))
+                .with("secret", new Fields.Hidden("hunter2"))
+                .with("map", Map.of("größe", true))
+                .withEach("each", Set.of(7L), id -> new Fields().with("id", id))
+                .with("streamed", streamed);
+
+        Invocation run = Invocation.onTerminal(null, terminal -> {
+            terminal.printJson(report);
+            terminal.flush();
+            return ExitCode.OK;
+        });
+
+        assertThat(run.out().replace('"', '\''))
+                .isEqualTo("{'z':null,'path':'a/b','secret':'(hidden)','map':{'gr\\u00F6\\u00DFe':true},"
+                        + "'each':[{'id':7}],'streamed':[1,2]}\n");
     }
 
     @Test

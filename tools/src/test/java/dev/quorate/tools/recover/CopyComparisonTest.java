@@ -50,13 +50,13 @@ class CopyComparisonTest {
         var ofAnotherEpoch = new Committed(state.image(), state.endOffset(), 6, 0, 0);
         var further = new Committed(state.image(), state.endOffset() + 1, 6, 0, 0);
 
-        List<BrokerVerdict> findings = compare(
+        List<BrokerVerdict> verdicts = compare(
                 ModelBroker.copyOf(101, spliced),
                 ModelBroker.copyOf(102, ofAnotherEpoch),
                 ModelBroker.copyOf(103, further));
-        assertThat(findings).extracting(BrokerVerdict::verdict).containsOnly(Verdict.DIFFERENT);
-        assertThat(findings.get(0).detail()).contains("1 topic [late]");
-        assertThat(findings.get(1).detail()).contains("the epoch (6 for 5)");
+        assertThat(verdicts).extracting(BrokerVerdict::verdict).containsOnly(Verdict.DIFFERENT);
+        assertThat(verdicts.get(0).detail()).contains("1 topic [late]");
+        assertThat(verdicts.get(1).detail()).contains("the epoch (6 for 5)");
     }
 
     @Test

@@ -1,14 +1,13 @@
 package dev.quorate.tools.admin.acl;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.cli.Confirmation;
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.ClusterOptions;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -102,7 +101,7 @@ public final class AclsCommand extends Subcommand {
         List<AclBinding> found = requests.find(
                 everyEntryOf(acls.resources().isEmpty() ? List.of(ResourcePatternFilter.ANY) : acls.resources()));
         if (json.isWanted()) {
-            terminal.printJson(out -> write(out, found));
+            terminal.printJson(found.stream().map(AclsCommand::toFields).toList());
         } else if (principals.isEmpty()) {
             byResource("Current ACLs for resource", found).forEach(terminal::println);
         } else {
@@ -170,19 +169,14 @@ public final class AclsCommand extends Subcommand {
         return lines;
     }
 
-    private static void write(JsonGenerator json, List<AclBinding> bindings) throws IOException {
-        json.writeStartArray();
-        for (AclBinding acl : bindings) {
-            json.writeStartObject();
-            json.writeStringField("resourceType", acl.pattern().resourceType().name());
-            json.writeStringField("resourceName", acl.pattern().name());
-            json.writeStringField("patternType", acl.pattern().patternType().name());
-            json.writeStringField("principal", acl.entry().principal());
-            json.writeStringField("host", acl.entry().host());
-            json.writeStringField("operation", acl.entry().operation().name());
-            json.writeStringField("permission", acl.entry().permissionType().name());
-            json.writeEndObject();
-        }
-        json.writeEndArray();
+    private static Fields toFields(AclBinding acl) {
+        return new Fields()
+                .with("resourceType", acl.pattern().resourceType().name())
+                .with("resourceName", acl.pattern().name())
+                .with("patternType", acl.pattern().patternType().name())
+                .with("principal", acl.entry().principal())
+                .with("host", acl.entry().host())
+                .with("operation", acl.entry().operation().name())
+                .with("permission", acl.entry().permissionType().name());
     }
 }

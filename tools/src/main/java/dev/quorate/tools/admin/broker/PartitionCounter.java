@@ -1,5 +1,6 @@
 package dev.quorate.tools.admin.broker;
 
+import dev.quorate.tools.cli.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,8 +23,7 @@ final class PartitionCounter {
         return count == 0
                 ? Optional.empty()
                 : Optional.of(before
-                        + count
-                        + (count == 1 ? " partition (" : " partitions (")
+                        + Text.count(count, "partition") + " ("
                         + String.join(", ", names)
                         + (count > NAMED ? ", ...)" : ")")
                         + after);

@@ -1,6 +1,7 @@
 package dev.quorate.tools.admin.cluster;
 
 import dev.quorate.tools.admin.Admin;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,11 +18,7 @@ final class ClusterIdCommand extends ClusterSubcommand {
     void run(Admin admin) {
         String id = admin.client().describeCluster().clusterId();
         if (json.isWanted()) {
-            admin.terminal().printJson(out -> {
-                out.writeStartObject();
-                out.writeStringField("clusterId", id);
-                out.writeEndObject();
-            });
+            admin.terminal().printJson(new Fields().with("clusterId", id));
         } else {
             admin.terminal().println("Cluster ID: " + id);
         }

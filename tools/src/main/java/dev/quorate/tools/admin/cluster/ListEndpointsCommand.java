@@ -2,8 +2,8 @@ package dev.quorate.tools.admin.cluster;
 
 import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.tools.admin.Admin;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
-import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.Refusals;
 import java.util.Comparator;
 import java.util.List;
@@ -41,7 +41,9 @@ final class ListEndpointsCommand extends ClusterSubcommand {
                 .sorted(Comparator.comparing(DescribeClusterBroker::brokerId))
                 .toList();
         if (json.isWanted()) {
-            printJson(admin.terminal(), nodes);
+            admin.terminal()
+                    .printJson(
+                            nodes.stream().map(ListEndpointsCommand::toFields).toList());
         } else {
             printTable(admin, nodes);
         }
@@ -71,19 +73,12 @@ final class ListEndpointsCommand extends ClusterSubcommand {
         }
     }
 
-    private static void printJson(Terminal terminal, List<DescribeClusterBroker> nodes) {
-        terminal.printJson(out -> {
-            out.writeStartArray();
-            for (DescribeClusterBroker node : nodes) {
-                out.writeStartObject();
-                out.writeNumberField("id", node.brokerId());
-                out.writeStringField("host", node.host());
-                out.writeNumberField("port", node.port());
-                out.writeStringField("rack", node.rack());
-                out.writeBooleanField("fenced", node.isFenced());
-                out.writeEndObject();
-            }
-            out.writeEndArray();
-        });
+    private static Fields toFields(DescribeClusterBroker node) {
+        return new Fields()
+                .with("id", node.brokerId())
+                .with("host", node.host())
+                .with("port", node.port())
+                .with("rack", node.rack())
+                .with("fenced", node.isFenced());
     }
 }

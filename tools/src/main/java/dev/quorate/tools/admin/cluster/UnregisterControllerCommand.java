@@ -7,6 +7,7 @@ import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.FinalizedLevels;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Confirmation;
+import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.Refusals;
 import java.util.List;
 import org.apache.kafka.common.Uuid;
@@ -35,8 +36,7 @@ final class UnregisterControllerCommand extends ClusterSubcommand {
 
     @Override
     void run(Admin admin) {
-        var quorum =
-                admin.client().describeQuorum().topics().get(0).partitions().get(0);
+        var quorum = ClusterClient.logOf(admin.client().describeQuorum());
         if (quorum.currentVoters().stream().anyMatch(voter -> voter.replicaId() == id)) {
             throw new CommandException(
                     "Controller " + id + " is a voter. Run 'quorate metadata-quorum remove-controller' first.");

@@ -43,8 +43,8 @@ record ClientQuotas(Admin admin, List<Entity> entities) {
                 : admin.client().call(Apis.DESCRIBE_CLIENT_QUOTAS, filter);
         Refusals.check("read the quotas", response.errorCode(), response.errorMessage());
         response.entries().stream()
-                .map(this::section)
-                .sorted(Comparator.comparing(section -> section.lines().get(0)))
+                .map(this::toConfigs)
+                .sorted(Comparator.comparing(configs -> configs.lines().get(0)))
                 .forEach(sink);
     }
 
@@ -72,7 +72,7 @@ record ClientQuotas(Admin admin, List<Entity> entities) {
         Refusals.check("change the quotas", result.errorCode(), result.errorMessage());
     }
 
-    private EntityConfigs section(DescribeClientQuotasResponseData.EntryData entry) {
+    private EntityConfigs toConfigs(DescribeClientQuotasResponseData.EntryData entry) {
         Map<String, @Nullable String> names = new LinkedHashMap<>();
         var subject = new StringJoiner(", ");
         for (Entity asked : entities) {

@@ -4,6 +4,7 @@ import dev.quorate.node.foundation.settings.SettingsFile;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
@@ -72,17 +73,11 @@ public final class ConfigsCommand extends Subcommand {
             if (alter) {
                 alter(admin, entities, changes);
             } else if (json.isWanted()) {
-                var sections = new ArrayList<EntityConfigs>();
-                describe(admin, entities, sections::add);
-                terminal.printJson(out -> {
-                    out.writeStartArray();
-                    for (EntityConfigs section : sections) {
-                        section.writeTo(out);
-                    }
-                    out.writeEndArray();
-                });
+                List<Fields> described = new ArrayList<>();
+                describe(admin, entities, configs -> described.add(configs.toFields()));
+                terminal.printJson(described);
             } else {
-                describe(admin, entities, section -> section.lines().forEach(terminal::println));
+                describe(admin, entities, configs -> configs.lines().forEach(terminal::println));
             }
         }
         return ExitCode.OK;

@@ -1,7 +1,6 @@
 package dev.quorate.tools.admin.config;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
+import dev.quorate.tools.cli.Fields;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,19 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param values null for a secret
  */
 record EntityConfigs(Map<String, @Nullable String> entity, Map<String, @Nullable String> values, List<String> lines) {
-    void writeTo(JsonGenerator json) throws IOException {
-        json.writeStartObject();
-        write(json, "entity", entity);
-        write(json, "configs", values);
-        json.writeEndObject();
-    }
-
-    private static void write(JsonGenerator json, String field, Map<String, @Nullable String> pairs)
-            throws IOException {
-        json.writeObjectFieldStart(field);
-        for (var pair : pairs.entrySet()) {
-            json.writeStringField(pair.getKey(), pair.getValue());
-        }
-        json.writeEndObject();
+    Fields toFields() {
+        return new Fields().with("entity", entity).with("configs", values);
     }
 }

@@ -5,14 +5,13 @@ import dev.quorate.node.catalog.config.BrokerRules;
 import dev.quorate.node.catalog.config.ConfigChanges;
 import dev.quorate.node.catalog.config.ConfigErrors;
 import dev.quorate.node.foundation.settings.HostPort;
-import dev.quorate.node.foundation.settings.key.ConfigKey;
-import dev.quorate.node.foundation.settings.key.ConfigKeys;
 import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.Batches;
 import dev.quorate.tools.admin.ConfigReader;
 import dev.quorate.tools.admin.topic.TopicDirectory;
 import dev.quorate.tools.client.Refusals;
+import dev.quorate.tools.describe.Describe;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -50,13 +49,13 @@ record ResourceConfigs(Admin admin, EntityType type) {
     void describe(@Nullable String only, Extent extent, Consumer<EntityConfigs> sink) {
         List<String> names = only == null ? allNames() : List.of(only);
         if (isPerNode()) {
-            names.forEach(name -> sink.accept(section(name, readNode(name, extent), extent)));
+            names.forEach(name -> sink.accept(toConfigs(name, readNode(name, extent), extent)));
             return;
         }
         var reader = new ConfigReader(admin.client(), admin.client().target(), /* withSynonyms= */ true);
         for (List<String> batch : Batches.of(names)) {
             reader.read(type.resourceType, batch)
-                    .forEach((name, entries) -> sink.accept(section(name, entries, extent)));
+                    .forEach((name, entries) -> sink.accept(toConfigs(name, entries, extent)));
         }
     }
 
@@ -137,8 +136,7 @@ record ResourceConfigs(Admin admin, EntityType type) {
     private List<DescribeConfigsResourceResult> logged(String broker) {
         var entries = new ArrayList<DescribeConfigsResourceResult>();
         admin.image().configs().of(ConfigRecord.BROKER, broker).forEach((name, value) -> {
-            ConfigKey key = ConfigKeys.broker().findBehindPrefix(name);
-            boolean secret = key == null || key.isSensitive();
+            boolean secret = Describe.isSecret(ConfigRecord.BROKER, name);
             entries.add(new DescribeConfigsResourceResult()
                     .setName(name)
                     .setValue(secret ? null : value)
@@ -148,7 +146,7 @@ record ResourceConfigs(Admin admin, EntityType type) {
         return entries;
     }
 
-    private EntityConfigs section(String name, List<DescribeConfigsResourceResult> entries, Extent extent) {
+    private EntityConfigs toConfigs(String name, List<DescribeConfigsResourceResult> entries, Extent extent) {
         var lines = new ArrayList<String>();
         lines.add(
                 name.isEmpty()

@@ -4,6 +4,7 @@ import dev.quorate.image.MetadataVersion;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.FinalizedLevels;
 import dev.quorate.tools.cli.ExitCode;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
@@ -63,17 +64,16 @@ final class DescribeFeaturesCommand extends Subcommand {
     }
 
     private static void printJson(Terminal terminal, List<SupportedFeatureKey> features, FinalizedLevels finalized) {
-        terminal.printJson(out -> {
-            out.writeStartObject();
-            for (SupportedFeatureKey feature : features) {
-                out.writeObjectFieldStart(feature.name());
-                out.writeNumberField("supportedMin", feature.minVersion());
-                out.writeNumberField("supportedMax", feature.maxVersion());
-                out.writeNumberField("finalized", finalized.of(feature.name()));
-                out.writeEndObject();
-            }
-            out.writeEndObject();
-        });
+        var byName = new Fields();
+        for (SupportedFeatureKey feature : features) {
+            byName.with(
+                    feature.name(),
+                    new Fields()
+                            .with("supportedMin", feature.minVersion())
+                            .with("supportedMax", feature.maxVersion())
+                            .with("finalized", finalized.of(feature.name())));
+        }
+        terminal.printJson(byName);
     }
 
     private static String show(String feature, short level) {

@@ -1,6 +1,5 @@
 package dev.quorate.tools.admin.topic;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.node.catalog.config.ConfigSource;
 import dev.quorate.node.catalog.config.EffectiveConfigs;
@@ -9,13 +8,13 @@ import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.admin.Batches;
 import dev.quorate.tools.admin.ConfigReader;
 import dev.quorate.tools.admin.topic.TopicState.Partition;
-import dev.quorate.tools.cli.JsonLists;
-import java.io.IOException;
+import dev.quorate.tools.cli.Fields;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfigsResourceResult;
 
 /** Prints descriptions of topics, a batch at a time, so that a million partitions are never all in memory. */
@@ -44,11 +43,7 @@ record TopicReport(Admin admin, TopicDirectory directory, Set<Filter> filters) {
     private record Shown(
             TopicState topic, Map<String, String> configs, boolean withHeading, List<Partition> partitions) {}
 
-    private interface Printer {
-        void print(Shown shown) throws IOException;
-    }
-
-    void printText(List<String> names) throws IOException {
+    void printText(List<String> names) {
         forEach(names, shown -> {
             TopicState topic = shown.topic;
             if (shown.withHeading) {
@@ -64,21 +59,18 @@ record TopicReport(Admin admin, TopicDirectory directory, Set<Filter> filters) {
     }
 
     void printJson(List<String> names) {
-        admin.terminal().printJson(json -> {
-            json.writeStartArray();
-            forEach(names, shown -> write(json, shown));
-            json.writeEndArray();
-        });
+        Fields.Streamed topics = element -> forEach(names, shown -> element.accept(toFields(shown)));
+        admin.terminal().printJson(topics);
     }
 
-    private void forEach(List<String> names, Printer printer) throws IOException {
+    private void forEach(List<String> names, Consumer<Shown> printer) {
         var reader = new ConfigReader(admin.client(), admin.client().target(), /* withSynonyms= */ false);
         for (List<String> batch : Batches.of(names)) {
             var configs = reader.read(ConfigRecord.TOPIC, batch);
             for (TopicState topic : directory.describe(batch)) {
                 Shown shown = select(topic, configs.getOrDefault(topic.name(), List.of()));
                 if (shown.withHeading || !shown.partitions.isEmpty()) {
-                    printer.print(shown);
+                    printer.accept(shown);
                 }
             }
         }
@@ -127,31 +119,25 @@ record TopicReport(Admin admin, TopicDirectory directory, Set<Filter> filters) {
         }
     }
 
-    private static void write(JsonGenerator json, Shown shown) throws IOException {
-        json.writeStartObject();
-        json.writeStringField("name", shown.topic.name());
-        json.writeStringField("id", Uuids.text(shown.topic.id()));
-        json.writeNumberField("partitionCount", shown.topic.partitions().size());
-        json.writeNumberField("replicationFactor", shown.topic.replicationFactor());
-        json.writeObjectFieldStart("configs");
-        for (var config : shown.configs.entrySet()) {
-            json.writeStringField(config.getKey(), config.getValue());
-        }
-        json.writeEndObject();
-        json.writeArrayFieldStart("partitions");
-        for (Partition partition : shown.partitions) {
-            json.writeStartObject();
-            json.writeNumberField("partition", partition.index());
-            json.writeNumberField("leader", partition.leader());
-            JsonLists.writeNumbers(json, "replicas", partition.replicas());
-            JsonLists.writeNumbers(json, "isr", partition.isr());
-            JsonLists.writeNumbers(json, "addingReplicas", partition.adding());
-            JsonLists.writeNumbers(json, "removingReplicas", partition.removing());
-            JsonLists.writeNumbers(json, "elr", partition.elr());
-            JsonLists.writeNumbers(json, "lastKnownElr", partition.lastKnownElr());
-            json.writeEndObject();
-        }
-        json.writeEndArray();
-        json.writeEndObject();
+    private static Fields toFields(Shown shown) {
+        return new Fields()
+                .with("name", shown.topic.name())
+                .with("id", Uuids.text(shown.topic.id()))
+                .with("partitionCount", shown.topic.partitions().size())
+                .with("replicationFactor", shown.topic.replicationFactor())
+                .with("configs", shown.configs)
+                .withEach("partitions", shown.partitions, TopicReport::toFields);
+    }
+
+    private static Fields toFields(Partition partition) {
+        return new Fields()
+                .with("partition", partition.index())
+                .with("leader", partition.leader())
+                .with("replicas", partition.replicas())
+                .with("isr", partition.isr())
+                .with("addingReplicas", partition.adding())
+                .with("removingReplicas", partition.removing())
+                .with("elr", partition.elr())
+                .with("lastKnownElr", partition.lastKnownElr());
     }
 }

@@ -10,7 +10,6 @@ import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Subcommand;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.client.ClusterOptions;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -110,7 +109,7 @@ public final class TopicsCommand extends Subcommand {
     private final Confirmation confirmation = new Confirmation();
 
     @Override
-    protected int run(Terminal terminal) throws IOException {
+    protected int run(Terminal terminal) {
         checkFlags();
         try (var admin = new Admin(cluster, terminal)) {
             TopicDirectory directory = TopicDirectory.of(admin);
@@ -158,13 +157,13 @@ public final class TopicsCommand extends Subcommand {
 
     private void printNames(Terminal terminal, List<String> names) {
         if (json.isWanted()) {
-            terminal.printJson(out -> out.writeArray(names.toArray(String[]::new), 0, names.size()));
+            terminal.printJson(names);
         } else {
             names.forEach(terminal::println);
         }
     }
 
-    private void describe(TopicReport report, TopicDirectory directory) throws IOException {
+    private void describe(TopicReport report, TopicDirectory directory) {
         List<String> names = ifExists ? matching(directory) : selected(directory);
         if (json.isWanted()) {
             report.printJson(names);

@@ -49,7 +49,10 @@ public final class GivenCopies implements AutoCloseable {
         return all;
     }
 
-    /** The highest offset and the highest epoch, which may come from different copies. */
+    /**
+     * The highest offset and the highest epoch, which may come from different copies. Records lost to damage count too:
+     * a broker may hold them, and would take new records at the same positions for its own.
+     */
     public LogPosition furthest() {
         return new LogPosition(
                 all().stream()

@@ -11,6 +11,7 @@ import dev.quorate.node.catalog.recovery.RecoveryHistory;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.tools.backup.StateCodec;
 import dev.quorate.tools.cli.CommandException;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.Terminal;
 import java.time.Instant;
 import java.util.List;
@@ -63,12 +64,17 @@ public record CounterMargins(long offsets, int raftEpochs, int leaderEpochs, int
                 replay.apply(record instanceof PartitionRecord partition ? advance(partition, others, nowMs) : record);
             }
         });
+        // Two producers with one id would have each other's messages dropped as duplicates.
         long nextProducerId =
                 others.stream().mapToLong(MetadataImage::nextProducerId).reduce(chosen.nextProducerId(), Math::max);
         replay.apply(new ProducerIdsRecord(-1, -1, countAhead(nextProducerId, producerIds, nowMs)));
         return replay.visible();
     }
 
+    /**
+     * Brokers ignore a change whose epoch is not above the one that they know, and order a partition's messages by
+     * leader epoch. They may know the epochs of any history, so the new ones must be above those of all.
+     */
     private PartitionRecord advance(PartitionRecord partition, List<MetadataImage> others, long nowMs) {
         int id = partition.partitionId();
         int leaderEpoch = partition.leaderEpoch();
@@ -126,6 +132,15 @@ public record CounterMargins(long offsets, int raftEpochs, int leaderEpochs, int
     private static long stepped(long clock, long counter, long margin) {
         long least = counter + margin;
         return clock >= least ? clock : least + Math.floorMod(clock - least, margin);
+    }
+
+    Fields toFields() {
+        return new Fields()
+                .with("offsets", offsets)
+                .with("raftEpochs", raftEpochs)
+                .with("leaderEpochs", leaderEpochs)
+                .with("partitionEpochs", partitionEpochs)
+                .with("producerIds", producerIds);
     }
 
     String describe() {

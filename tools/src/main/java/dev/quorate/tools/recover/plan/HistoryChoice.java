@@ -3,7 +3,7 @@ package dev.quorate.tools.recover.plan;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.tools.cli.CommandException;
-import dev.quorate.tools.describe.Describe;
+import dev.quorate.tools.cli.Text;
 import dev.quorate.tools.recover.copy.BackupCopy;
 import dev.quorate.tools.recover.copy.Copy;
 import dev.quorate.tools.recover.copy.GivenCopies;
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record HistoryChoice(GivenCopies given, HistoryCopies chosen, List<HistoryCopies> rivals) {
     /**
-     * Follows the brokers, since the messages are where they are.
+     * Chooses the history that the brokers have followed, since their messages match its leaders and in-sync lists. If
+     * they followed different ones, any choice can lose messages, so only the operator may make it.
      *
      * @param preferred a copy of the history that the operator has chosen, or null
      */
@@ -46,7 +47,7 @@ public record HistoryChoice(GivenCopies given, HistoryCopies chosen, List<Histor
                             : "--prefer " + preferred + " names no copy of a history that can be continued.")
                     + " Choose the history to keep with --prefer and one of: "
                     + open.stream()
-                            .map(history -> history.newest().path() + " (" + Describe.size(history.image()) + ")")
+                            .map(history -> history.newest().path() + " (" + Text.sizeOf(history.image()) + ")")
                             .collect(Collectors.joining(", "))
                     + ". With --dry-run, the plan shows what that choice loses.");
         }
@@ -61,17 +62,26 @@ public record HistoryChoice(GivenCopies given, HistoryCopies chosen, List<Histor
                 .equals(path.toAbsolutePath().normalize());
     }
 
+    /**
+     * Metadata puts messages at risk only once a broker has acted on it. So the state is safe if it has every committed
+     * record, or else everything that any live broker has seen. With no broker's copy at all, nothing shows that the
+     * list of live brokers is itself current.
+     */
     public RecoveryPlan.Risk risk() {
         if (given.includeAMajority(chosen.copies()) && rivals.isEmpty()) {
             return RecoveryPlan.Risk.NONE;
         }
-        boolean hasWitness = chosen.image().brokers().all().stream().anyMatch(broker -> isShown(broker.brokerId()));
-        return hasWitness && unseenBrokers().isEmpty()
+        boolean isAnyBrokerShown =
+                chosen.image().brokers().all().stream().anyMatch(broker -> isShown(broker.brokerId()));
+        return isAnyBrokerShown && unseenBrokers().isEmpty()
                 ? RecoveryPlan.Risk.UNSEEN_CHANGES
                 : RecoveryPlan.Risk.STALE_STATE;
     }
 
-    /** Those that may have acted on a newer state than any copy shows. One that was down while others ran has not. */
+    /**
+     * The brokers that may have acted on a newer state than any copy shows. One that was fenced while others ran led no
+     * partition, so it is not waited for. If all were fenced, any of them may have been the first to return.
+     */
     public List<Integer> unseenBrokers() {
         List<RegisterBrokerRecord> registered = chosen.image().brokers().all();
         boolean allWereDown = registered.stream().allMatch(RegisterBrokerRecord::fenced);
@@ -102,13 +112,14 @@ public record HistoryChoice(GivenCopies given, HistoryCopies chosen, List<Histor
                         && open().noneMatch(history -> hasRunSince(copy, history.image())));
     }
 
-    /** Whether the broker was still on the history that the branch took over, when the branch had ended. */
+    /** Whether the broker had still not joined this history after its last record, and so cannot be ahead of it. */
     private static boolean hasYetToJoin(Copy copy, HistoryCopies history) {
         return history.covers(copy)
                 && copy instanceof BackupCopy file
                 && file.backup().takenAtMs() > history.state().timestampMs();
     }
 
+    /** A broker's epoch is the offset of its registration, so a copy that ends before it is from an earlier run. */
     private static boolean hasRunSince(Copy copy, MetadataImage image) {
         RegisterBrokerRecord broker = image.brokers().get(copy.nodeId());
         return broker != null
@@ -131,8 +142,8 @@ public record HistoryChoice(GivenCopies given, HistoryCopies chosen, List<Histor
     NavigableSet<Integer> followersOf(HistoryCopies rival) {
         NavigableSet<Integer> followers = new TreeSet<>();
         rival.image().brokers().all().forEach(broker -> followers.add(broker.brokerId()));
-        // A copy may be old. It clears its broker only if an ancestry shows that no way leads from it to the rival.
-        if (chosen.ancestry() != null || rival.ancestry() != null) {
+        // A copy may be old. It clears its broker only if a recovery's record shows that it cannot reach the rival.
+        if (chosen.recoveryHistory() != null || rival.recoveryHistory() != null) {
             given.brokers().stream()
                     .filter(copy -> chosen.copies().contains(copy) && !rival.covers(copy))
                     .forEach(copy -> followers.remove(copy.nodeId()));

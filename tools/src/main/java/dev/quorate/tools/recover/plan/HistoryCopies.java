@@ -16,8 +16,11 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The copies of one history. Every recovery begins another, which is ahead of the older ones by its margins alone,
- * however stale the state that it was made from. So "newest" has a meaning only within a branch.
+ * The copies of one history: one line of the metadata log, from a founding or a recovery onwards.
+ *
+ * <p>Every recovery begins another history, whose offsets and epochs are above the older ones' however stale the state
+ * that it was made from. Comparing positions across histories would thus prefer stale metadata to newer, so "newest" has
+ * a meaning only within one.
  */
 final class HistoryCopies {
     private static final CounterMargins USUAL = CounterMargins.times(1);
@@ -25,14 +28,14 @@ final class HistoryCopies {
 
     private final List<Copy> copies = new ArrayList<>();
     private final Committed state;
-    private final @Nullable RecoveryHistory ancestry;
+    private final @Nullable RecoveryHistory recoveryHistory;
 
     private HistoryCopies(Committed state) {
         this.state = state;
-        ancestry = RecoveryHistory.of(state.image());
+        recoveryHistory = RecoveryHistory.of(state.image());
     }
 
-    /** Sorts the copies that hold any metadata. Only the newest state of each branch stays in memory. */
+    /** Groups the copies that hold any metadata. Only the newest state of each history stays in memory. */
     static List<HistoryCopies> among(List<Copy> copies, Terminal terminal) {
         List<HistoryCopies> histories = new ArrayList<>();
         for (Copy copy : copies.stream()
@@ -40,22 +43,22 @@ final class HistoryCopies {
                 .toList()) {
             Committed state = copy.state(terminal);
             if (state.image().features().hasMetadataVersion()) {
-                HistoryCopies home = histories.stream()
+                HistoryCopies match = histories.stream()
                         .filter(history -> history.continues(copy, state.image()))
                         .findFirst()
                         .orElse(null);
-                if (home == null) {
-                    home = new HistoryCopies(state);
-                    histories.add(home);
+                if (match == null) {
+                    match = new HistoryCopies(state);
+                    histories.add(match);
                 }
-                home.add(copy);
+                match.add(copy);
             }
         }
         return histories;
     }
 
     private boolean continues(Copy older, MetadataImage image) {
-        // A recovery by the first release left no ancestry, only its margins.
+        // A recovery by the first release left no RecoveryHistory, only its margins.
         return RecoveryHistory.startOf(image).equals(start())
                 && !USUAL.lieBetween(older.end(), newest().end())
                 && !wasFoundedApartFrom(older, image);
@@ -68,7 +71,7 @@ final class HistoryCopies {
      */
     private boolean wasFoundedApartFrom(Copy older, MetadataImage image) {
         int epoch = older.end().epoch();
-        if (ancestry != null || epoch == newest().end().epoch()) {
+        if (recoveryHistory != null || epoch == newest().end().epoch()) {
             return false;
         }
         boolean sharesNoTopic = image.topics().count() > 0
@@ -116,17 +119,17 @@ final class HistoryCopies {
     }
 
     @Nullable
-    RecoveryHistory ancestry() {
-        return ancestry;
+    RecoveryHistory recoveryHistory() {
+        return recoveryHistory;
     }
 
     LogPosition start() {
-        return ancestry == null ? LogPosition.ZERO : ancestry.start();
+        return recoveryHistory == null ? LogPosition.ZERO : recoveryHistory.start();
     }
 
     /** Whether the copy is of this history, or of the part of an earlier one that this one has taken over. */
     boolean covers(Copy copy) {
-        return copies.contains(copy) || (ancestry != null && ancestry.keeps(copy.end()));
+        return copies.contains(copy) || (recoveryHistory != null && recoveryHistory.keeps(copy.end()));
     }
 
     /**
@@ -137,7 +140,7 @@ final class HistoryCopies {
      * has its own end, or a deposed leader's long tail would vouch for its successor's records at the same offsets.
      */
     List<LogSpan> spans() {
-        LogPosition first = ancestry == null ? earliestOfThisHistory() : ancestry.start();
+        LogPosition first = recoveryHistory == null ? earliestOfThisHistory() : recoveryHistory.start();
         List<LogSpan> spans = new ArrayList<>();
         long reached = -1;
         for (Copy copy : copies) {
@@ -149,7 +152,7 @@ final class HistoryCopies {
         return spans;
     }
 
-    /** With no ancestry to say where it began, this stops well short of any other founding or recovery. */
+    /** With no record of where it began, this stops well short of any other founding or recovery. */
     private LogPosition earliestOfThisHistory() {
         long offset =
                 copies.stream().mapToLong(copy -> copy.end().endOffset()).min().orElseThrow();

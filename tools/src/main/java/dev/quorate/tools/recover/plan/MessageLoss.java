@@ -3,6 +3,7 @@ package dev.quorate.tools.recover.plan;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.PartitionRecord;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -92,6 +93,10 @@ record MessageLoss(String topic, Cause cause, List<Integer> partitions, String w
 
     private static int[] join(int[] first, int[] second) {
         return IntStream.concat(Arrays.stream(first), Arrays.stream(second)).toArray();
+    }
+
+    Fields toFields() {
+        return new Fields().with("topic", topic).with("cause", cause).with("partitions", partitions);
     }
 
     String describe() {

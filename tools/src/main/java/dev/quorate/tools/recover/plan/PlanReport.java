@@ -1,15 +1,12 @@
 package dev.quorate.tools.recover.plan;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.raft.LogPosition;
-import dev.quorate.tools.cli.JsonLists;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.Text;
-import dev.quorate.tools.describe.Describe;
 import dev.quorate.tools.recover.copy.BackupCopy;
 import dev.quorate.tools.recover.copy.Copy;
 import dev.quorate.tools.recover.copy.GivenCopies;
 import dev.quorate.tools.source.LogPoint;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +37,7 @@ public final class PlanReport {
         given.survivors().forEach(copy -> lines.add(describe(copy, copy instanceof BackupCopy ? "backup" : "voter")));
         given.brokers().forEach(copy -> lines.add(describe(copy, "broker")));
         lines.add("State: " + plan.base().path() + " at " + LogPoint.describe(plan.baseState()) + ", "
-                + Describe.size(plan.baseState().image()) + ".");
+                + Text.sizeOf(plan.baseState().image()) + ".");
         if (plan.mode().backup() != null) {
             lines.add(plan.mode().summary() + ". The newest state is that of "
                     + choice.chosen().newest().path() + ".");
@@ -131,58 +128,32 @@ public final class PlanReport {
         };
     }
 
-    public void writeFields(JsonGenerator json) throws IOException {
-        json.writeArrayFieldStart("copies");
-        for (Copy copy : given.all()) {
-            json.writeStartObject();
-            json.writeStringField("path", copy.path().toString());
-            json.writeNumberField("nodeId", copy.nodeId());
-            json.writeNumberField("offset", copy.end().endOffset() - 1);
-            json.writeNumberField("epoch", copy.end().epoch());
-            json.writeStringField("damage", copy.damage());
-            json.writeEndObject();
-        }
-        json.writeEndArray();
-        json.writeStringField("stateFrom", plan.base().path().toString());
-        json.writeNumberField("stateOffset", plan.baseState().endOffset() - 1);
-        json.writeNumberField("stateTimestampMs", plan.baseState().timestampMs());
-        json.writeStringField("risk", choice.risk().name());
-        JsonLists.writeNumbers(json, "unseenBrokers", choice.unseenBrokers());
-        JsonLists.writeNumbers(json, "mustRestart", plan.mustRestart());
-        JsonLists.writeTexts(json, "returningTopics", List.copyOf(plan.returning()));
-        JsonLists.writeTexts(
-                json,
-                "droppedHistories",
-                choice.rivals().stream().map(rival -> rival.newest().path()).toList());
-        json.writeObjectFieldStart("margins");
-        json.writeNumberField("offsets", margins.offsets());
-        json.writeNumberField("raftEpochs", margins.raftEpochs());
-        json.writeNumberField("leaderEpochs", margins.leaderEpochs());
-        json.writeNumberField("partitionEpochs", margins.partitionEpochs());
-        json.writeNumberField("producerIds", margins.producerIds());
-        json.writeEndObject();
-        writeTopics(json);
+    public Fields toFields() {
+        return new Fields()
+                .withEach("copies", given.all(), PlanReport::toFields)
+                .with("stateFrom", plan.base().path())
+                .with("stateOffset", plan.baseState().endOffset() - 1)
+                .with("stateTimestampMs", plan.baseState().timestampMs())
+                .with("risk", choice.risk())
+                .with("unseenBrokers", choice.unseenBrokers())
+                .with("mustRestart", plan.mustRestart())
+                .with("returningTopics", plan.returning())
+                .with(
+                        "droppedHistories",
+                        choice.rivals().stream()
+                                .map(rival -> rival.newest().path())
+                                .toList())
+                .with("margins", margins.toFields())
+                .withEach("messageLoss", plan.losses(), MessageLoss::toFields)
+                .withEach("setAside", strays, StrayPartitions::toFields);
     }
 
-    private void writeTopics(JsonGenerator json) throws IOException {
-        json.writeArrayFieldStart("messageLoss");
-        for (MessageLoss loss : plan.losses()) {
-            json.writeStartObject();
-            json.writeStringField("topic", loss.topic());
-            json.writeStringField("cause", loss.cause().name());
-            JsonLists.writeNumbers(json, "partitions", loss.partitions());
-            json.writeEndObject();
-        }
-        json.writeEndArray();
-        json.writeArrayFieldStart("setAside");
-        for (StrayPartitions stray : strays) {
-            json.writeStartObject();
-            json.writeStringField("topic", stray.topic());
-            json.writeStringField("reason", stray.reason().name());
-            JsonLists.writeNumbers(json, "partitions", stray.partitions());
-            JsonLists.writeNumbers(json, "brokers", stray.brokers());
-            json.writeEndObject();
-        }
-        json.writeEndArray();
+    private static Fields toFields(Copy copy) {
+        return new Fields()
+                .with("path", copy.path())
+                .with("nodeId", copy.nodeId())
+                .with("offset", copy.end().endOffset() - 1)
+                .with("epoch", copy.end().epoch())
+                .with("damage", copy.damage());
     }
 }

@@ -86,7 +86,9 @@ public final class RecoveryPlan {
             mustRestart.addAll(displacedFrom(chosen.image()));
             findReturning(chosen.image());
         }
-        RecoveryHistory earlier = chosen.ancestry();
+        // A broker that an earlier recovery still holds back must stay so. Let in while it runs, it would delete the
+        // partitions which that recovery took from it.
+        RecoveryHistory earlier = chosen.recoveryHistory();
         if (earlier != null) {
             earlier.mustRestart().stream()
                     .filter(id -> earlier.awaitsRestartOf(id, chosen.image()))
@@ -113,7 +115,10 @@ public final class RecoveryPlan {
         }
     }
 
-    /** The brokers that lose a replica or their registration. Kafka's never register again while they run. */
+    /**
+     * The brokers that lose a replica or their registration, and so must restart. A running Kafka broker would delete
+     * such a replica where a starting one sets it aside, and it never registers again while it runs.
+     */
     private Set<Integer> displacedFrom(MetadataImage newest) {
         Set<Integer> displaced = new TreeSet<>();
         for (RegisterBrokerRecord broker : newest.brokers().all()) {
@@ -136,17 +141,20 @@ public final class RecoveryPlan {
         return displaced;
     }
 
-    /** The state to seed, with the ancestry by which the new quorum holds back every broker that the plan missed. */
+    /**
+     * The new quorum's first state. Its {@link RecoveryHistory} lets the quorum hold back every broker whose copy this
+     * plan has missed, which would otherwise take the stale state and drop the messages that it does not know of.
+     */
     public Committed initialState(CounterMargins margins, long nowMs, Terminal terminal) {
         HistoryCopies chosen = choice.chosen();
         LogPosition start = margins.start(choice.given().furthest(), nowMs);
         Set<LogSpan> kept = new LinkedHashSet<>(spansOf(chosen));
         choice.followedRivals().forEach(rival -> kept.addAll(spansOf(rival)));
-        var ancestry = new RecoveryHistory(start, List.copyOf(kept), mustRestart, choice.sawEveryBroker());
+        var recoveryHistory = new RecoveryHistory(start, List.copyOf(kept), mustRestart, choice.sawEveryBroker());
         MetadataImage advanced = margins.advance(
                 image, histories.stream().map(HistoryCopies::image).toList(), nowMs, terminal);
         return new Committed(
-                advanced.apply(ancestry.records()),
+                advanced.apply(recoveryHistory.records()),
                 start.endOffset(),
                 start.epoch(),
                 nowMs,
@@ -154,8 +162,9 @@ public final class RecoveryPlan {
                 Math.max(baseState.kraftVersion(), chosen.state().kraftVersion()));
     }
 
+    /** With what earlier recoveries kept, or a broker that was down through two of them would never be let in. */
     private static List<LogSpan> spansOf(HistoryCopies history) {
-        RecoveryHistory earlier = history.ancestry();
+        RecoveryHistory earlier = history.recoveryHistory();
         List<LogSpan> spans = new ArrayList<>(earlier == null ? List.of() : earlier.kept());
         spans.addAll(history.spans());
         return spans;
@@ -177,7 +186,7 @@ public final class RecoveryPlan {
         return choice;
     }
 
-    /** The backup that the goal names, or else the newest copy. */
+    /** The backup that the mode names, or else the newest copy. */
     public Copy base() {
         return base;
     }

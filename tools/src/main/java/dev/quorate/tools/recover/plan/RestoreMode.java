@@ -7,7 +7,7 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which state a recovery is to found its quorum on.
+ * How much of its state a recovery takes from a named backup, and how much from the newest copy.
  *
  * @param backup what is taken although it may be older, or null to take the newest state as it is
  * @param merge makes the state from the backup's and the newest

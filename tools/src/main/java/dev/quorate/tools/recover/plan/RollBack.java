@@ -23,7 +23,11 @@ import java.util.function.IntPredicate;
 final class RollBack {
     private RollBack() {}
 
-    /** The older state, with everything that says where messages are and how long they stay taken from the newest. */
+    /**
+     * The older state, with everything that says where messages are and how long they stay taken from the newest. An
+     * old in-sync list could elect a replica that has fallen behind since, and an old retention could delete messages
+     * at once.
+     */
     static MetadataImage keepingMessages(MetadataImage older, MetadataImage newest) {
         // The newest partitions and registrations may have fields that only the newest feature levels can record.
         var replay = new Replay(new MetadataImage(

@@ -2,6 +2,7 @@ package dev.quorate.tools.recover.plan;
 
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.Text;
 import dev.quorate.tools.recover.copy.HeldPartition;
 import java.util.Comparator;
@@ -58,6 +59,14 @@ record StrayPartitions(String topic, Reason reason, SortedSet<Integer> partition
             return Reason.UNKNOWN_PARTITION;
         }
         return known.hasReplica(held.partition(), held.brokerId()) ? null : Reason.NOT_A_REPLICA;
+    }
+
+    Fields toFields() {
+        return new Fields()
+                .with("topic", topic)
+                .with("reason", reason)
+                .with("partitions", partitions)
+                .with("brokers", brokers);
     }
 
     String describe() {

@@ -1,6 +1,5 @@
 package dev.quorate.tools.recover.seed;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.quorate.node.role.Committed;
 import dev.quorate.raft.Voter;
 import dev.quorate.raft.VoterSet;
@@ -9,7 +8,7 @@ import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.ConfigOption;
 import dev.quorate.tools.cli.Confirmation;
 import dev.quorate.tools.cli.ExitCode;
-import dev.quorate.tools.cli.JsonLists;
+import dev.quorate.tools.cli.Fields;
 import dev.quorate.tools.cli.JsonOption;
 import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.cli.Text;
@@ -19,6 +18,7 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -63,6 +63,8 @@ public final class SeedOptions {
     public SeedSnapshot newSeed(SeedTarget target, String clusterId, Committed state, VoterSet oldVoters) {
         boolean isDynamic = voters.isDynamic(target.settings(), state);
         VoterSet chosen = isDynamic ? voters.dynamic(target, oldVoters) : voters.fixed(target.settings());
+        // Raft takes two logs that agree in offset and epoch to be equal. Voters that each ran a recovery of their own
+        // would start from different states, so the others must copy this one.
         if (chosen.size() > 1 && seedFile == null && !dryRun) {
             throw new CommandException("The voters " + chosen.ids() + " must all start from the same seed. Add"
                     + " --save-seed FILE, and then run 'quorate restore --seed FILE' on each of the others.");
@@ -79,22 +81,17 @@ public final class SeedOptions {
      * Shows the plan, asks, installs the seed and says what to do next.
      *
      * @param plan the caller's own lines, which come first
-     * @param fields writes the caller's own fields of the JSON report
+     * @param fields the caller's own fields of the JSON report
      */
     public int carryOut(
-            SeedTarget target, SeedSnapshot seed, List<String> plan, Terminal.JsonValue fields, Terminal terminal)
+            SeedTarget target, SeedSnapshot seed, List<String> plan, Supplier<Fields> fields, Terminal terminal)
             throws IOException {
         target.requireFit(seed);
         List<String> lines = new ArrayList<>(plan);
         lines.addAll(describe(target, seed));
         Path kept = dryRun ? null : install(target, seed, lines, terminal);
         if (json.isWanted()) {
-            terminal.printJson(out -> {
-                out.writeStartObject();
-                fields.writeTo(out);
-                writeFields(out, target, seed, kept);
-                out.writeEndObject();
-            });
+            terminal.printJson(fields.get().withAll(toFields(target, seed, kept)));
         } else if (dryRun) {
             lines.forEach(terminal::println);
             terminal.println("Nothing was changed.");
@@ -107,6 +104,7 @@ public final class SeedOptions {
     private @Nullable Path install(SeedTarget target, SeedSnapshot seed, List<String> plan, Terminal terminal)
             throws IOException {
         confirmation.require(terminal, plan);
+        // The file comes first: a crash in between would otherwise leave a seeded voter that no other can match.
         if (seedFile != null) {
             SeedFile.write(seedFile, seed, terminal);
         }
@@ -147,17 +145,17 @@ public final class SeedOptions {
                         + " a broker is held back, do as they say. 'quorate storage compare' then checks every broker.");
     }
 
-    private void writeFields(JsonGenerator out, SeedTarget target, SeedSnapshot seed, @Nullable Path kept)
-            throws IOException {
-        out.writeStringField("clusterId", seed.clusterId());
-        out.writeBooleanField("dryRun", dryRun);
-        out.writeStringField("directory", target.root().toString());
-        out.writeStringField("oldMetadata", kept == null ? null : kept.toString());
-        out.writeStringField("historyId", dryRun ? null : seed.historyId().toString());
-        out.writeNumberField("startOffset", seed.state().endOffset());
-        out.writeNumberField("startEpoch", seed.state().epoch());
-        out.writeNumberField("kraftVersion", seed.state().kraftVersion());
-        JsonLists.writeNumbers(out, "voters", seed.voters().ids());
+    private Fields toFields(SeedTarget target, SeedSnapshot seed, @Nullable Path kept) {
+        return new Fields()
+                .with("clusterId", seed.clusterId())
+                .with("dryRun", dryRun)
+                .with("directory", target.root())
+                .with("oldMetadata", kept)
+                .with("historyId", dryRun ? null : seed.historyId())
+                .with("startOffset", seed.state().endOffset())
+                .with("startEpoch", seed.state().epoch())
+                .with("kraftVersion", seed.state().kraftVersion())
+                .with("voters", seed.voters().ids());
     }
 
     /** Whether a flag was given that only the first voter takes. */

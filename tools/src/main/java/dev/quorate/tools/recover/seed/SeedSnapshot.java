@@ -6,7 +6,7 @@ import dev.quorate.raft.VoterSet;
 import java.util.UUID;
 
 /**
- * What every voter of a new quorum starts from.
+ * The snapshot that every voter of a new quorum starts from. The commands call it the seed.
  *
  * @param state with an end offset above 0
  * @param voters with their directory ids if {@code state} makes the quorum dynamic

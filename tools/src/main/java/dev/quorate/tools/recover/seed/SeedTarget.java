@@ -100,6 +100,7 @@ public final class SeedTarget implements AutoCloseable {
                     + seed.voters().ids() + ". Use the settings of one of those; others join later.");
         }
         var listed = new TreeSet<>(settings.quorum().voters().keySet());
+        // Static voters with different lists could each count a different majority, and elect two leaders.
         if (!seed.membership().isDynamic()
                 && !List.copyOf(listed).equals(seed.voters().ids())) {
             throw new CommandException(
@@ -115,10 +116,13 @@ public final class SeedTarget implements AutoCloseable {
                 found.requireNode(settings.nodeId(), directory);
             }
         }
+        // The node may have voted and acknowledged records since. Seeded again, it would have forgotten both and not
+        // know it, so it could help elect a leader that lacks committed records.
         if (meta != null && inspect(copy -> seed.historyId().equals(copy.historyId()))) {
             throw new CommandException(root + " already holds this seed or something newer, and going back could lose"
                     + " acknowledged writes. Start the node as it is.");
         }
+        // The seed's counters were not moved past that history's, so it would hand out epochs and offsets again.
         if (meta != null && inspect(copy -> copy.end().epoch() >= seed.state().epoch())) {
             throw new CommandException(root + " holds another history that is in a later epoch than this seed, such as"
                     + " that of a recovery which the seed's maker was not shown. If the seed is an old one, start the"

@@ -29,7 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Makes the checks that a start would make, and some that would show only later, with nothing written or bound. */
-final class Takeover {
+final class TakeoverCheck {
     private final NodeSettings settings;
     private final Terminal terminal;
     private final Disk disk = Disk.real();
@@ -42,7 +42,7 @@ final class Takeover {
      */
     record Verdict(List<String> facts, List<String> obstacles, List<SettingsAudit.Ignored> ignored) {}
 
-    private Takeover(NodeSettings settings, Terminal terminal) {
+    private TakeoverCheck(NodeSettings settings, Terminal terminal) {
         this.settings = settings;
         this.terminal = terminal;
     }
@@ -54,7 +54,7 @@ final class Takeover {
         } catch (SettingsException e) {
             return new Verdict(List.of(), List.of(Runner.explain(e)), List.of());
         }
-        Takeover takeover = new Takeover(settings, terminal);
+        TakeoverCheck takeover = new TakeoverCheck(settings, terminal);
         takeover.attempt(takeover::checkDirectories);
         Preflight.loadingSteps(settings).forEach(takeover::attempt);
         return new Verdict(takeover.facts, takeover.obstacles, SettingsAudit.ignored(settings.raw()));

@@ -139,7 +139,7 @@ final class InvariantChecker {
     /** A voter in repair is one that the quorum cannot count on. */
     private void requireNoNeedlessRepair(Machine machine, RaftStatus now) {
         world.require(
-                now.repair() == null || machine.history.health() != MachineHistory.Health.WHOLE,
+                now.repair() == null || machine.history.health() != MachineHistory.Health.INTACT,
                 () -> "Node " + machine.id + " has lost nothing, and is in repair: " + now.repair());
     }
 
@@ -208,7 +208,7 @@ final class InvariantChecker {
     void onVote(Machine machine, int epoch, int candidate) {
         forks.onVote(machine, epoch);
         machine.history.onEpoch(epoch);
-        if (machine.history.health() == MachineHistory.Health.WHOLE
+        if (machine.history.health() == MachineHistory.Health.INTACT
                 || !machine.disk.exists(MachineFiles.REPAIR_MARKER)) {
             Integer earlier = votes.put(List.of(machine.id, machine.history.lossesOfMemory(), epoch), candidate);
             world.require(

@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The promise that outlasts a fork: a voter or observer with a whole disk never gives up a record that it knows to be
+ * The promise that outlasts a fork: a voter or observer with an intact disk never gives up a record that it knows to be
  * committed, whatever a leader tells it.
  */
 final class KeptCommitsCheck {
@@ -49,7 +49,7 @@ final class KeptCommitsCheck {
         LogPosition commit = known.get(machine.id);
         if (commit.endOffset() > 0 && !epochs.contains(now.logEnd(), commit)) {
             world.require(
-                    machine.history.health() != Health.WHOLE,
+                    machine.history.health() != Health.INTACT,
                     () -> "Node " + machine.id + " knew " + commit + " to be committed, and now has " + now.logEnd());
             known.put(machine.id, LogPosition.ZERO);
             machine.history.onLogReplaced();

@@ -45,12 +45,12 @@ final class LeaderExpectation {
         if (allPresent
                 && !wasEditedBeforeAllHadJoined(health)
                 && present.stream().noneMatch(each -> each.history.wasEverDamaged())
-                && present.stream().allMatch(each -> health.apply(each).compareTo(Health.WHOLE) <= 0)) {
+                && present.stream().allMatch(each -> health.apply(each).compareTo(Health.INTACT) <= 0)) {
             return true;
         }
         for (Machine candidate : present) {
             RaftStatus status = candidate.history.status();
-            if (health.apply(candidate) == Health.WHOLE
+            if (health.apply(candidate) == Health.INTACT
                     && status.logEnd().endOffset() > 0
                     && electorates(status).stream().allMatch(voters -> wins(candidate, voters, present, health))) {
                 return true;
@@ -77,7 +77,7 @@ final class LeaderExpectation {
     }
 
     /**
-     * A witness is a voter that can show that it never acknowledged more than the candidate holds. If every majority
+     * A supporter is a voter that can show that it never acknowledged more than the candidate holds. If every majority
      * includes one, the candidate holds every commit. It still needs a majority to be present, for its own commits.
      */
     private boolean wins(
@@ -89,9 +89,9 @@ final class LeaderExpectation {
                 .filter(each -> status.membership().voters().contains(each.key()))
                 .filter(each -> voters.stream().anyMatch(voter -> voter.names(each.key())))
                 .toList();
-        long witnesses = members.stream()
+        long supporters = members.stream()
                 .filter(each -> switch (health.apply(each)) {
-                    case WHOLE -> each.history.status().logEnd().compareTo(log) <= 0;
+                    case INTACT -> each.history.status().logEnd().compareTo(log) <= 0;
                     case BITS_FLIPPED -> each.history.longestLog().compareTo(log) <= 0;
                     case NEW -> isKnownToBeLate(each);
                     case DOUBTFUL -> false;
@@ -100,7 +100,7 @@ final class LeaderExpectation {
         int majority = voters.size() / 2 + 1;
         // A dynamic leader may have added a voter, and committed with its help, without any survivor's knowledge.
         int needed = status.membership().isDynamic() ? majority : voters.size() - majority + 1;
-        return members.contains(candidate) && members.size() >= majority && witnesses >= needed;
+        return members.contains(candidate) && members.size() >= majority && supporters >= needed;
     }
 
     private boolean isKnownToBeLate(Machine voter) {

@@ -308,7 +308,7 @@ final class Machine {
     /** Points the settings at another directory, which the entry point formats. Every start must then be refused. */
     void moveMetadataDirectory() {
         kill();
-        if (history.holdsHistory() && history.health() == Health.WHOLE && !mayBeRefused()) {
+        if (history.holdsHistory() && history.health() == Health.INTACT && !mayBeRefused()) {
             directories = world.pick(List.of(Directories.REORDERED, Directories.METADATA_DIRECTORY_ADDED));
             tell("has its directories edited: " + directories);
             world.coverage.note(Event.DIRECTORIES_EDITED);

@@ -14,8 +14,8 @@ final class MachineHistory {
     enum Health {
         /** Has neither voted nor seen a commit, and has lost nothing. */
         NEW,
-        WHOLE,
-        /** Was whole until bits flipped in its segments. Its other files say how far the log reached. */
+        INTACT,
+        /** Was intact until bits flipped in its segments. Its other files say how far the log reached. */
         BITS_FLIPPED,
         /** May have lost anything. */
         DOUBTFUL
@@ -73,8 +73,8 @@ final class MachineHistory {
         onEpoch(epoch);
         longestLog = now.logEnd().compareTo(longestLog) > 0 ? now.logEnd() : longestLog;
         holdsHistory |= now.durableOffset() > 0;
-        if (health != Health.WHOLE && startedSinceDamage && !behindItsPast && takesPart(now)) {
-            health = Health.WHOLE;
+        if (health != Health.INTACT && startedSinceDamage && !behindItsPast && takesPart(now)) {
+            health = Health.INTACT;
             votedInFounding = starts == 1 && now.logEnd().endOffset() == 0;
         }
         sample(now);
@@ -114,7 +114,7 @@ final class MachineHistory {
     }
 
     Health healthAfter(Health damage) {
-        return health == Health.WHOLE || health == Health.BITS_FLIPPED ? damage : Health.DOUBTFUL;
+        return health == Health.INTACT || health == Health.BITS_FLIPPED ? damage : Health.DOUBTFUL;
     }
 
     void onFilesLost(boolean historyIsLeft) {

@@ -1,10 +1,12 @@
 package dev.quorate.controller;
 
+import dev.quorate.controller.broker.EarlyFencing;
 import dev.quorate.controller.decision.Operations;
 import dev.quorate.controller.decision.Policies;
 import dev.quorate.controller.decision.Voters;
 import dev.quorate.controller.dispatch.Dispatcher;
 import dev.quorate.controller.dispatch.EnvelopeHandler;
+import dev.quorate.controller.liveness.BrokerMonitor;
 import dev.quorate.node.foundation.settings.HostPort;
 import dev.quorate.node.foundation.settings.Listener;
 import dev.quorate.node.protocol.ApiVersionsHandler;
@@ -81,11 +83,11 @@ public final class Controller implements Role {
         router.serveAnySize(
                 Apis.ENVELOPE, new EnvelopeHandler(router, node.platform().network(), node.replica()));
         router.serve(Apis.DESCRIBE_CLUSTER, new DescribeControllers(node));
-        mountSubjects(new Dispatcher(node, router, worker));
+        mountSubjects(router, new Dispatcher(node, router, worker));
         return router;
     }
 
-    private void mountSubjects(Operations operations) {
+    private void mountSubjects(Router router, Operations operations) {
         policies = Policies.load(node.settings());
         var context = new ControllerContext(
                 node.settings(),
@@ -94,10 +96,14 @@ public final class Controller implements Role {
                 node.platform().clock(),
                 node.bootstrapRecords(),
                 new QuorumVoters(node.quorum()),
-                policies);
+                policies,
+                node.meters());
         // Settings come first: their activation work is the bootstrap.
         SettingsOperations.mount(operations, context);
-        ClusterOperations.mount(operations, context);
+        EarlyFencing earlyFencing = ClusterOperations.mount(operations, context);
+        if (node.settings().controller().earlyFencing()) {
+            BrokerMonitor.mount(node, router, operations, earlyFencing);
+        }
         SecurityOperations.mount(operations, context);
         int idleMs = node.settings().log().maxIdleIntervalMs();
         if (idleMs > 0) {

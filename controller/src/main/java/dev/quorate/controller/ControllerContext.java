@@ -5,6 +5,7 @@ import dev.quorate.controller.decision.Voters;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.settings.NodeSettings;
+import dev.quorate.node.role.Meters;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
@@ -21,4 +22,5 @@ public record ControllerContext(
         Clock clock,
         List<MetadataRecord> bootstrapRecords,
         Voters voters,
-        Policies policies) {}
+        Policies policies,
+        Meters meters) {}

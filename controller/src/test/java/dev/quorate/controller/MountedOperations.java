@@ -20,6 +20,7 @@ import dev.quorate.node.protocol.auth.Permissions;
 import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
+import dev.quorate.node.role.Meters;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -89,7 +90,8 @@ public final class MountedOperations implements Operations, Clock {
                         this,
                         List.of(),
                         voters,
-                        Policies.load(nodeSettings)));
+                        Policies.load(nodeSettings),
+                        new Meters()));
     }
 
     public MetadataImage image() {
@@ -195,6 +197,11 @@ public final class MountedOperations implements Operations, Clock {
     @Override
     public void every(long periodMs, ControllerTask task) {
         dueMs.put(new Periodic(periodMs, task), periodMs);
+    }
+
+    @Override
+    public void once(ControllerTask task) {
+        finish(task.run(head()));
     }
 
     @Override

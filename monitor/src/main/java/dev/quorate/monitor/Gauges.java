@@ -1,6 +1,7 @@
 package dev.quorate.monitor;
 
 import dev.quorate.image.MetadataImage;
+import dev.quorate.image.record.FenceCause;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.catalog.config.EffectiveConfigs;
 import dev.quorate.node.foundation.loop.LatencyHistogram;
@@ -155,6 +156,13 @@ final class Gauges {
                 "Unfenced brokers",
                 () -> image().brokers().all().size() - fencedBrokers());
         controller.add("FencedBrokerCount", "Fenced brokers", this::fencedBrokers);
+        Group fencings = group("quorate", "fencings");
+        for (FenceCause cause : FenceCause.values()) {
+            fencings.add(
+                    cause.label(),
+                    "How often this controller has fenced a broker because " + cause.description(),
+                    () -> node.meters().fencings().getOrDefault(cause, 0L));
+        }
         controller.add("GlobalTopicCount", "Topics", () -> image().topics().count());
         controller.add(
                 "GlobalPartitionCount", "Partitions", () -> image().topics().partitionCount());

@@ -96,7 +96,7 @@ public final class IsrKeeper implements Replica.Listener {
             }
             report(own.brokerEpoch(), wanted, 0, this::endRound);
         } else {
-            scan(own.brokerEpoch(), PartitionScan.onBroker(own.brokerId()), image);
+            scan(own.brokerEpoch(), PartitionScan.onBrokers(own.brokerId()), image);
         }
     }
 

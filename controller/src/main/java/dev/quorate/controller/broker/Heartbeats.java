@@ -5,6 +5,7 @@ import dev.quorate.controller.partition.Failover;
 import dev.quorate.controller.partition.PartitionSweep;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
+import dev.quorate.image.record.FenceCause;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.catalog.recovery.RecoveryHistory;
@@ -39,9 +40,11 @@ public final class Heartbeats {
 
     private final Sessions sessions;
     private final Failover failover;
+    private final Fencings fencings;
     private final Clock clock;
 
-    public Heartbeats(Sessions sessions, Failover failover, Clock clock) {
+    public Heartbeats(Sessions sessions, Failover failover, Fencings fencings, Clock clock) {
+        this.fencings = fencings;
         this.sessions = sessions;
         this.failover = failover;
         this.clock = clock;
@@ -55,7 +58,7 @@ public final class Heartbeats {
         if (session == null) {
             return null;
         }
-        session.hear(beat, clock.monotonicMs());
+        session.hear(request, clock.monotonicMs());
         MetadataImage image = committed.image();
         RegisterBrokerRecord broker = image.brokers().get(beat.brokerId());
         if (broker == null || broker.brokerEpoch() != beat.brokerEpoch()) {
@@ -69,7 +72,7 @@ public final class Heartbeats {
     public Decision<BrokerHeartbeatResponseData> decide(Head head, Request<BrokerHeartbeatRequestData> request) {
         BrokerHeartbeatRequestData beat = request.data();
         RegisterBrokerRecord broker = BrokerEpochs.requireCurrent(head.image(), beat.brokerId(), beat.brokerEpoch());
-        sessions.of(broker).hear(beat, head.monotonicMs());
+        sessions.of(broker).hear(request, head.monotonicMs());
         if (failover.isEvicting(broker.brokerId())) {
             // The broker asks again with its next heartbeat, whatever it wants.
             return Decision.answer(reply(head.image(), broker, beat));
@@ -96,6 +99,7 @@ public final class Heartbeats {
     private Decision<BrokerHeartbeatResponseData> unfence(
             Head head, RegisterBrokerRecord broker, BrokerHeartbeatResponseData reply) {
         LOG.info("Unfencing broker {}", broker.brokerId());
+        failover.holds().release(broker.brokerId());
         var unfence = List.of(BrokerRegistrationChangeRecord.unfence(broker.brokerId(), broker.brokerEpoch()));
         return failover.electWhereLeaderless()
                 .run(head.after(unfence), (last, records) -> Decision.inSteps(records, reply.setIsFenced(false)))
@@ -130,9 +134,12 @@ public final class Heartbeats {
         int id = broker.brokerId();
         return failover.evict(head.image(), id).run(head, (last, records) -> {
             if (!broker.fenced()) {
-                records.add(BrokerRegistrationChangeRecord.fence(id, broker.brokerEpoch()));
-                boolean heldBack = RecoveryHistory.holdsBack(last.image(), id, beat.currentMetadataOffset());
-                LOG.info("Fencing broker {} {}", id, heldBack ? "while it is held back" : "at its own request");
+                FenceCause cause = reply.shouldShutDown()
+                        ? FenceCause.SHUTDOWN
+                        : RecoveryHistory.holdsBack(last.image(), id, beat.currentMetadataOffset())
+                                ? FenceCause.HELD_BACK
+                                : FenceCause.OWN_REQUEST;
+                records.add(fencings.fence(broker, cause, ""));
             }
             if (reply.shouldShutDown()) {
                 sessions.of(broker).end();

@@ -29,8 +29,11 @@ public final class Registrations {
     private final String clusterId;
     private final Sessions sessions;
     private final Failover failover;
+    private final boolean trustsEvidence;
 
-    public Registrations(String clusterId, Sessions sessions, Failover failover) {
+    /** @param trustsEvidence whether a broker may be taken for dead before its session has expired */
+    public Registrations(String clusterId, Sessions sessions, Failover failover, boolean trustsEvidence) {
+        this.trustsEvidence = trustsEvidence;
         this.clusterId = clusterId;
         this.sessions = sessions;
         this.failover = failover;
@@ -109,7 +112,9 @@ public final class Registrations {
 
     private void requireGone(RegisterBrokerRecord previous, long nowMs) {
         Session session = sessions.of(previous);
-        if (!session.hasEnded() && !sessions.hasTimedOut(session, nowMs)) {
+        // A closed connection alone would let a second process with the same id displace a broker that is serving.
+        boolean died = trustsEvidence && previous.fenced() && session.hasHungUp();
+        if (!died && !session.hasEnded() && !sessions.hasTimedOut(session, nowMs)) {
             throw new DuplicateBrokerRegistrationException("Another process with this id sent a heartbeat "
                     + (nowMs - session.lastContactMs()) + " ms ago. If that one has crashed, the id is free once "
                     + sessions.timeoutMs() + " ms have passed; if not, give each broker its own node.id.");

@@ -1,7 +1,9 @@
 package dev.quorate.controller.broker;
 
+import dev.quorate.node.protocol.api.Request;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.message.BrokerHeartbeatRequestData;
+import org.jspecify.annotations.Nullable;
 
 /** What the active controller has heard from one incarnation of a broker. Network threads renew it. */
 final class Session {
@@ -12,6 +14,9 @@ final class Session {
     private volatile long reportedOffset = -1;
 
     private volatile boolean ended;
+    private volatile @Nullable Request<?> lastHeartbeat;
+    private volatile @Nullable Request<?> lastFetch;
+    private volatile long lastFetchMs = NEVER;
 
     // Only the state loop uses this one.
     private long handOverOffset = -1;
@@ -32,7 +37,34 @@ final class Session {
         return lastContactMs.get();
     }
 
-    void hear(BrokerHeartbeatRequestData beat, long nowMs) {
+    /** A fetch renews nothing, as in Kafka. It only shows that the broker's process is there. */
+    void hearFetch(Request<?> fetch, long nowMs) {
+        lastFetch = fetch;
+        lastFetchMs = nowMs;
+    }
+
+    Contact contact() {
+        Request<?> heartbeat = lastHeartbeat;
+        Request<?> fetch = lastFetch;
+        Contact.Link link = heartbeat == null && fetch == null
+                ? Contact.Link.NONE
+                : isOpen(heartbeat) || isOpen(fetch) ? Contact.Link.OPEN : Contact.Link.CLOSED;
+        return new Contact(link, Math.max(lastContactMs(), lastFetchMs));
+    }
+
+    /** Fetches do not count: they name no incarnation, and a successor fetches before it registers. */
+    boolean hasHungUp() {
+        Request<?> heartbeat = lastHeartbeat;
+        return heartbeat != null && heartbeat.hasCallerLeft();
+    }
+
+    private static boolean isOpen(@Nullable Request<?> request) {
+        return request != null && !request.hasCallerLeft();
+    }
+
+    void hear(Request<BrokerHeartbeatRequestData> heartbeat, long nowMs) {
+        BrokerHeartbeatRequestData beat = heartbeat.data();
+        lastHeartbeat = heartbeat;
         renew(nowMs);
         reportedOffset = beat.currentMetadataOffset();
         if (!beat.wantShutDown()) {

@@ -4,25 +4,24 @@ import dev.quorate.controller.decision.ControllerTask;
 import dev.quorate.controller.partition.Failover;
 import dev.quorate.controller.partition.PartitionSweep;
 import dev.quorate.image.MetadataImage;
-import dev.quorate.image.record.BrokerRegistrationChangeRecord;
+import dev.quorate.image.record.FenceCause;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Fences the brokers that have gone silent. */
+/** Fences the brokers that have gone silent, and holds the unclean elections that waited for a session to end. */
 public final class SessionExpiry implements ControllerTask {
-    private static final Logger LOG = LoggerFactory.getLogger(SessionExpiry.class);
     private static final long LONGEST_PERIOD_MS = 250;
 
     private final Sessions sessions;
     private final Failover failover;
+    private final Fencings fencings;
     private long lastRunMs;
     private boolean waitedLastTime;
 
-    public SessionExpiry(Sessions sessions, Failover failover) {
+    public SessionExpiry(Sessions sessions, Failover failover, Fencings fencings) {
+        this.fencings = fencings;
         this.sessions = sessions;
         this.failover = failover;
     }
@@ -40,17 +39,16 @@ public final class SessionExpiry implements ControllerTask {
         lastRunMs = nowMs;
         RegisterBrokerRecord silent = waitedLastTime ? null : longestSilent(head.image(), nowMs);
         if (silent == null) {
-            return Decision.answer(true);
+            return !waitedLastTime && failover.holds().releaseExpired(nowMs)
+                    ? failover.electWhereLeaderless().run(head, (last, records) -> Decision.inSteps(records, true))
+                    : Decision.answer(true);
         }
         long silenceMs = nowMs - sessions.of(silent).lastContactMs();
         PartitionSweep eviction = failover.evict(head.image(), silent.brokerId());
         return eviction.run(head, (last, records) -> {
-            LOG.warn(
-                    "Fencing broker {}: no heartbeat for {} ms. {} partitions change",
-                    silent.brokerId(),
-                    silenceMs,
-                    eviction.changed());
-            records.add(BrokerRegistrationChangeRecord.fence(silent.brokerId(), silent.brokerEpoch()));
+            String detail =
+                    ", with no heartbeat for " + silenceMs + " ms. " + eviction.changed() + " partitions change";
+            records.add(fencings.fence(silent, FenceCause.SESSION_EXPIRED, detail));
             return Decision.inSteps(records, true);
         });
     }

@@ -1,6 +1,7 @@
 package dev.quorate.controller.broker;
 
 import dev.quorate.image.record.RegisterBrokerRecord;
+import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Head;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -47,6 +48,14 @@ public final class Sessions {
     Session find(int brokerId, long brokerEpoch) {
         Session session = byBroker.get(brokerId);
         return session != null && session.brokerEpoch() == brokerEpoch ? session : null;
+    }
+
+    /** For any thread. */
+    void hearFetch(int brokerId, Request<?> fetch, long nowMs) {
+        Session session = byBroker.get(brokerId);
+        if (session != null) {
+            session.hearFetch(fetch, nowMs);
+        }
     }
 
     void remove(int brokerId) {

@@ -39,4 +39,7 @@ public interface Operations {
      * committed. They may become visible step by step.
      */
     void every(long periodMs, ControllerTask task);
+
+    /** Runs the task soon, if this node is the active controller. Any thread may call. */
+    void once(ControllerTask task);
 }

@@ -184,4 +184,9 @@ public final class Dispatcher implements Operations {
     public void every(long periodMs, ControllerTask task) {
         tasks.every(periodMs, task);
     }
+
+    @Override
+    public void once(ControllerTask task) {
+        tasks.once(task);
+    }
 }

@@ -46,6 +46,11 @@ final class TaskRunner implements Replica.Listener {
         periodics.add(new Periodic(periodMs, task));
     }
 
+    /** Any thread may call. */
+    void once(ControllerTask task) {
+        replica.propose(new SingleRun(task, message -> LOG.warn("Unasked work failed: {}", message)));
+    }
+
     @Override
     public List<Proposal<?>> onActive(int epoch) {
         for (Periodic each : periodics) {
@@ -55,7 +60,7 @@ final class TaskRunner implements Replica.Listener {
         }
         List<Proposal<?>> first = new ArrayList<>();
         for (ControllerTask task : activation) {
-            first.add(new Activation(task));
+            first.add(new SingleRun(task, message -> stopNode.accept("This controller cannot take over. " + message)));
         }
         return first;
     }
@@ -67,13 +72,7 @@ final class TaskRunner implements Replica.Listener {
         resets.forEach(Runnable::run);
     }
 
-    private final class Activation implements Proposal<Boolean> {
-        private final ControllerTask task;
-
-        Activation(ControllerTask task) {
-            this.task = task;
-        }
-
+    private record SingleRun(ControllerTask task, Consumer<String> whenFailed) implements Proposal<Boolean> {
         @Override
         public Decision<Boolean> decide(Head head) {
             return task.run(head);
@@ -90,7 +89,7 @@ final class TaskRunner implements Replica.Listener {
         @Override
         public void fail(Errors error, String message) {
             if (error != Errors.NOT_CONTROLLER) {
-                stopNode.accept("This controller cannot take over. " + message);
+                whenFailed.accept(message);
             }
         }
     }

@@ -22,8 +22,10 @@ public final class DirectoryAssignments {
     private record Replica(Topic topic, int index) {}
 
     private final EffectiveConfigs configs;
+    private final UncleanElectionHolds holds;
 
-    public DirectoryAssignments(EffectiveConfigs configs) {
+    public DirectoryAssignments(EffectiveConfigs configs, UncleanElectionHolds holds) {
+        this.holds = holds;
         this.configs = configs;
     }
 
@@ -66,13 +68,13 @@ public final class DirectoryAssignments {
         }
         for (Replica replica : offline) {
             PartitionEdit edit = changes.editLatest(replica.topic(), replica.index());
-            changes.settle(edit.evict(brokerId).acceptUncleanLeaderIfTopicDoes());
+            changes.settle(holds.uncleanIfAllowed(edit.evict(brokerId)));
         }
         // A broker that gets no answer sends the request again, which finishes the work.
         return Decision.inSteps(changes.records(), response);
     }
 
-    private static Errors check(Topic topic, int index, int broker) {
+    private Errors check(Topic topic, int index, int broker) {
         if (!topic.hasPartition(index)) {
             return Errors.UNKNOWN_TOPIC_OR_PARTITION;
         }

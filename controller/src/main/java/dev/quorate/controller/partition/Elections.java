@@ -36,8 +36,10 @@ public final class Elections {
 
     private final EffectiveConfigs configs;
     private final PendingEvictions evictions;
+    private final UncleanElectionHolds holds;
 
-    public Elections(EffectiveConfigs configs, PendingEvictions evictions) {
+    public Elections(EffectiveConfigs configs, PendingEvictions evictions, UncleanElectionHolds holds) {
+        this.holds = holds;
         this.evictions = evictions;
         this.configs = configs;
     }
@@ -118,7 +120,7 @@ public final class Elections {
         var sweep = new PartitionSweep(configs, evictions, PartitionScan.leaderless(), (changes, topic, index) -> {
             PartitionEdit edit = changes.edit(topic, index);
             if (edit.topicAllowsUnclean()) {
-                changes.settle(edit.acceptUncleanLeader());
+                changes.settle(holds.uncleanIfAllowed(edit));
             }
         });
         return sweep.run(head, (last, records) -> {

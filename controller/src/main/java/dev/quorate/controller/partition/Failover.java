@@ -9,16 +9,23 @@ import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.catalog.config.EffectiveConfigs;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
 /** What becomes of partitions when a broker, or one of its directories, goes or comes back. */
 public final class Failover {
     private final EffectiveConfigs configs;
     private final PendingEvictions evictions;
+    private final UncleanElectionHolds holds;
 
-    public Failover(EffectiveConfigs configs, PendingEvictions evictions) {
+    public Failover(EffectiveConfigs configs, PendingEvictions evictions, UncleanElectionHolds holds) {
         this.configs = configs;
         this.evictions = evictions;
+        this.holds = holds;
+    }
+
+    public UncleanElectionHolds holds() {
+        return holds;
     }
 
     /** Whether the broker is being evicted. Until that ends, it must not be evicted again, unfenced or replaced. */
@@ -26,11 +33,17 @@ public final class Failover {
         return evictions.isUnderWay(broker);
     }
 
-    /** Takes the broker out of every leadership and ISR. */
-    public PartitionSweep evict(MetadataImage image, int broker) {
-        return eviction(broker, fencing(image, broker), (changes, topic, index) -> {
-            if (topic.isrContains(index, broker)) {
-                changes.settle(changes.edit(topic, index).evict(broker).acceptUncleanLeaderIfTopicDoes());
+    /** Takes the brokers out of every leadership and ISR, in one pass. */
+    public PartitionSweep evict(MetadataImage image, int... brokers) {
+        return eviction(brokers, broker -> fencing(image, broker), (changes, topic, index) -> {
+            PartitionEdit edit = null;
+            for (int broker : brokers) {
+                if (topic.isrContains(index, broker)) {
+                    edit = (edit == null ? changes.edit(topic, index) : edit).evict(broker);
+                }
+            }
+            if (edit != null) {
+                changes.settle(holds.uncleanIfAllowed(edit));
             }
         });
     }
@@ -45,6 +58,7 @@ public final class Failover {
 
     /** Partitions that were waiting for the broker to come back take another leader, if their topic allows. */
     public PartitionSweep evictForGood(MetadataImage image, int broker) {
+        holds.release(broker);
         return editWhereCountedOn(image, broker, edit -> edit.evict(broker));
     }
 
@@ -54,10 +68,10 @@ public final class Failover {
      * @param outcome the records that will then take the directories out of the broker's registration
      */
     public PartitionSweep evictFrom(int broker, List<UUID> directories, List<MetadataRecord> outcome) {
-        return eviction(broker, outcome, (changes, topic, index) -> {
+        return eviction(new int[] {broker}, id -> outcome, (changes, topic, index) -> {
             PartitionEdit edit = changes.edit(topic, index);
             if (directories.contains(LogDirs.ofReplica(edit.before(), broker))) {
-                changes.settle(edit.evict(broker).acceptUncleanLeaderIfTopicDoes());
+                changes.settle(holds.uncleanIfAllowed(edit.evict(broker)));
             }
         });
     }
@@ -68,23 +82,23 @@ public final class Failover {
                 configs,
                 evictions,
                 PartitionScan.leaderless(),
-                (changes, topic, index) ->
-                        changes.settle(changes.edit(topic, index).acceptUncleanLeaderIfTopicDoes()));
+                (changes, topic, index) -> changes.settle(holds.uncleanIfAllowed(changes.edit(topic, index))));
     }
 
     private PartitionSweep editWhereCountedOn(MetadataImage image, int broker, UnaryOperator<PartitionEdit> event) {
-        return eviction(broker, fencing(image, broker), (changes, topic, index) -> {
+        return eviction(new int[] {broker}, id -> fencing(image, id), (changes, topic, index) -> {
             if (topic.isrContains(index, broker)
                     || (topic.hasElr(index)
                             && BrokerIds.contains(topic.partition(index).eligibleLeaderReplicas(), broker))) {
-                changes.settle(event.apply(changes.edit(topic, index)).acceptUncleanLeaderIfTopicDoes());
+                changes.settle(holds.uncleanIfAllowed(event.apply(changes.edit(topic, index))));
             }
         });
     }
 
-    private PartitionSweep eviction(int broker, List<MetadataRecord> outcome, PartitionSweep.Rule rule) {
-        return new PartitionSweep(configs, evictions, PartitionScan.onBroker(broker), rule)
-                .asDepartureOf(broker, outcome);
+    private PartitionSweep eviction(
+            int[] brokers, IntFunction<List<MetadataRecord>> outcome, PartitionSweep.Rule rule) {
+        return new PartitionSweep(configs, evictions, PartitionScan.onBrokers(brokers), rule)
+                .asEvictionOf(brokers, outcome);
     }
 
     private static List<MetadataRecord> fencing(MetadataImage image, int id) {

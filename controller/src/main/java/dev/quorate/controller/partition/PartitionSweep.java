@@ -7,6 +7,9 @@ import dev.quorate.node.catalog.config.EffectiveConfigs;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
 
 /** Applies one rule to partitions all over the cluster, in steps of bounded time and memory. It runs once. */
 public final class PartitionSweep {
@@ -31,8 +34,7 @@ public final class PartitionSweep {
     private final PendingEvictions evictions;
     private final PartitionScan scan;
     private final Rule rule;
-    private Runnable beforePause = () -> {};
-    private Runnable afterEnd = () -> {};
+    private final Map<Integer, List<MetadataRecord>> outcomes = new TreeMap<>();
     private int changed;
 
     PartitionSweep(EffectiveConfigs configs, PendingEvictions evictions, PartitionScan scan, Rule rule) {
@@ -42,10 +44,11 @@ public final class PartitionSweep {
         this.rule = rule;
     }
 
-    /** Between the steps, other decisions see the broker as these records will leave it. */
-    PartitionSweep asDepartureOf(int broker, List<MetadataRecord> outcome) {
-        beforePause = () -> evictions.begin(broker, outcome);
-        afterEnd = () -> evictions.end(broker);
+    /** From the first step on, this sweep and other decisions see each broker as its outcome's records will leave it. */
+    PartitionSweep asEvictionOf(int[] brokers, IntFunction<List<MetadataRecord>> outcome) {
+        for (int broker : brokers) {
+            outcomes.put(broker, outcome.apply(broker));
+        }
         return this;
     }
 
@@ -78,14 +81,23 @@ public final class PartitionSweep {
 
         @Override
         public Decision<R> decide(Head head) {
-            var changes = new PartitionChanges(evictions.foresee(head.image()), configs);
-            boolean finished = scan.step(head.image().topics(), (topic, index) -> rule.apply(changes, topic, index));
+            outcomes.forEach(evictions::begin);
+            PartitionChanges changes;
+            boolean finished = true;
+            try {
+                var step = new PartitionChanges(evictions.foresee(head.image()), configs);
+                finished = scan.step(head.image().topics(), (topic, index) -> rule.apply(step, topic, index));
+                changes = step;
+            } finally {
+                // Also after a fault, or the brokers could never be fenced or replaced again.
+                if (finished) {
+                    abandon();
+                }
+            }
             changed += changes.records().size();
             if (!finished) {
-                beforePause.run();
                 return Decision.unfinished(changes.records(), this);
             }
-            afterEnd.run();
             return ending.decide(head, changes.records());
         }
 
@@ -96,7 +108,7 @@ public final class PartitionSweep {
 
         @Override
         public void abandon() {
-            afterEnd.run();
+            outcomes.keySet().forEach(evictions::end);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.quorate.image;
 
 import dev.quorate.image.record.PartitionRecord;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -34,10 +35,20 @@ public final class PartitionScan {
         this.filter = filter;
     }
 
-    /** The partitions that have a replica on the broker. */
-    public static PartitionScan onBroker(int broker) {
+    /** The partitions that have a replica on any of the brokers. */
+    public static PartitionScan onBrokers(int... brokers) {
         return new PartitionScan(
-                topics -> topics.load(broker).replicas() > 0, false, (chunk, row) -> chunk.hasReplica(row, broker));
+                topics -> Arrays.stream(brokers)
+                        .anyMatch(broker -> topics.load(broker).replicas() > 0),
+                false,
+                (chunk, row) -> {
+                    for (int broker : brokers) {
+                        if (chunk.hasReplica(row, broker)) {
+                            return true;
+                        }
+                    }
+                    return false;
+                });
     }
 
     public static PartitionScan leaderless() {

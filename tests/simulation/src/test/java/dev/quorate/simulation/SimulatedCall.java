@@ -18,6 +18,7 @@ import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ObjectSerializationCache;
 import org.apache.kafka.common.security.auth.KafkaPrincipal;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
+import org.jspecify.annotations.Nullable;
 
 /** A request as its server sees it. It stays an object unless somebody asks for its bytes. */
 final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements Call<Q, R> {
@@ -25,6 +26,11 @@ final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements
     private static final Caller CLIENT = caller("PLAINTEXT");
 
     final SimulatedProcess server;
+
+    /** Null for a client. */
+    @Nullable
+    SimulatedProcess sender;
+
     private final Cluster cluster;
     private final Api<Q, R> api;
     private final Q data;
@@ -54,6 +60,11 @@ final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements
             cluster.invariants.lostAcknowledgements.onFetch(server, fetch);
         }
         ((Router.Route<Q, R>) Objects.requireNonNull(server.router().route(api.key()), api.name())).dispatch(this);
+    }
+
+    @Override
+    public boolean hasCallerLeft() {
+        return sender != null && !sender.isAlive();
     }
 
     @Override

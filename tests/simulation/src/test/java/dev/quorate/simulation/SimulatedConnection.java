@@ -146,6 +146,7 @@ final class SimulatedConnection implements Connection {
                 return;
             }
             var call = new SimulatedCall<>(cluster, machine.process(), api, body, back);
+            call.sender = owner;
             call.server.raftLoop.execute(() -> {
                 if (sender != null) {
                     call.server.hear(sender);

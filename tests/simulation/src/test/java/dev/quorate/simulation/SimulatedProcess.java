@@ -2,6 +2,7 @@ package dev.quorate.simulation;
 
 import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.protocol.Connection;
+import dev.quorate.node.protocol.IdleConnection;
 import dev.quorate.node.protocol.Network;
 import dev.quorate.node.protocol.Router;
 import dev.quorate.node.replica.NodeRuntime;
@@ -13,6 +14,7 @@ import dev.quorate.storage.SimulatedDisk;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ final class SimulatedProcess implements Clock, Network {
     private final Cluster cluster;
     private final World world;
     private final List<SimulatedLoop> loops = new ArrayList<>();
+    private final List<Runnable> sockets = new ArrayList<>();
     private final long startMicros;
     private @Nullable NodeRuntime runtime;
     private @Nullable Router router;
@@ -140,6 +143,17 @@ final class SimulatedProcess implements Clock, Network {
 
     void kill() {
         dead = true;
+        sockets.forEach(Runnable::run);
+        sockets.clear();
+    }
+
+    /** Takes what the kernel does with one of its sockets when it dies. */
+    void whenDead(Runnable closeSocket) {
+        if (dead) {
+            closeSocket.run();
+        } else {
+            sockets.add(closeSocket);
+        }
     }
 
     void stop() {
@@ -206,7 +220,15 @@ final class SimulatedProcess implements Clock, Network {
 
     @Override
     public Connection connect(String host, int port) {
-        int target = Integer.parseInt(host.substring(host.indexOf('-') + 1));
-        return new SimulatedConnection(cluster, machine.id, target, this);
+        return new SimulatedConnection(cluster, machine.id, idOf(host), this);
+    }
+
+    @Override
+    public IdleConnection connectIdle(String address, int port, long timeoutMs, Consumer<IdleConnection.Event> events) {
+        return new SimulatedIdleConnection(cluster, this, cluster.machine(idOf(address)), timeoutMs, events);
+    }
+
+    private static int idOf(String host) {
+        return Integer.parseInt(host.substring(host.indexOf('-') + 1));
     }
 }

@@ -10,6 +10,7 @@ import dev.quorate.image.record.ClientQuotaRecord;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.DelegationTokenRecord;
 import dev.quorate.image.record.FeatureLevelRecord;
+import dev.quorate.image.record.FenceCause;
 import dev.quorate.image.record.QuotaEntity;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.image.record.RegisterControllerRecord;
@@ -57,7 +58,7 @@ final class Differences {
                 quorum("voters", new Fields().with("ids", ids));
             }
         }
-        between(commit.before(), commit.after());
+        between(commit.before(), commit.after(), commit.fenceCauses());
     }
 
     /** Raft's records give the new value alone. */
@@ -66,6 +67,10 @@ final class Differences {
     }
 
     void between(Committed older, Committed newer) {
+        between(older, newer, Map.of());
+    }
+
+    private void between(Committed older, Committed newer, Map<Integer, FenceCause> fenceCauses) {
         MetadataImage before = older.image();
         MetadataImage after = newer.image();
         var changes = ImageChanges.between(before, after);
@@ -83,7 +88,15 @@ final class Differences {
             report(ChangeKind.CONTROLLER, "" + change.latest().controllerId(), null, change, Describe::controller);
         }
         for (Change<RegisterBrokerRecord> change : changes.brokers()) {
-            report(ChangeKind.BROKER, "" + change.latest().brokerId(), null, change, Describe::broker);
+            FenceCause cause = fenceCauses.get(change.latest().brokerId());
+            report(
+                    ChangeKind.BROKER,
+                    "" + change.latest().brokerId(),
+                    null,
+                    change,
+                    broker -> cause != null && broker.fenced()
+                            ? Describe.broker(broker).with("fenceCause", cause.label())
+                            : Describe.broker(broker));
         }
         sorted(changes.topics(), Topic::name).forEach(this::topic);
         sorted(changes.configs(), config -> config.resourceName() + " " + config.name())

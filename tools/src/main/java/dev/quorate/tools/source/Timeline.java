@@ -1,6 +1,8 @@
 package dev.quorate.tools.source;
 
 import dev.quorate.image.codec.RecordCodec;
+import dev.quorate.image.record.BrokerRegistrationChangeRecord;
+import dev.quorate.image.record.FenceCause;
 import dev.quorate.image.record.Origin;
 import dev.quorate.node.replica.state.LogReplay;
 import dev.quorate.node.role.Committed;
@@ -13,7 +15,9 @@ import dev.quorate.tools.cli.Terminal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -102,12 +106,28 @@ public final class Timeline {
         if (visible.endOffset() == batch.endOffset()) {
             // An election inside a transaction is not the doing of whoever began it, and leads to its abort.
             Origin author = visible.epoch() == state.epoch() || controls.isEmpty() ? origin : null;
-            var commit = new Commit(state, visible, author, List.copyOf(controls));
+            var commit = new Commit(state, visible, author, List.copyOf(controls), fenceCauses(batch, visible));
             state = visible;
             origin = null;
             controls.clear();
             sink.accept(commit);
         }
+    }
+
+    /** A fencing is never part of a transaction, so its record is in the batch that makes it visible. */
+    @SuppressWarnings("ReferenceEquality") // Images share what has not changed.
+    private Map<Integer, FenceCause> fenceCauses(RecordBatch batch, Committed visible) {
+        if (batch.isControl() || visible.image().brokers() == state.image().brokers()) {
+            return Map.of();
+        }
+        Map<Integer, FenceCause> causes = new HashMap<>();
+        for (RecordCursor records = batch.records(); records.next(); ) {
+            if (RecordCodec.read(records.value()) instanceof BrokerRegistrationChangeRecord change
+                    && change.fenceCause() != null) {
+                causes.put(change.brokerId(), change.fenceCause());
+            }
+        }
+        return causes;
     }
 
     private void note(ControlRecord record) {

@@ -9,6 +9,9 @@ final class Layout {
     /** Ours, on any record. Far above the tags that Kafka assigns, and stock readers skip it. */
     static final int ORIGIN_TAG = 10_000;
 
+    /** Ours, on a record that fences a broker. */
+    static final int FENCE_CAUSE_TAG = 10_001;
+
     static final int TRANSACTION_TEXT_TAG = 0;
 
     static final int REGISTER_LOG_DIRS_TAG = 0;

@@ -15,6 +15,7 @@ import dev.quorate.image.record.Endpoint;
 import dev.quorate.image.record.FeatureLevelRecord;
 import dev.quorate.image.record.FeatureRange;
 import dev.quorate.image.record.FenceBrokerRecord;
+import dev.quorate.image.record.FenceCause;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.NoOpRecord;
 import dev.quorate.image.record.Origin;
@@ -242,8 +243,10 @@ final class RecordReader {
         boolean shuttingDown = false;
         List<UUID> logDirs = List.of();
         List<UUID> cordoned = null;
+        FenceCause cause = null;
         for (int tag = nextTag(); tag != NO_MORE_TAGS; tag = nextTag()) {
             switch (tag) {
+                case Layout.FENCE_CAUSE_TAG -> cause = FenceCause.forCode(field.int8());
                 case Layout.BROKER_FENCED_TAG -> fencing = fencing(field.int8());
                 case Layout.BROKER_SHUTDOWN_TAG ->
                     shuttingDown = entersShutdown(
@@ -256,7 +259,7 @@ final class RecordReader {
                 default -> {}
             }
         }
-        return new BrokerRegistrationChangeRecord(brokerId, epoch, fencing, shuttingDown, logDirs, cordoned);
+        return new BrokerRegistrationChangeRecord(brokerId, epoch, fencing, shuttingDown, logDirs, cordoned, cause);
     }
 
     private static Fencing fencing(byte code) {

@@ -72,6 +72,9 @@ final class RecordWriter {
                             .string(origin.principal())
                             .string(origin.clientAddress()));
         }
+        if (record instanceof BrokerRegistrationChangeRecord change && change.fenceCause() != null) {
+            out.tag(Layout.FENCE_CAUSE_TAG, Byte.BYTES).int8(change.fenceCause().code());
+        }
     }
 
     /** The body of a record that has one version and no tagged field. */
@@ -191,8 +194,11 @@ final class RecordWriter {
         boolean fencing = r.fencing() != Fencing.UNCHANGED;
         List<UUID> logDirs = r.logDirs().isEmpty() ? null : r.logDirs();
         out.int32(r.brokerId()).int64(r.brokerEpoch());
-        tagCount(
-                count(fencing) + count(r.entersControlledShutdown()) + present(logDirs) + present(r.cordonedLogDirs()));
+        tagCount(count(fencing)
+                + count(r.entersControlledShutdown())
+                + present(logDirs)
+                + present(r.cordonedLogDirs())
+                + present(r.fenceCause()));
         if (fencing) {
             out.tag(Layout.BROKER_FENCED_TAG, Byte.BYTES).int8(r.fencing() == Fencing.FENCE ? 1 : -1);
         }

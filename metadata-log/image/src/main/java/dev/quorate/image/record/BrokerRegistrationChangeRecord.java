@@ -4,19 +4,38 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Changes part of a broker's registration. Empty {@code logDirs} and null {@code cordonedLogDirs} mean no change. */
+/**
+ * Changes part of a broker's registration. Empty {@code logDirs} and null {@code cordonedLogDirs} mean no change.
+ *
+ * @param fenceCause for the history alone; null if the writer gave none
+ */
 public record BrokerRegistrationChangeRecord(
         int brokerId,
         long brokerEpoch,
         Fencing fencing,
         boolean entersControlledShutdown,
         List<UUID> logDirs,
-        @Nullable List<UUID> cordonedLogDirs)
+        @Nullable List<UUID> cordonedLogDirs,
+        @Nullable FenceCause fenceCause)
         implements MetadataRecord {
     public enum Fencing {
         UNFENCE,
         UNCHANGED,
         FENCE
+    }
+
+    public BrokerRegistrationChangeRecord(
+            int brokerId,
+            long brokerEpoch,
+            Fencing fencing,
+            boolean entersControlledShutdown,
+            List<UUID> logDirs,
+            @Nullable List<UUID> cordonedLogDirs) {
+        this(brokerId, brokerEpoch, fencing, entersControlledShutdown, logDirs, cordonedLogDirs, null);
+    }
+
+    public static BrokerRegistrationChangeRecord fence(int brokerId, long brokerEpoch, FenceCause cause) {
+        return new BrokerRegistrationChangeRecord(brokerId, brokerEpoch, Fencing.FENCE, false, List.of(), null, cause);
     }
 
     public static BrokerRegistrationChangeRecord fence(int brokerId, long brokerEpoch) {

@@ -34,11 +34,6 @@ public interface Call<Q extends ApiMessage, R extends ApiMessage> extends Reques
     /** Closes the connection in place of a reply, for a request whose sender reads none or must get none. */
     void disconnect(String reason);
 
-    /** Whether the connection that the reply would go to has closed. */
-    default boolean hasCallerLeft() {
-        return false;
-    }
-
     /** Ends a call that has waited for its turn in vain, so that no work is done for nobody. Returns whether it did. */
     default boolean endIfCallerLeft() {
         boolean left = hasCallerLeft();

@@ -2,6 +2,7 @@ package dev.quorate.node.protocol;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.apache.kafka.common.security.auth.KafkaPrincipalSerde;
 
 /** How a node reaches others and is reached. */
@@ -19,6 +20,12 @@ public interface Network {
     default Connection connect(String host, String address, int port) {
         return connect(address, port);
     }
+
+    /**
+     * Connects to an address that {@link #resolve} gave, and says nothing. For the Raft loop, which also gets the events,
+     * though never inside this call.
+     */
+    IdleConnection connectIdle(String address, int port, long timeoutMs, Consumer<IdleConnection.Event> events);
 
     /** The host's addresses, which are none if it does not resolve. It completes on any thread, and never fails. */
     default CompletableFuture<List<String>> resolve(String host) {

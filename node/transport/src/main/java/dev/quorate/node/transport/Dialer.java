@@ -121,14 +121,14 @@ final class Dialer implements AutoCloseable {
         return ordered;
     }
 
-    ChannelFuture connect(InetAddress address, HostPort peer, ChannelHandler handler) {
+    ChannelFuture connect(InetAddress address, int port, long timeoutMs, ChannelHandler handler) {
         ChannelFactory<Channel> channels = loop.transport()::newChannel;
         return new Bootstrap()
                 .group(loop.eventLoop())
                 .channelFactory(channels)
                 .disableResolver()
                 .option(ChannelOption.SO_KEEPALIVE, true)
-                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Math.min(Integer.MAX_VALUE, setupTimeoutMs))
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Math.min(Integer.MAX_VALUE, timeoutMs))
                 .option(
                         ChannelOption.RECVBUF_ALLOCATOR,
                         new AdaptiveRecvByteBufAllocator(MIN_READ_BYTES, MIN_READ_BYTES, MAX_READ_BYTES))
@@ -139,7 +139,7 @@ final class Dialer implements AutoCloseable {
                         channel.pipeline().addLast(handler);
                     }
                 })
-                .connect(new InetSocketAddress(address, peer.port()));
+                .connect(new InetSocketAddress(address, port));
     }
 
     @Override

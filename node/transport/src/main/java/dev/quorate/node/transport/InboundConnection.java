@@ -40,6 +40,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
     private long lastActiveMs = Clock.SYSTEM.monotonicMs();
     private long frameStartMs;
     private boolean frameIsUrgent;
+    private boolean hasSpoken;
 
     InboundConnection(SocketServer server, OpenListener listener, Channel channel) {
         this.server = server;
@@ -79,6 +80,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf input = (ByteBuf) message;
+        hasSpoken = true;
         try {
             if (backlog == null && state == State.READING && !closed) {
                 readRequest(input);
@@ -249,6 +251,9 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
             if (quietMs > 2 * limits.stallMs()) {
                 endRequest();
             }
+        } else if (session.isLateToLogIn(now) && !hasSpoken) {
+            // A probe, such as a controller's watch on this broker.
+            closeQuietly();
         } else if (session.isLateToLogIn(now)) {
             close("It did not log in within " + server.settings().setupTimeoutMs() + " ms.");
         } else if (state == State.WRITING && quietMs > limits.stallMs()) {

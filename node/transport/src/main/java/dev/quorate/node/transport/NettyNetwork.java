@@ -7,6 +7,7 @@ import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.node.foundation.settings.RawSettings;
 import dev.quorate.node.protocol.Connection;
 import dev.quorate.node.protocol.DefaultPrincipalSerde;
+import dev.quorate.node.protocol.IdleConnection;
 import dev.quorate.node.protocol.Network;
 import dev.quorate.node.protocol.Router;
 import dev.quorate.node.transport.security.Credentials;
@@ -124,6 +125,11 @@ public final class NettyNetwork implements Network, AutoCloseable {
     @Override
     public Connection connect(String host, String address, int port) {
         return new OutboundConnection(dialer, new HostPort(host, port), address);
+    }
+
+    @Override
+    public IdleConnection connectIdle(String address, int port, long timeoutMs, Consumer<IdleConnection.Event> events) {
+        return new IdleSocket(dialer, Objects.requireNonNull(HostResolver.literal(address)), port, timeoutMs, events);
     }
 
     @Override

@@ -14,8 +14,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ConnectTimeoutException;
-import java.net.ConnectException;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -73,7 +71,7 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
         this.peer = peer;
         this.address = address;
         this.owner = owner;
-        ChannelFuture connected = dialer.connect(address, peer, this);
+        ChannelFuture connected = dialer.connect(address, peer.port(), dialer.setupTimeoutMs(), this);
         channel = connected.channel();
         connected.addListener(done -> {
             if (!done.isSuccess()) {
@@ -83,7 +81,7 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
     }
 
     private void failToConnect(Throwable cause) {
-        boolean refused = cause instanceof ConnectException && !(cause instanceof ConnectTimeoutException);
+        boolean refused = IdleSocket.isRefusal(cause);
         fail(
                 refused ? Cause.REFUSED : Cause.UNREACHABLE,
                 refused

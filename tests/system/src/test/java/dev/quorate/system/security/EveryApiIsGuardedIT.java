@@ -82,6 +82,7 @@ class EveryApiIsGuardedIT {
                             "AlterPartition",
                             "AssignReplicasToDirs",
                             "AllocateProducerIds",
+                            "ReportLostBrokers",
                             "Envelope"),
             AclOperation.ALTER,
                     Set.of(

@@ -1,20 +1,23 @@
 package dev.quorate.node.foundation.settings;
 
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 
 /**
  * What the active controller's decisions depend on. The policies are class names for {@link Plugins}.
  *
+ * @param leaderImbalanceCheckIntervalMs empty if leaders go back as soon as their brokers have caught up
  * @param quotaWindows the mutation quota lets a client burst for this many windows of {@code quotaWindowSeconds}
  */
 public record ControllerSettings(
         int sessionTimeoutMs,
+        boolean earlyFencing,
         int defaultPartitions,
         int defaultReplicationFactor,
         int minInsyncReplicas,
         boolean autoLeaderRebalance,
-        long leaderImbalanceCheckIntervalMs,
+        OptionalLong leaderImbalanceCheckIntervalMs,
         long uncleanLeaderElectionIntervalMs,
         boolean deleteTopicEnable,
         TokenSettings tokens,
@@ -28,14 +31,18 @@ public record ControllerSettings(
     static ControllerSettings read(RawSettings raw) {
         // Topics inherit this one through their configs, where a bad value would be passed over without a word.
         raw.flag("unclean.leader.election.enable", false);
+        OptionalLong imbalanceSeconds = raw.number("leader.imbalance.check.interval.seconds", 1, Long.MAX_VALUE);
         return new ControllerSettings(
                 raw.intValue("broker.session.timeout.ms", 9000, 1),
+                raw.flag("quorate.early.fencing.enable", true),
                 raw.intValue("num.partitions", 1, 1),
                 (int) raw.number("default.replication.factor", 1, Short.MAX_VALUE)
                         .orElse(1),
                 raw.intValue("min.insync.replicas", 1, 1),
                 raw.flag("auto.leader.rebalance.enable", true),
-                TimeUnit.SECONDS.toMillis(raw.longValue("leader.imbalance.check.interval.seconds", 300, 1)),
+                imbalanceSeconds.isPresent()
+                        ? OptionalLong.of(TimeUnit.SECONDS.toMillis(imbalanceSeconds.getAsLong()))
+                        : OptionalLong.empty(),
                 raw.longValue("unclean.leader.election.interval.ms", 300_000, 1),
                 raw.flag("delete.topic.enable", true),
                 TokenSettings.read(raw),

@@ -13,7 +13,7 @@ final class SettingUse {
             controller.quorum.fetch.timeout.ms controller.quorum.election.timeout.ms
             controller.quorum.election.backoff.max.ms controller.quorum.request.timeout.ms
             controller.quorum.retry.backoff.ms controller.quorum.fetch.max.bytes
-            quorate.scrub.interval.ms quorate.http.listener
+            quorate.scrub.interval.ms quorate.http.listener quorate.early.fencing.enable
             metadata.log.segment.bytes metadata.log.segment.ms metadata.max.retention.bytes metadata.max.retention.ms
             metadata.log.max.record.bytes.between.snapshots metadata.log.max.snapshot.interval.ms
             metadata.max.idle.interval.ms internal.metadata.log.segment.bytes internal.metadata.max.batch.size.in.bytes

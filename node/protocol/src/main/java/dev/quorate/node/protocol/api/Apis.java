@@ -286,6 +286,8 @@ public final class Apis {
             add(new PrivateApi<>(10_001, "CheckAddVoter", ADD_RAFT_VOTER, CLUSTER_ALTER, ALLOWED_IN_ENVELOPE));
     public static final Api<RemoveRaftVoterRequestData, RemoveRaftVoterResponseData> CHECK_REMOVE_VOTER =
             add(new PrivateApi<>(10_002, "CheckRemoveVoter", REMOVE_RAFT_VOTER, CLUSTER_ALTER, ALLOWED_IN_ENVELOPE));
+    public static final Api<ControllerRegistrationRequestData, ControllerRegistrationResponseData> REPORT_LOST_BROKERS =
+            add(new PrivateApi<>(10_003, "ReportLostBrokers", CONTROLLER_REGISTRATION, CLUSTER_ACTION));
 
     private Apis() {}
 

@@ -17,4 +17,9 @@ public interface Request<Q> {
     default boolean isForwarded() {
         return false;
     }
+
+    /** Whether the connection that it came on has closed. Any thread may ask, even after the reply. */
+    default boolean hasCallerLeft() {
+        return false;
+    }
 }

@@ -22,6 +22,8 @@ public enum Tags {
     REPLICA_REPORT(10_003),
     /** On one replica in a DescribeQuorum response. */
     IN_REPAIR(10_004),
+    /** On a voter's report of lost brokers: those brokers. On the response: those of them that the leader has heard from. */
+    LOST_BROKERS(10_030),
     /** On a DescribeQuorum request it asks the leader to write a record that changes nothing; on the response, agrees. */
     TEST_WRITE(10_020),
     /** On a DescribeQuorum request it asks for the responder's full account of itself, which the response carries. */

@@ -1,6 +1,7 @@
 package dev.quorate.node.protocol.leader;
 
 import dev.quorate.node.protocol.Connection;
+import dev.quorate.node.protocol.IdleConnection;
 import dev.quorate.node.protocol.Network;
 import dev.quorate.node.protocol.Outcome;
 import dev.quorate.node.protocol.Router;
@@ -74,5 +75,10 @@ public final class ScriptedNetwork implements Network {
             }
         }
         throw new AssertionError("No " + api.name() + " was sent");
+    }
+
+    @Override
+    public IdleConnection connectIdle(String address, int port, long timeoutMs, Consumer<IdleConnection.Event> events) {
+        throw new AssertionError("Only controllers watch listeners");
     }
 }

@@ -165,6 +165,11 @@ public final class RaftLoop implements Quorum {
     }
 
     @Override
+    public void whenFetched(FetchListener listener) {
+        service.whenFetched(listener);
+    }
+
+    @Override
     public void addListener(Consumer<Leadership> listener) {
         listeners.add(listener);
     }

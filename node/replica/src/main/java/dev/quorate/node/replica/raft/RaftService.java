@@ -24,6 +24,7 @@ import dev.quorate.node.role.Committed;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import dev.quorate.node.role.Proposal;
+import dev.quorate.node.role.Quorum;
 import dev.quorate.node.role.Replica;
 import dev.quorate.node.role.health.ReplicaReport;
 import dev.quorate.raft.Endpoint;
@@ -65,6 +66,7 @@ final class RaftService {
     private final BrokerHoldBack holdBack;
     private final PeerWarnings warnings = new PeerWarnings();
     private final SenderInfoTags senderInfoTags = new SenderInfoTags();
+    private Quorum.@Nullable FetchListener fetchListener;
 
     RaftService(
             RaftConfig config,
@@ -83,6 +85,10 @@ final class RaftService {
         this.replica = replica;
         this.healthReporter = healthReporter;
         this.holdBack = holdBack;
+    }
+
+    void whenFetched(Quorum.FetchListener listener) {
+        fetchListener = listener;
     }
 
     void mount(Router router) {
@@ -116,6 +122,9 @@ final class RaftService {
         if (request == null) {
             call.refuse(Errors.INVALID_REQUEST, "Only partition 0 of " + RaftWire.TOPIC + " is served here.");
             return;
+        }
+        if (fetchListener != null && request instanceof RaftRequest.Fetch fetch) {
+            fetchListener.onFetch(fetch.replica().id(), call);
         }
         Responder responder = (response, senderInfo) -> {
             R data = response.error() == RaftError.INCONSISTENT_CLUSTER_ID

@@ -1,0 +1,244 @@
+package dev.quorate.controller.liveness;
+
+import dev.quorate.image.record.Endpoint;
+import dev.quorate.image.record.RegisterBrokerRecord;
+import dev.quorate.node.foundation.loop.Clock;
+import dev.quorate.node.foundation.loop.Loop;
+import dev.quorate.node.protocol.IdleConnection;
+import dev.quorate.node.protocol.IdleConnection.Event;
+import dev.quorate.node.protocol.Network;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One controller's watch on one incarnation of a broker. It holds an idle connection to one of the broker's listeners.
+ * The broker is <em>lost</em> if that connection ends, and the same address then accepts no new one.
+ *
+ * <p>A failure to connect means nothing by itself. A firewall or a name that only clients can use causes one, and so
+ * does a paused broker, once waiting clients have filled its listener's backlog. The held connection rules all three out.
+ */
+final class ListenerWatch {
+    /** A round trip between continents fits. */
+    static final long CONNECT_TIMEOUT_MS = 300;
+
+    /** A firewall that is put up later spares the connections that exist, so only a new one shows it. */
+    static final long RENEWAL_MS = 30_000;
+
+    /** A loss that has not led to a fencing by then was no death, or is left to the session's time-out. */
+    static final long LOSS_COUNTS_FOR_MS = 5_000;
+
+    static final long MISTAKES_COUNT_FOR_MS = 3_600_000;
+
+    private static final long FIRST_RETRY_MS = 50;
+    private static final long LONGEST_RETRY_MS = 10_000;
+
+    /** A dying process may close its listener last, and so accept once more. A proxy would go on for ever. */
+    private static final int IMMEDIATE_RETRIES = 3;
+
+    private static final long SHORT_LIFE_MS = 1_000;
+
+    /** The evidence. A refusal comes from the broker's host, which is therefore up. */
+    record Loss(long sinceMs, boolean refused) {}
+
+    private record Address(String host, int port) {}
+
+    private final Network network;
+    private final Loop loop;
+    private final Clock clock;
+    private final Runnable whenLost;
+    private RegisterBrokerRecord broker;
+
+    /** Where the last attempt was accepted. Null if it was not, and then the next failure is no evidence. */
+    private @Nullable Address proven;
+
+    private @Nullable IdleConnection held;
+    private @Nullable IdleConnection attempt;
+    private boolean resolving;
+    private Loop.@Nullable Timer timer;
+    private @Nullable Loss loss;
+    private int failures;
+    private int addressesTried;
+    private int shortLives;
+    private long acceptedAtMs;
+    private boolean closed;
+
+    private boolean fencedWhileLost;
+    private long lastMistakeMs = Long.MIN_VALUE / 2;
+    private long distrustedUntilMs = Long.MIN_VALUE;
+
+    ListenerWatch(RegisterBrokerRecord broker, Network network, Loop loop, Clock clock, Runnable whenLost) {
+        this.broker = broker;
+        this.network = network;
+        this.loop = loop;
+        this.clock = clock;
+        this.whenLost = whenLost;
+        connect();
+    }
+
+    RegisterBrokerRecord broker() {
+        return broker;
+    }
+
+    /** Whether the broker's death would be noticed. */
+    boolean isArmed() {
+        return proven != null && clock.monotonicMs() >= distrustedUntilMs;
+    }
+
+    @Nullable
+    Loss loss() {
+        return loss != null && clock.monotonicMs() - loss.sinceMs() < LOSS_COUNTS_FOR_MS ? loss : null;
+    }
+
+    /** The leader has heard from the broker since. Kept, the loss would convict it before a successor had done so. */
+    void dismissLoss() {
+        loss = null;
+    }
+
+    /** Takes the newest registration of the same incarnation. */
+    void update(RegisterBrokerRecord next) {
+        boolean wasFenced = broker.fenced();
+        broker = next;
+        if (next.fenced() && !wasFenced) {
+            fencedWhileLost = loss() != null;
+            loss = null;
+            disconnect();
+        } else if (wasFenced && !next.fenced()) {
+            if (fencedWhileLost) {
+                countMistake();
+            }
+            failures = 0;
+            addressesTried = 0;
+            connect();
+        }
+    }
+
+    /** The broker lived. Over a link that keeps failing, fencing it each time would move its leaders for nothing. */
+    private void countMistake() {
+        long nowMs = clock.monotonicMs();
+        if (nowMs - lastMistakeMs < MISTAKES_COUNT_FOR_MS) {
+            distrustedUntilMs = nowMs + MISTAKES_COUNT_FOR_MS;
+            LoggerFactory.getLogger(ListenerWatch.class)
+                    .warn(
+                            "Broker {} has come back alive from two early fencings. For an hour, or until it restarts,"
+                                    + " only the end of its session fences it. Check its network.",
+                            broker.brokerId());
+        }
+        lastMistakeMs = nowMs;
+    }
+
+    void close() {
+        closed = true;
+        disconnect();
+    }
+
+    private void disconnect() {
+        cancelTimer();
+        proven = null;
+        held = closing(held);
+        attempt = closing(attempt);
+    }
+
+    private static @Nullable IdleConnection closing(@Nullable IdleConnection connection) {
+        if (connection != null) {
+            connection.close();
+        }
+        return null;
+    }
+
+    private void connect() {
+        cancelTimer();
+        if (closed || broker.fenced() || resolving || attempt != null) {
+            return;
+        }
+        if (proven != null) {
+            // Not the name: that may lead elsewhere by now, or nowhere, and say nothing of the process that was here.
+            dial(proven);
+            return;
+        }
+        List<Endpoint> listeners = new ArrayList<>(broker.endpoints());
+        listeners.removeIf(listener -> listener.port() == 0 || listener.host().isEmpty());
+        if (listeners.isEmpty()) {
+            return;
+        }
+        Endpoint listener = listeners.get(addressesTried % listeners.size());
+        int round = addressesTried++ / listeners.size();
+        resolving = true;
+        network.resolve(listener.host())
+                .thenAccept(addresses -> loop.execute(() -> {
+                    resolving = false;
+                    if (addresses.isEmpty()) {
+                        retryLater();
+                    } else if (!closed && !broker.fenced()) {
+                        dial(new Address(addresses.get(round % addresses.size()), listener.port()));
+                    }
+                }));
+    }
+
+    private void dial(Address address) {
+        Consumer<Event> events = event -> {
+            switch (event) {
+                case ACCEPTED -> onAccepted(address);
+                case REFUSED, UNANSWERED -> onFailed(event == Event.REFUSED);
+                case ENDED -> onEnded();
+            }
+        };
+        attempt = network.connectIdle(address.host(), address.port(), CONNECT_TIMEOUT_MS, events);
+    }
+
+    private void onAccepted(Address address) {
+        closing(held);
+        held = attempt;
+        attempt = null;
+        proven = address;
+        loss = null;
+        failures = 0;
+        addressesTried = 0;
+        acceptedAtMs = clock.monotonicMs();
+        connectAfter(RENEWAL_MS);
+    }
+
+    private void onEnded() {
+        held = closing(held);
+        shortLives = clock.monotonicMs() - acceptedAtMs < SHORT_LIFE_MS ? shortLives + 1 : 0;
+        if (shortLives <= IMMEDIATE_RETRIES) {
+            connect();
+        } else {
+            connectAfter(backoffMs(shortLives - IMMEDIATE_RETRIES));
+        }
+    }
+
+    private void onFailed(boolean refused) {
+        attempt = closing(attempt);
+        // While the held connection lasts, the process lives, and it is the probe that has stopped working.
+        boolean lost = held == null && isArmed();
+        proven = null;
+        retryLater();
+        if (lost) {
+            loss = new Loss(clock.monotonicMs(), refused);
+            whenLost.run();
+        }
+    }
+
+    private void retryLater() {
+        connectAfter(backoffMs(failures++));
+    }
+
+    private static long backoffMs(int doublings) {
+        return Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS << Math.min(doublings, Byte.SIZE));
+    }
+
+    private void connectAfter(long delayMs) {
+        cancelTimer();
+        timer = loop.schedule(delayMs, this::connect);
+    }
+
+    private void cancelTimer() {
+        if (timer != null) {
+            timer.cancel();
+            timer = null;
+        }
+    }
+}

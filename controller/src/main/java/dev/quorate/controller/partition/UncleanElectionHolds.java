@@ -1,0 +1,51 @@
+package dev.quorate.controller.partition;
+
+import dev.quorate.image.record.PartitionRecord;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * The brokers that were fenced early, until their sessions would have expired. For the state loop.
+ *
+ * <p>An unclean election loses the messages that only the absent replicas hold. A topic that allows one accepts that
+ * after a session's silence. Without the hold it would also lose them to a mistaken fencing, or to a quick restart.
+ */
+public final class UncleanElectionHolds {
+    private final Map<Integer, Long> untilMs = new HashMap<>();
+
+    public void hold(int broker, long sessionEndMs) {
+        untilMs.put(broker, sessionEndMs);
+    }
+
+    public void release(int broker) {
+        untilMs.remove(broker);
+    }
+
+    /** Returns whether any hold has ended, so that the elections which waited for it are due. */
+    public boolean releaseExpired(long nowMs) {
+        return !untilMs.isEmpty() && untilMs.values().removeIf(endMs -> endMs < nowMs);
+    }
+
+    public void clear() {
+        untilMs.clear();
+    }
+
+    /** Lets the edit choose an unclean leader if its topic allows that, and it waits for none of these brokers. */
+    PartitionEdit uncleanIfAllowed(PartitionEdit edit) {
+        PartitionRecord partition = edit.before();
+        boolean held = !untilMs.isEmpty()
+                && (holdsAny(partition.isr())
+                        || holdsAny(partition.eligibleLeaderReplicas())
+                        || holdsAny(partition.lastKnownElr()));
+        return held ? edit : edit.acceptUncleanLeaderIfTopicDoes();
+    }
+
+    private boolean holdsAny(int[] brokers) {
+        for (int broker : brokers) {
+            if (untilMs.containsKey(broker)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.quorate.node.protocol;
+
+/**
+ * A connection that carries nothing, and is held only to learn when it ends. The peer's kernel closes it when the
+ * process dies, and answers its keepalives for as long as the host can be reached, even while the process is paused.
+ */
+public interface IdleConnection {
+    /** The connection ends between one and two of these after the peer's host has fallen silent. */
+    int KEEPALIVE_SECONDS = 1;
+
+    /** What becomes of the connection. Only {@code ACCEPTED} is followed by another event, which is {@code ENDED}. */
+    enum Event {
+        ACCEPTED,
+        /** The peer's host said that nothing listens there. */
+        REFUSED,
+        /** Nothing came back in time, or there is no route. */
+        UNANSWERED,
+        ENDED
+    }
+
+    /** For the Raft loop. No event follows. */
+    void close();
+}

@@ -91,8 +91,12 @@ class MetadataImageTest {
                 topics::forEachUnderReplicated,
                 topics.underReplicatedCount(),
                 p -> p.isr().length < p.replicas().length - p.addingReplicas().length);
-        assertThat(all).filteredOn(p -> p.leader() == -1).hasSize(topics.leaderlessCount());
-        assertThat(all).filteredOn(p -> p.leader() != p.replicas()[0]).hasSize(topics.imbalancedCount());
+        assertScan(all, inSteps(PartitionScan.leaderless(), topics), topics.leaderlessCount(), p -> p.leader() == -1);
+        assertScan(
+                all,
+                inSteps(PartitionScan.imbalanced(), topics),
+                topics.imbalancedCount(),
+                p -> p.leader() != p.replicas()[0]);
         assertScan(
                 all,
                 topics::forEachReassigning,
@@ -175,6 +179,14 @@ class MetadataImageTest {
         List<PatternAcls> covering = new ArrayList<>();
         replay.visible().acls().forEachCovering((byte) 2, "a".repeat(13_000), covering::add);
         assertThat(covering.size()).isEqualTo(11_999);
+    }
+
+    private static Consumer<PartitionVisitor> inSteps(PartitionScan scan, Topics topics) {
+        return visitor -> {
+            for (boolean finished = false; !finished; ) {
+                finished = scan.step(topics, visitor);
+            }
+        };
     }
 
     private static void assertScan(

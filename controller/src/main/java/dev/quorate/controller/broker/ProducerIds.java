@@ -10,7 +10,10 @@ import org.apache.kafka.common.errors.UnknownServerException;
 import org.apache.kafka.common.message.AllocateProducerIdsRequestData;
 import org.apache.kafka.common.message.AllocateProducerIdsResponseData;
 
-/** AllocateProducerIds: hands brokers blocks of ids that no producer has had. */
+/**
+ * AllocateProducerIds: hands brokers blocks of ids that no producer has had. The reply waits for the record to commit,
+ * so no later controller gives a block out again. Two producers with one id would have messages dropped as duplicates.
+ */
 public final class ProducerIds {
     private static final int BLOCK_SIZE = 1000;
 

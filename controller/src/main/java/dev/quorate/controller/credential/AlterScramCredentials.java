@@ -6,6 +6,7 @@ import dev.quorate.image.ScramCredentials;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RemoveUserScramCredentialRecord;
 import dev.quorate.image.record.UserScramCredentialRecord;
+import dev.quorate.node.catalog.credential.ScramRules;
 import dev.quorate.node.protocol.api.Request;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
@@ -27,7 +28,6 @@ import org.apache.kafka.common.message.AlterUserScramCredentialsRequestData.Scra
 import org.apache.kafka.common.message.AlterUserScramCredentialsResponseData;
 import org.apache.kafka.common.message.AlterUserScramCredentialsResponseData.AlterUserScramCredentialsResult;
 import org.apache.kafka.common.protocol.Errors;
-import org.apache.kafka.common.security.scram.internals.ScramFormatter;
 import org.apache.kafka.common.security.scram.internals.ScramMechanism;
 
 /** Sets and deletes SCRAM credentials. A request may make one change to each user, and each stands or fails alone. */
@@ -99,24 +99,17 @@ public final class AlterScramCredentials
 
     private static MetadataRecord upsert(ScramCredentialUpsertion upsertion) {
         ScramMechanism mechanism = mechanism(upsertion.mechanism());
-        if (upsertion.iterations() < mechanism.minIterations() || upsertion.iterations() > mechanism.maxIterations()) {
+        if (!ScramRules.allowsIterations(mechanism, upsertion.iterations())) {
             throw new UnacceptableCredentialException("The credential has " + upsertion.iterations()
-                    + " iterations. Use " + mechanism.minIterations() + " to " + mechanism.maxIterations() + ".");
+                    + " iterations. Use " + ScramRules.iterationRange(mechanism) + ".");
         }
         if (upsertion.salt().length > MAX_SALT_BYTES) {
             throw new UnacceptableCredentialException(
                     "The salt is too long. Use at most " + MAX_SALT_BYTES + " bytes.");
         }
         try {
-            ScramFormatter formatter = new ScramFormatter(mechanism);
-            byte[] saltedPassword = upsertion.saltedPassword();
-            return new UserScramCredentialRecord(
-                    upsertion.name(),
-                    upsertion.mechanism(),
-                    upsertion.salt(),
-                    formatter.storedKey(formatter.clientKey(saltedPassword)),
-                    formatter.serverKey(saltedPassword),
-                    upsertion.iterations());
+            return ScramRules.credential(
+                    upsertion.name(), mechanism, upsertion.salt(), upsertion.saltedPassword(), upsertion.iterations());
         } catch (GeneralSecurityException | IllegalArgumentException e) {
             // Kafka has no better code for it either, and clients match on codes.
             throw new UnknownServerException(

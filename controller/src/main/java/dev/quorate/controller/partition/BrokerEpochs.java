@@ -4,7 +4,11 @@ import dev.quorate.image.MetadataImage;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import org.apache.kafka.common.errors.StaleBrokerEpochException;
 
-/** Keeps a broker's earlier incarnations from acting in its name. */
+/**
+ * Keeps a broker's earlier incarnations from acting in its name. A paused process, or a request that was held up in the
+ * network, can outlive its successor's registration. Its heartbeat would unfence a broker that has not caught up, and
+ * its ISR report would speak for a log that the successor may not have.
+ */
 public final class BrokerEpochs {
     private BrokerEpochs() {}
 

@@ -23,7 +23,13 @@ import org.apache.kafka.common.message.AlterPartitionResponseData;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 
-/** AlterPartition: a partition's leader reports which replicas are in sync. */
+/**
+ * AlterPartition: a partition's leader reports which replicas are in sync.
+ *
+ * <p>Any member of the ISR may be elected, so each must hold every committed message. Only the leader can know that,
+ * and only of the state in which it looked. Its report is therefore a compare-and-set on the partition's epochs and on
+ * each member's broker epoch: whatever has changed since may have made the report false.
+ */
 public final class IsrUpdates {
     private static final short FIRST_VERSION_WITH_EPOCHS = 3;
     private static final long UNKNOWN_EPOCH = -1;
@@ -92,12 +98,15 @@ public final class IsrUpdates {
             return Errors.NOT_CONTROLLER;
         }
         if (update.leaderEpoch() < partition.leaderEpoch()) {
+            // A deposed leader knows nothing of what its successor has committed, so its ISR may lack messages.
             return Errors.FENCED_LEADER_EPOCH;
         }
         if (sender != partition.leader()) {
             return Errors.INVALID_REQUEST;
         }
         if (update.partitionEpoch() < partition.partitionEpoch()) {
+            // A delayed report would undo a later change. It could bring back a replica that the leader has
+            // since dropped, and without which it has gone on committing.
             return Errors.INVALID_UPDATE_VERSION;
         }
         if (!BrokerIds.containsAll(partition.replicas(), isr)
@@ -115,10 +124,15 @@ public final class IsrUpdates {
                 || (recoveryState == RECOVERING && partition.leaderRecoveryState() == RECOVERING && isr.length == 1);
     }
 
+    /**
+     * A fenced or stopping broker has been evicted from its ISRs once, and nothing would evict it again. Writes with
+     * {@code acks=all} would wait for it, and it would count towards {@code min.insync.replicas}.
+     */
     private static boolean areEligible(Brokers brokers, int[] isr, List<BrokerState> epochs) {
         for (int i = 0; i < isr.length; i++) {
             RegisterBrokerRecord broker = brokers.get(isr[i]);
-            // Another epoch means that the broker has restarted since the leader saw it catch up.
+            // Another epoch means that the broker has restarted since the leader saw it catch up, perhaps on an empty
+            // disk. Elected, it would make the others truncate what they hold.
             long seenEpoch = epochs.isEmpty() ? UNKNOWN_EPOCH : epochs.get(i).brokerEpoch();
             if (broker == null
                     || !broker.isActive()

@@ -1,6 +1,7 @@
 package dev.quorate.tools.storage;
 
 import dev.quorate.image.record.UserScramCredentialRecord;
+import dev.quorate.node.catalog.credential.ScramRules;
 import dev.quorate.tools.cli.CommandException;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
@@ -11,7 +12,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.security.scram.internals.ScramFormatter;
 import org.apache.kafka.common.security.scram.internals.ScramMechanism;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the value of {@code --add-scram}. It holds a secret, so no message repeats any part of it. */
 final class ScramArgument {
@@ -32,7 +32,8 @@ final class ScramArgument {
         if (name.isEmpty()) {
             throw invalid("has no name");
         }
-        int iterations = iterations(fields.get("iterations"), mechanism);
+        int iterations = ScramRules.parseIterations(mechanism, fields.get("iterations"))
+                .orElseThrow(() -> invalid("needs from " + ScramRules.iterationRange(mechanism) + " iterations"));
         ScramFormatter scram = new ScramFormatter(mechanism);
         String password = fields.get("password");
         String salt = fields.get("salt");
@@ -46,13 +47,7 @@ final class ScramArgument {
         } else {
             throw invalid("needs either a password, or a saltedpassword with its salt");
         }
-        return new UserScramCredentialRecord(
-                name,
-                mechanism.type(),
-                saltBytes,
-                scram.storedKey(scram.clientKey(saltedBytes)),
-                scram.serverKey(saltedBytes),
-                iterations);
+        return ScramRules.credential(name, mechanism, saltBytes, saltedBytes, iterations);
     }
 
     private static Map<String, String> fields(String list) {
@@ -67,18 +62,6 @@ final class ScramArgument {
             }
         }
         return fields;
-    }
-
-    private static int iterations(@Nullable String text, ScramMechanism mechanism) {
-        if (text == null) {
-            return mechanism.minIterations();
-        }
-        int iterations = text.matches("\\d{1,9}") ? Integer.parseInt(text) : -1;
-        if (iterations < mechanism.minIterations() || iterations > mechanism.maxIterations()) {
-            throw invalid(
-                    "needs from " + mechanism.minIterations() + " to " + mechanism.maxIterations() + " iterations");
-        }
-        return iterations;
     }
 
     private static byte[] base64(String key, String text) {

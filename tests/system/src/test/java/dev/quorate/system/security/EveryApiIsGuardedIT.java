@@ -64,7 +64,7 @@ class EveryApiIsGuardedIT {
 
     /** As in Kafka, anyone may list the brokers; the rest answer that a Quorate broker stores no messages. */
     private static final Set<String> NO_PERMISSION_ON_BROKERS =
-            Set.of("DescribeCluster", "Produce", "Fetch", "ListOffsets", "FindCoordinator", "InitProducerId");
+            Set.of("DescribeCluster", "Produce", "Fetch", "FindCoordinator", "InitProducerId");
 
     /** Each has one user, who may do that on the cluster and nothing else. */
     private static final Map<AclOperation, Set<String>> ON_CLUSTER = Map.of(

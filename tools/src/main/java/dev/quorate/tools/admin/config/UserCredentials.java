@@ -1,5 +1,6 @@
 package dev.quorate.tools.admin.config;
 
+import dev.quorate.node.catalog.credential.ScramRules;
 import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.tools.admin.Admin;
 import dev.quorate.tools.cli.CommandException;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -109,14 +111,11 @@ record UserCredentials(Admin admin) {
     private static ScramCredentialUpsertion hashed(ScramMechanism mechanism, String value)
             throws GeneralSecurityException {
         Matcher fields = CREDENTIAL.matcher(value);
-        int iterations = !fields.matches()
-                ? 0
-                : fields.group(1) == null ? mechanism.minIterations() : Integer.parseInt(fields.group(1));
-        if (iterations < mechanism.minIterations() || iterations > mechanism.maxIterations()) {
-            throw new CommandException("Write a credential as '" + mechanism.mechanismName()
-                    + "=[iterations=8192,password=secret]', with " + mechanism.minIterations() + " to "
-                    + mechanism.maxIterations() + " iterations or none.");
-        }
+        OptionalInt parsed =
+                fields.matches() ? ScramRules.parseIterations(mechanism, fields.group(1)) : OptionalInt.empty();
+        int iterations = parsed.orElseThrow(() -> new CommandException(
+                "Write a credential as '" + mechanism.mechanismName() + "=[iterations=8192,password=secret]', with "
+                        + ScramRules.iterationRange(mechanism) + " iterations or none."));
         var scram = new ScramFormatter(mechanism);
         byte[] salt = scram.secureRandomBytes();
         return new ScramCredentialUpsertion()

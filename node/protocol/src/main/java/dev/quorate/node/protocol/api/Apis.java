@@ -97,8 +97,6 @@ import org.apache.kafka.common.message.InitProducerIdRequestData;
 import org.apache.kafka.common.message.InitProducerIdResponseData;
 import org.apache.kafka.common.message.ListConfigResourcesRequestData;
 import org.apache.kafka.common.message.ListConfigResourcesResponseData;
-import org.apache.kafka.common.message.ListOffsetsRequestData;
-import org.apache.kafka.common.message.ListOffsetsResponseData;
 import org.apache.kafka.common.message.ListPartitionReassignmentsRequestData;
 import org.apache.kafka.common.message.ListPartitionReassignmentsResponseData;
 import org.apache.kafka.common.message.MetadataRequestData;
@@ -273,7 +271,6 @@ public final class Apis {
 
     // Messages, which brokers offer only in order to refuse them promptly
     public static final Api<ProduceRequestData, ProduceResponseData> PRODUCE = add(new ProduceApi());
-    public static final Api<ListOffsetsRequestData, ListOffsetsResponseData> LIST_OFFSETS = add(new ListOffsetsApi());
     public static final Api<FindCoordinatorRequestData, FindCoordinatorResponseData> FIND_COORDINATOR =
             add(new FindCoordinatorApi());
     public static final Api<InitProducerIdRequestData, InitProducerIdResponseData> INIT_PRODUCER_ID =

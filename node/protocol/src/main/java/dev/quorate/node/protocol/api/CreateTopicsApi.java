@@ -12,15 +12,14 @@ final class CreateTopicsApi extends Api<CreateTopicsRequestData, CreateTopicsRes
 
     @Override
     protected CreateTopicsResponseData refuse(CreateTopicsRequestData request, Refusal refusal) {
+        var results = each(
+                request.topics(),
+                topic -> new CreatableTopicResult()
+                        .setName(topic.name())
+                        .setErrorCode(refusal.code())
+                        .setErrorMessage(refusal.nextMessage()));
         var response = new CreateTopicsResponseData();
-        fill(
-                response.topics(),
-                each(
-                        request.topics(),
-                        topic -> new CreatableTopicResult()
-                                .setName(topic.name())
-                                .setErrorCode(refusal.code())
-                                .setErrorMessage(refusal.nextMessage())));
+        fill(response.topics(), results);
         return response;
     }
 

@@ -13,14 +13,13 @@ final class DescribeTopicPartitionsApi
 
     @Override
     protected DescribeTopicPartitionsResponseData refuse(DescribeTopicPartitionsRequestData request, Refusal refusal) {
+        var results = each(
+                request.topics(),
+                topic -> new DescribeTopicPartitionsResponseTopic()
+                        .setName(topic.name())
+                        .setErrorCode(refusal.code()));
         var response = new DescribeTopicPartitionsResponseData();
-        fill(
-                response.topics(),
-                each(
-                        request.topics(),
-                        topic -> new DescribeTopicPartitionsResponseTopic()
-                                .setName(topic.name())
-                                .setErrorCode(refusal.code())));
+        fill(response.topics(), results);
         return response;
     }
 }

@@ -13,15 +13,14 @@ final class MetadataApi extends Api<MetadataRequestData, MetadataResponseData> {
 
     @Override
     protected MetadataResponseData refuse(MetadataRequestData request, Refusal refusal) {
+        var results = each(
+                request.topics(),
+                topic -> new MetadataResponseTopic()
+                        .setName(Objects.requireNonNullElse(topic.name(), ""))
+                        .setTopicId(topic.topicId())
+                        .setErrorCode(refusal.code()));
         var response = new MetadataResponseData().setErrorCode(refusal.code());
-        fill(
-                response.topics(),
-                each(
-                        request.topics(),
-                        topic -> new MetadataResponseTopic()
-                                .setName(Objects.requireNonNullElse(topic.name(), ""))
-                                .setTopicId(topic.topicId())
-                                .setErrorCode(refusal.code())));
+        fill(response.topics(), results);
         return response;
     }
 }

@@ -38,7 +38,7 @@ public record Endpoint(
         return (where.indexOf(':') < 0 ? where : "[" + where + "]") + ":" + port;
     }
 
-    Endpoint pinnedTo(String ipAddress) {
+    public Endpoint pinnedTo(String ipAddress) {
         return new Endpoint(listener, host, port, ipAddress);
     }
 

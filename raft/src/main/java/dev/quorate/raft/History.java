@@ -21,7 +21,8 @@ public record History(UUID id, boolean settled) {
     /** The first quarter of every id whose second quarter is its first epoch. */
     private static final int FOUNDED = 0x666e6464;
 
-    static int firstEpochFrom(long randomBits) {
+    /** The epoch in which a log is founded. */
+    public static int firstEpochFrom(long randomBits) {
         return LOWEST_FIRST_EPOCH + Math.floorMod(randomBits, FIRST_EPOCHS);
     }
 
@@ -38,7 +39,7 @@ public record History(UUID id, boolean settled) {
     }
 
     /** Whether a history in the first epoch came from a recovery that set aside the one in the second. */
-    static boolean replaces(int epoch, int otherEpoch) {
+    public static boolean replaces(int epoch, int otherEpoch) {
         return (long) epoch - otherEpoch >= RECOVERY_GAP;
     }
 }

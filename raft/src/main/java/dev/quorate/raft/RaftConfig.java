@@ -32,8 +32,4 @@ public record RaftConfig(
         /** A controller that asks to be made a voter. */
         AUTO_JOINING_CONTROLLER
     }
-
-    boolean mayVote() {
-        return participation != Participation.OBSERVER;
-    }
 }

@@ -1,6 +1,7 @@
 package dev.quorate.raft;
 
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,7 @@ public record SenderInfo(
         @Nullable UUID historyId,
         DiskState diskState,
         @Nullable ControllerInfo controller) {
-    /** Stands in for the stamp of a message that has none. */
+    /** Stands in on a message that has none, such as stock Kafka's. */
     public static final SenderInfo ABSENT = new SenderInfo(null, DiskState.UNSTATED, null);
 
     private static final DiskState[] DISK_STATES = DiskState.values();
@@ -22,11 +23,13 @@ public record SenderInfo(
 
     /** The state of a node's disk. The order is on the wire: add only at the end. */
     public enum DiskState {
+        /** The sender is stock Kafka. */
         UNSTATED,
+        /** Holds all that it has acknowledged, and remembers its vote. */
         INTACT,
         /** Has never held a record, as far as it knows. */
         EMPTY,
-        /** May lack records that it acknowledged. */
+        /** In repair, and may lack records that it acknowledged. */
         LOST_RECORDS,
         /** In repair, and may also have forgotten an epoch or a vote. */
         LOST_VOTE;
@@ -36,7 +39,13 @@ public record SenderInfo(
         }
     }
 
-    /** All but the standing, which has a field of its own. */
+    /** For a leader's response to a voter that holds less than it has acknowledged. */
+    public SenderInfo tellingOfLoss() {
+        return new SenderInfo(
+                historyId, diskState, Objects.requireNonNull(controller).tellingOfLoss());
+    }
+
+    /** All but the controller's part, which has a field of its own. */
     @SuppressWarnings("EnumOrdinal") // The order of Condition is part of the format.
     public byte[] toBytes() {
         ByteBuffer bytes = ByteBuffer.allocate(historyId == null ? 1 : SIZE_WITH_ID);

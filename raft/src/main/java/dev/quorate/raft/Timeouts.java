@@ -1,7 +1,7 @@
 package dev.quorate.raft;
 
 /**
- * How long Raft waits, in milliseconds. On slow disks {@link Patience} adds to these.
+ * How long Raft waits, in milliseconds. On slow disks it adds some slack to these.
  *
  * @param fetchMs of silence from the leader, after which a voter seeks election
  * @param stockFetchMs the same while the leader is stock Kafka
@@ -49,8 +49,10 @@ public record Timeouts(
         return new Timeouts(fetchMs, stockFetchMs, checkQuorumMs, electionMs, electionBackoffMaxMs, requestMs, ms);
     }
 
-    /** How long a voter's fetch stays parked: the pulse by which leader and follower know that the other lives. */
-    int pulseMs() {
+    /**
+     * How long the leader may park a voter's fetch. This is the heartbeat by which each knows that the other lives.
+     */
+    public int fetchWaitMs() {
         return Math.max(1, Math.min(500, fetchMs / 5));
     }
 }

@@ -16,7 +16,7 @@ class AdvertisedAddressTest {
     enum Mistake {
         NOBODY(new Endpoint(TestNode.LISTENER, "typo", 9999)),
         ANOTHER_VOTER(endpointOf(2)),
-        LOCALHOST(Wires.LOCALHOST);
+        LOCALHOST(TestNetwork.LOCALHOST);
 
         @SuppressWarnings("ImmutableEnumChecker") // It is a record of strings and a number.
         final Endpoint endpoint;
@@ -29,7 +29,7 @@ class AdvertisedAddressTest {
     private static Quorum restartWith(Quorum quorum, int id, Mistake mistake) {
         quorum.kill(id).node(id).endpoint = mistake.endpoint;
         // It listens where it did.
-        quorum.wires.staleNames.put(endpointOf(id), id);
+        quorum.network.staleNames.put(endpointOf(id), id);
         return quorum.start(id);
     }
 
@@ -91,7 +91,7 @@ class AdvertisedAddressTest {
     void aNameThatIsPublishedLateIsTakenThen() {
         var quorum = restartWith(Quorum.dynamic(1, 2, 3).ledBy(1), 3, Mistake.NOBODY);
         assertThat(listed(quorum, 3)).containsExactly(endpointOf(3));
-        quorum.wires.staleNames.put(Mistake.NOBODY.endpoint, 3);
+        quorum.network.staleNames.put(Mistake.NOBODY.endpoint, 3);
         assertThat(listed(quorum, 3)).containsExactly(Mistake.NOBODY.endpoint);
     }
 
@@ -130,10 +130,10 @@ class AdvertisedAddressTest {
     void aStockLeaderIsNotToldAnAddressThatFailsTheNodeItself() {
         var quorum = Quorum.dynamic(1, 2, 3).ledBy(1);
         quorum.node(1).actsAsStock = true;
-        quorum.wires.sent.clear();
+        quorum.network.sent.clear();
         restartWith(quorum, 3, Mistake.NOBODY).runFor(seconds(10));
-        assertThat(quorum.wires.sent).noneMatch(RaftRequest.UpdateVoter.class::isInstance);
-        quorum.wires.staleNames.put(Mistake.NOBODY.endpoint, 3);
+        assertThat(quorum.network.sent).noneMatch(RaftRequest.UpdateVoter.class::isInstance);
+        quorum.network.staleNames.put(Mistake.NOBODY.endpoint, 3);
         assertThat(listed(quorum, 3)).containsExactly(Mistake.NOBODY.endpoint);
     }
 }

@@ -23,7 +23,7 @@ class BootstrapServersTest {
     }
 
     private void publish(String... addresses) {
-        quorum.wires.sharedNames.put(SERVICE, List.of(addresses));
+        quorum.network.sharedNames.put(SERVICE, List.of(addresses));
     }
 
     /** Starts a node that finds nobody but node 5, and returns the addresses that it goes on asking. */
@@ -32,7 +32,7 @@ class BootstrapServersTest {
         quorum.add(101, Participation.OBSERVER);
         quorum.runFor(seconds(5));
         List<String> asked = new ArrayList<>();
-        quorum.wires.drop = (from, outbound) ->
+        quorum.network.drop = (from, outbound) ->
                 from == 101 && !asked.add(outbound.endpoint().address());
         quorum.runFor(seconds(5));
         return new TreeSet<>(asked);
@@ -43,7 +43,7 @@ class BootstrapServersTest {
     void theLeaderIsFoundBehindAnAddressThatKnowsNone(Participation participation) {
         publish("10.0.0.5");
         quorum.add(5, Participation.CONTROLLER);
-        quorum.wires.cut(5, 2);
+        quorum.network.cut(5, 2);
         publish("10.0.0.5", "10.0.0.9", "10.0.0.2");
         TestNode newcomer = quorum.add(6, participation);
         quorum.runUntil(() -> newcomer.values().contains("a"));
@@ -65,16 +65,16 @@ class BootstrapServersTest {
     void aFoundingWaitsForTheNameAndThenForEachOfItsAddresses() {
         var fresh = Quorum.dynamic(1);
         fresh.bootstrapServers = List.of(SERVICE);
-        fresh.wires.sharedNames.put(SERVICE, List.of());
+        fresh.network.sharedNames.put(SERVICE, List.of());
         fresh.start(1).add(2, Participation.CONTROLLER);
         assertThat(fresh.runFor(seconds(5)).node(1).store.awaited)
                 .singleElement()
                 .asString()
                 .startsWith("service:9000");
 
-        fresh.wires.sharedNames.put(SERVICE, List.of("10.0.0.2", "10.0.0.1", "10.0.0.3"));
+        fresh.network.sharedNames.put(SERVICE, List.of("10.0.0.2", "10.0.0.1", "10.0.0.3"));
         assertThat(fresh.runFor(seconds(5)).node(1).store.awaited).containsExactly("10.0.0.3:9000 refuses connections");
-        assertThat(fresh.referee.elections()).isZero();
+        assertThat(fresh.checker.elections()).isZero();
 
         fresh.add(3, Participation.CONTROLLER);
         assertThat(fresh.write("a").settle().node(3).values()).containsExactly("a");

@@ -16,9 +16,9 @@ class DamagedDiskTest {
     }
 
     private static void assertNoElectionUntilTheGoodCopyReturns(Quorum quorum) {
-        int elections = quorum.referee.elections();
+        int elections = quorum.checker.elections();
         quorum.start(2, 3).runFor(seconds(20));
-        assertThat(quorum.referee.elections()).isEqualTo(elections);
+        assertThat(quorum.checker.elections()).isEqualTo(elections);
         assertThat(quorum.node(2).status().repair()).isNotNull();
         quorum.start(1).settle();
         assertThat(quorum.nodes()).allSatisfy(node -> assertThat(node.values()).containsExactly("acknowledged"));
@@ -76,7 +76,7 @@ class DamagedDiskTest {
         quorum.node(1).thaw();
         quorum.propose(1, "stale");
         quorum.runFor(seconds(10)).heal().settle();
-        assertThat(quorum.referee.committedValues()).containsExactly("acknowledged");
+        assertThat(quorum.checker.committedValues()).containsExactly("acknowledged");
     }
 
     @Test
@@ -129,7 +129,7 @@ class DamagedDiskTest {
         var controller = quorum.add(2, Participation.CONTROLLER);
         quorum.runUntil(() -> {
             assertThat(controller.status().repair()).isNull();
-            return controller.isSound();
+            return controller.isIntact();
         });
     }
 
@@ -168,7 +168,7 @@ class DamagedDiskTest {
                 .wipe(3)
                 .kill(1);
         quorum.node(1).store.saveHistory(null);
-        quorum.referee.suspended = true;
+        quorum.checker.suspended = true;
         quorum.node(2).store.consented = true;
         quorum.start(2, 3).settle().kill(2, 3);
         List.of(2, 3).forEach(id -> quorum.node(id).store.election = ElectionState.unattached(60_000));

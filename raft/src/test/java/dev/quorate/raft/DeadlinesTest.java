@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.raft.RaftConfig.Participation;
 import dev.quorate.raft.RaftResponse.Fetched;
+import dev.quorate.raft.peers.Peers;
+import dev.quorate.raft.peers.Reply;
+import dev.quorate.raft.replication.FetchSize;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -90,14 +93,14 @@ class DeadlinesTest {
     void recordsThatTakeLongerThanEveryTimeOutCostNoElection() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
         Leadership before = quorum.leadership();
-        quorum.wires.transferMs = response -> bytesIn(response) > 0 ? seconds(20) : 0;
+        quorum.network.transferMs = response -> bytesIn(response) > 0 ? seconds(20) : 0;
         assertThat(quorum.write("a", "b").leadership()).isEqualTo(before);
     }
 
     @Test
     void aSnapshotArrivesOverASlowLink() {
         var quorum = Quorum.dynamic(1, 2, 3).ledBy(1).write("a", "b", "c", "d").compact(1);
-        quorum.wires.transferMs = response -> bytesIn(response) > 0 ? seconds(5) : 0;
+        quorum.network.transferMs = response -> bytesIn(response) > 0 ? seconds(5) : 0;
         TestNode observer = quorum.add(101, Participation.OBSERVER);
         quorum.runUntil(() -> observer.status().leadership().hasLeader());
         quorum.runUntil(() -> observer.snapshotsInstalled > 0

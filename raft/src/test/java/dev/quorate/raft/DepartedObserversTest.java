@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.raft.RaftConfig.Participation;
 import dev.quorate.raft.RaftResponse.Verdict;
+import dev.quorate.raft.replication.ProgressTracker;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -21,11 +22,11 @@ class DepartedObserversTest {
 
     @Test
     void aCrowdIsCappedAndSoonThinnedToThoseThatLeftLast() {
-        int last = fetchOnce(Roster.MAX_OBSERVERS + 500);
-        assertThat(quorum.describe().observers()).hasSize(Roster.MAX_OBSERVERS);
+        int last = fetchOnce(ProgressTracker.MAX_OBSERVERS + 500);
+        assertThat(quorum.describe().observers()).hasSize(ProgressTracker.MAX_OBSERVERS);
 
         assertThat(quorum.runFor(seconds(31)).describe().observers())
-                .hasSize(Roster.MANY_OBSERVERS)
+                .hasSize(ProgressTracker.MANY_OBSERVERS)
                 .anyMatch(observer -> observer.key().id() == last);
     }
 
@@ -33,7 +34,7 @@ class DepartedObserversTest {
     void aControllerThatACrowdPushedOutIsFoundAgainAndBecomesAVoter() {
         quorum.add(2, Participation.CONTROLLER);
         quorum.runFor(seconds(1));
-        fetchOnce(Roster.MAX_OBSERVERS);
+        fetchOnce(ProgressTracker.MAX_OBSERVERS);
         assertThat(quorum.describe().observers())
                 .noneMatch(observer -> observer.key().id() == 2);
 

@@ -14,13 +14,13 @@ class ElectionTest {
     void loneVoterLeadsAtOnce() {
         var quorum = Quorum.of(1).start(1);
         assertThat(quorum.node(1).leads()).isTrue();
-        assertThat(quorum.write("a").runFor(seconds(30)).referee.elections()).isEqualTo(1);
+        assertThat(quorum.write("a").runFor(seconds(30)).checker.elections()).isEqualTo(1);
     }
 
     @Test
     void nodesThatStartTogetherElectInTheFirstEpoch() {
         var quorum = Quorum.of(1, 2, 3).start(1, 2, 3);
-        assertThat(quorum.runUntil(() -> quorum.referee.committedOffset() > 0)).isLessThan(50);
+        assertThat(quorum.runUntil(() -> quorum.checker.committedOffset() > 0)).isLessThan(50);
         assertThat(quorum.settle().leadership().epoch())
                 .isEqualTo(History.firstEpochOf(quorum.leader().status().historyId()));
     }
@@ -57,7 +57,7 @@ class ElectionTest {
     void followerCutOffFromTheLeaderAloneDoesNotUnseatIt() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
         var before = quorum.leadership();
-        quorum.wires.cut(1, 3);
+        quorum.network.cut(1, 3);
         assertThat(quorum.runFor(seconds(30)).leadership()).isEqualTo(before);
     }
 
@@ -96,7 +96,7 @@ class ElectionTest {
     @Test
     void survivorWithTheLongerLogStandsAsSoonAsItRejectsTheOther() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
-        quorum.wires.cut(1, 2);
+        quorum.network.cut(1, 2);
         quorum.write("a").heal().kill(1);
         assertThat(timeToNextCommit(quorum)).isLessThan(50);
         assertThat(quorum.leader().id).isEqualTo(3);
@@ -118,12 +118,12 @@ class ElectionTest {
     }
 
     @Test
-    void followersRehearseAnElectionAndChangeNothing() {
+    void followersKeepConnectionsWarmAndChangeNothing() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
         var before = quorum.leadership();
-        quorum.wires.sent.clear();
+        quorum.network.sent.clear();
         assertThat(quorum.runFor(seconds(5)).leadership()).isEqualTo(before);
-        assertThat(quorum.wires.sent)
+        assertThat(quorum.network.sent)
                 .filteredOn(RaftRequest.Vote.class::isInstance)
                 .hasSize(4);
     }
@@ -132,7 +132,7 @@ class ElectionTest {
     void followerConnectsForFetchingToAPeerThatHasComeBack() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).kill(3).runFor(seconds(1)).start(3);
         List<Outbound.Lane> lanes = new ArrayList<>();
-        quorum.wires.drop = (from, outbound) -> from == 2 && outbound.peerId() == 3 && !lanes.add(outbound.lane());
+        quorum.network.drop = (from, outbound) -> from == 2 && outbound.peerId() == 3 && !lanes.add(outbound.lane());
         quorum.runFor(seconds(5));
         assertThat(lanes).containsExactlyInAnyOrder(Outbound.Lane.ELECTION, Outbound.Lane.FETCH);
     }
@@ -155,10 +155,10 @@ class ElectionTest {
     void leaderThatCannotReadItsLogMakesWayAndIsNotAskedInALoop() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
         quorum.node(1).log.rotten = true;
-        quorum.wires.sent.clear();
+        quorum.network.sent.clear();
         quorum.propose(1, "unreadable");
         assertThat(quorum.runFor(seconds(7)).write("a").leader().id).isNotEqualTo(1);
-        assertThat(quorum.wires.sent).hasSizeLessThan(200);
+        assertThat(quorum.network.sent).hasSizeLessThan(200);
     }
 
     @Test
@@ -203,7 +203,7 @@ class ElectionTest {
     @Test
     void peersThatKnowNoPreVoteAreAskedForRealVotes() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
-        quorum.wires.unsupported = outbound -> outbound.request() instanceof RaftRequest.Vote vote && vote.preVote();
+        quorum.network.unsupported = outbound -> outbound.request() instanceof RaftRequest.Vote vote && vote.preVote();
         assertThat(quorum.kill(1).write("a").leader().id).isNotEqualTo(1);
     }
 
@@ -212,10 +212,10 @@ class ElectionTest {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
         quorum.node(2).syncMs = 40;
         quorum.propose(1, "last");
-        long start = quorum.agenda.now();
+        long start = quorum.events.now();
         quorum.shutDown(1);
-        assertThat(quorum.agenda.now() - start).isLessThan(30);
-        assertThat(quorum.referee.committedValues()).containsExactly("last");
+        assertThat(quorum.events.now() - start).isLessThan(30);
+        assertThat(quorum.checker.committedValues()).containsExactly("last");
         assertThat(quorum.leader().id).isEqualTo(3);
     }
 
@@ -242,8 +242,8 @@ class ElectionTest {
     @Test
     void lastRunningVoterStopsWithoutASuccessor() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).kill(2, 3);
-        long start = quorum.agenda.now();
-        assertThat(quorum.shutDown(1).agenda.now() - start).isLessThan(30);
+        long start = quorum.events.now();
+        assertThat(quorum.shutDown(1).events.now() - start).isLessThan(30);
     }
 
     private static boolean grants(Quorum quorum, int candidate, int epoch, boolean preVote) {
@@ -258,6 +258,6 @@ class ElectionTest {
 
     private static long timeToNextCommit(Quorum quorum) {
         long committed = quorum.node(3).log.endOffset();
-        return quorum.runUntil(() -> quorum.referee.committedOffset() > committed);
+        return quorum.runUntil(() -> quorum.checker.committedOffset() > committed);
     }
 }

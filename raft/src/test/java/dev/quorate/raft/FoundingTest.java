@@ -4,6 +4,7 @@ import static dev.quorate.raft.Quorum.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.raft.RaftConfig.Participation;
+import dev.quorate.raft.peers.Peers;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -26,7 +27,7 @@ class FoundingTest {
     void aMajorityOfBlankVotersWaitsForTheLastAndSaysSo() {
         var quorum = Quorum.of(1, 2, 3).start(1, 2).runFor(seconds(30));
 
-        assertThat(quorum.referee.elections()).isZero();
+        assertThat(quorum.checker.elections()).isZero();
         assertThat(quorum.node(1).status().problem().kind()).isEqualTo(QuorumProblem.Kind.AWAITING_PEERS);
         assertThat(quorum.node(1).store.awaited).containsExactly("node:9003 refuses connections");
 
@@ -41,10 +42,10 @@ class FoundingTest {
     void noFounderGoesThroughARepair() {
         for (int seed = 0; seed < 50; seed++) {
             var quorum = new Quorum(seed, Quorum.Kind.STATIC, 1, 2, 3, 4, 5);
-            quorum.wires.maxDelayMs = 5;
+            quorum.network.maxDelayMs = 5;
             quorum.start(1, 2, 3, 4, 5).runUntil(() -> {
                 assertThat(quorum.nodes()).allMatch(node -> node.store.repairReason() == null);
-                return quorum.nodes().stream().allMatch(TestNode::isSound);
+                return quorum.nodes().stream().allMatch(TestNode::isIntact);
             });
         }
     }
@@ -52,21 +53,21 @@ class FoundingTest {
     @Test
     void twoNewDisksFoundNothingWhileTheSurvivorIsDown() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).write("a").wipe(2).wipe(3).kill(1);
-        int elections = quorum.referee.elections();
+        int elections = quorum.checker.elections();
 
         quorum.start(2, 3).runFor(seconds(30)).start(1).runFor(seconds(30));
 
-        assertThat(quorum.referee.elections()).isEqualTo(elections);
+        assertThat(quorum.checker.elections()).isEqualTo(elections);
         assertThat(quorum.node(1).values()).containsExactly("a");
     }
 
     @Test
     void nodeFormattedStandaloneAgainWaitsForItsBootstrapServersAndJoinsThem() {
         var quorum = Quorum.dynamic(1, 2, 3).ledBy(1).write("a").settle().kill(2, 3);
-        int elections = quorum.referee.elections();
+        int elections = quorum.checker.elections();
 
         formatStandalone(quorum, 1).start(1).runFor(seconds(30));
-        assertThat(quorum.referee.elections()).isEqualTo(elections);
+        assertThat(quorum.checker.elections()).isEqualTo(elections);
 
         assertThat(quorum.start(2, 3).settle().node(1).values()).containsExactly("a");
     }
@@ -76,7 +77,7 @@ class FoundingTest {
         var quorum = Quorum.dynamic(1, 2);
         formatStandalone(formatStandalone(quorum, 1), 2).start(1, 2).runFor(seconds(30));
 
-        assertThat(quorum.referee.elections()).isZero();
+        assertThat(quorum.checker.elections()).isZero();
         assertThat(quorum.node(1).status().problem().explanation())
                 .contains("a quorum of the voters [2]", "one with --standalone")
                 .doesNotContain("Start those nodes", "storage found");
@@ -86,7 +87,7 @@ class FoundingTest {
     void voterThatAnsweredAndDiedBeforeTheLastOneStartedIsWaitedFor() {
         var quorum = Quorum.of(1, 2, 3).start(1, 2).runFor(seconds(1)).kill(2);
 
-        assertThat(quorum.start(3).runFor(seconds(30)).referee.elections()).isZero();
+        assertThat(quorum.start(3).runFor(seconds(30)).checker.elections()).isZero();
         assertThat(quorum.node(1).store.awaited).containsExactly("node:9002 refuses connections");
 
         assertThat(quorum.start(2).write("a").settle().node(3).values()).containsExactly("a");
@@ -96,14 +97,14 @@ class FoundingTest {
     void answersFromBeforeAndAfterAFoundingDoNotAddUp() {
         var quorum = Quorum.of(1, 2, 3).start(1, 2).runFor(seconds(1));
         // Node 1 knows that node 2 was blank. It answers node 2's questions, and hears nothing of what follows.
-        quorum.wires.cut(1, 3);
-        quorum.wires.cut(3, 1);
-        quorum.wires.drop = (from, outbound) ->
+        quorum.network.cut(1, 3);
+        quorum.network.cut(3, 1);
+        quorum.network.drop = (from, outbound) ->
                 from == 1 || (outbound.peerId() == 1 && !outbound.request().equals(Peers.PROBE));
         quorum.start(3).write("a").kill(2).wipe(3);
-        int elections = quorum.referee.elections();
+        int elections = quorum.checker.elections();
 
-        assertThat(quorum.heal().start(3).runFor(seconds(30)).referee.elections())
+        assertThat(quorum.heal().start(3).runFor(seconds(30)).checker.elections())
                 .isEqualTo(elections);
         assertThat(quorum.node(1).store.awaited).containsExactly("node:9002 refuses connections");
     }
@@ -112,7 +113,7 @@ class FoundingTest {
     void founderVouchesOnlyForTheProcessThatItFirstHeard() {
         var quorum = Quorum.of(1, 2, 3);
         // Node 1 hears both others, and is then cut off from the quorum that they found.
-        quorum.wires.drop = (from, outbound) -> from == 1 && outbound.request() instanceof RaftRequest.Vote;
+        quorum.network.drop = (from, outbound) -> from == 1 && outbound.request() instanceof RaftRequest.Vote;
         quorum.start(1, 2, 3).runFor(8).isolate(1).runUntil(() -> quorum.findLeader() != null);
         quorum.write("a").kill(2).wipe(3).heal().start(3).runFor(seconds(30));
 
@@ -194,7 +195,7 @@ class FoundingTest {
     void brokersOldCopyDoesNotKeepBlankVotersFromFounding() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
         var broker = quorum.add(101, Participation.OBSERVER);
-        quorum.write("old").settle().wipe(1).wipe(2).wipe(3).referee.suspended = true;
+        quorum.write("old").settle().wipe(1).wipe(2).wipe(3).checker.suspended = true;
 
         quorum.start(1).runFor(seconds(5)).start(2, 3).leader();
 

@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A quorum on simulated time, with the verbs in which scenarios are written. */
 final class Quorum {
-    private static final long PATIENCE_MS = 60_000;
+    private static final long LONGEST_WAIT_MS = 60_000;
 
-    final Agenda agenda = new Agenda();
+    final EventQueue events = new EventQueue();
     long wallClockAheadMs;
-    final Wires wires = new Wires(this);
-    final Referee referee = new Referee();
+    final TestNetwork network = new TestNetwork(this);
+    final SafetyChecker checker = new SafetyChecker();
     final List<Entry> entries = new ArrayList<>();
     final RandomGenerator random;
     final VoterSet staticVoters;
@@ -165,8 +165,8 @@ final class Quorum {
         for (int id : ids) {
             for (int other : nodes.keySet()) {
                 if (!inside.contains(other)) {
-                    wires.cut(id, other);
-                    wires.cut(other, id);
+                    network.cut(id, other);
+                    network.cut(other, id);
                 }
             }
         }
@@ -174,7 +174,7 @@ final class Quorum {
     }
 
     Quorum heal() {
-        wires.heal();
+        network.heal();
         return this;
     }
 
@@ -184,17 +184,17 @@ final class Quorum {
     }
 
     Quorum runFor(long ms) {
-        agenda.runUntil(() -> false, ms);
+        events.runUntil(() -> false, ms);
         return this;
     }
 
     /** Returns how long it took. */
     long runUntil(BooleanSupplier condition) {
-        long start = agenda.now();
-        if (!agenda.runUntil(condition, PATIENCE_MS)) {
+        long start = events.now();
+        if (!events.runUntil(condition, LONGEST_WAIT_MS)) {
             throw new AssertionError("Still waiting after a minute, with" + describeNodes());
         }
-        return agenda.now() - start;
+        return events.now() - start;
     }
 
     /** Runs until every node that is awake has the leader's whole log committed, and none is in repair. */
@@ -253,7 +253,7 @@ final class Quorum {
     Quorum write(String... values) {
         for (String value : values) {
             assertThat(propose(leader().id, value)).isPositive();
-            runUntil(() -> referee.committedValues().contains(value));
+            runUntil(() -> checker.committedValues().contains(value));
         }
         return this;
     }

@@ -43,10 +43,10 @@ final class RandomFaults {
         }
         quorum.add(101, Participation.OBSERVER);
         nodes = List.copyOf(quorum.nodes());
-        quorum.wires.lossRate = random.nextInt(3) * 0.01;
-        quorum.wires.duplicationRate = random.nextInt(3) * 0.05;
-        quorum.wires.stragglerRate = random.nextInt(3) * 0.005;
-        quorum.wires.maxDelayMs = 1 + random.nextInt(3) * 10;
+        quorum.network.lossRate = random.nextInt(3) * 0.01;
+        quorum.network.duplicationRate = random.nextInt(3) * 0.05;
+        quorum.network.stragglerRate = random.nextInt(3) * 0.005;
+        quorum.network.maxDelayMs = 1 + random.nextInt(3) * 10;
     }
 
     RandomFaults run() {
@@ -58,7 +58,7 @@ final class RandomFaults {
         }
         calmDown();
         quorum.settle().runFor(4000).settle().write("last").settle();
-        List<String> committed = quorum.referee.committedValues();
+        List<String> committed = quorum.checker.committedValues();
         nodes.forEach(node -> assertThat(node.values()).isEqualTo(committed));
         return this;
     }
@@ -68,14 +68,14 @@ final class RandomFaults {
             quorum.propose(leader.id, "write " + writes++);
         }
         int epoch = leader.log.lastEpoch();
-        long committedBefore = quorum.referee.committedOffset();
+        long committedBefore = quorum.checker.committedOffset();
         leader.input(now -> leader.raft()
                 .confirmLeadership(
                         epoch,
                         stillLeader -> {
                             if (stillLeader) {
                                 reads++;
-                                quorum.referee.onRead(leader, committedBefore);
+                                quorum.checker.onRead(leader, committedBefore);
                             }
                         },
                         now));
@@ -93,7 +93,7 @@ final class RandomFaults {
             case 4, 5, 6 -> nodes.forEach(TestNode::thaw);
             case 7 -> quorum.isolate(node.id);
             case 8 -> quorum.isolate(node.id, pick().id);
-            case 9 -> quorum.wires.cut(node.id, pick().id);
+            case 9 -> quorum.network.cut(node.id, pick().id);
             case 10, 11, 12, 13 -> quorum.heal();
             case 14 -> node.syncMs = 1 + random.nextInt(2) * random.nextInt(300);
             case 15 -> quorum.compact(node.id);
@@ -109,7 +109,7 @@ final class RandomFaults {
 
     private void damageDisk(TestNode node) {
         long unsound = nodes.stream()
-                .filter(other -> other.id <= 5 && !other.isSound())
+                .filter(other -> other.id <= 5 && !other.isIntact())
                 .count();
         if (unsound >= spareDisks) {
             return;
@@ -155,8 +155,8 @@ final class RandomFaults {
 
     private void calmDown() {
         quorum.heal();
-        quorum.wires.lossRate = 0;
-        quorum.wires.stragglerRate = 0;
+        quorum.network.lossRate = 0;
+        quorum.network.stragglerRate = 0;
         for (TestNode node : nodes) {
             node.syncMs = 1;
             node.thaw();

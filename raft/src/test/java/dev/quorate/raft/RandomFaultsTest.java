@@ -9,13 +9,13 @@ import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.LongRange;
 import net.jqwik.api.statistics.Statistics;
 
-/** The {@link Referee} judges safety throughout each run. A failure's sample is the seed that replays it. */
+/** The {@link SafetyChecker} judges safety throughout each run. A failure's sample is the seed that replays it. */
 class RandomFaultsTest {
     @Property(tries = 300, seed = "1", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void nothingCommittedIsLostAndTheQuorumRecovers(@ForAll @LongRange long seed) {
         RandomFaults run = new RandomFaults(seed).run();
         Collection<TestNode> nodes = run.quorum.nodes();
-        reached("failovers", run.quorum.referee.elections() > 2);
+        reached("failovers", run.quorum.checker.elections() > 2);
         reached("truncations", nodes.stream().anyMatch(node -> node.log.truncations > 0));
         reached("snapshots", nodes.stream().anyMatch(node -> node.snapshotsInstalled > 0));
         reached("reads", run.reads > 0);

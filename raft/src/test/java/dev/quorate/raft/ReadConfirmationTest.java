@@ -13,9 +13,9 @@ class ReadConfirmationTest {
 
     @Test
     void takesOneRoundTripToAMajority() {
-        long start = quorum.kill(3).agenda.now();
+        long start = quorum.kill(3).events.now();
         assertThat(quorum.confirm(1, epoch)).isTrue();
-        assertThat(quorum.agenda.now() - start).isEqualTo(2);
+        assertThat(quorum.events.now() - start).isEqualTo(2);
     }
 
     @Test
@@ -33,7 +33,7 @@ class ReadConfirmationTest {
 
     @Test
     void fetchesAloneConfirmNothing() {
-        quorum.wires.drop = (from, outbound) -> outbound.request() instanceof RaftRequest.BeginEpoch;
+        quorum.network.drop = (from, outbound) -> outbound.request() instanceof RaftRequest.BeginEpoch;
         assertThat(quorum.confirm(1, epoch)).isFalse();
     }
 
@@ -41,7 +41,7 @@ class ReadConfirmationTest {
     void answerToARoundThatBeganBeforeTheReadDoesNotCount() {
         var leader = quorum.node(1);
         leader.input(now -> leader.raft().confirmLeadership(epoch, stillLeader -> {}, now));
-        quorum.wires.drop = (from, outbound) -> outbound.request() instanceof RaftRequest.BeginEpoch;
+        quorum.network.drop = (from, outbound) -> outbound.request() instanceof RaftRequest.BeginEpoch;
         assertThat(quorum.confirm(1, epoch)).isFalse();
     }
 
@@ -49,13 +49,13 @@ class ReadConfirmationTest {
     void readsThatArriveTogetherShareARound() {
         var leader = quorum.node(1);
         List<Boolean> outcomes = new ArrayList<>();
-        quorum.wires.sent.clear();
+        quorum.network.sent.clear();
         for (int i = 0; i < 100; i++) {
             leader.input(now -> leader.raft().confirmLeadership(epoch, outcomes::add, now));
         }
         quorum.runFor(10);
         assertThat(outcomes).hasSize(100).containsOnly(true);
-        assertThat(quorum.wires.sent)
+        assertThat(quorum.network.sent)
                 .filteredOn(RaftRequest.BeginEpoch.class::isInstance)
                 .hasSize(4);
     }

@@ -3,6 +3,7 @@ package dev.quorate.raft;
 import static dev.quorate.raft.Quorum.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quorate.raft.state.ReplicatedLog;
 import org.junit.jupiter.api.Test;
 
 class RememberedCommitTest {
@@ -12,7 +13,7 @@ class RememberedCommitTest {
         long oldEnd = quorum.node(2).log.endOffset();
         quorum.kill(3).write("b", "c", "d", "e").runFor(100).kill(1, 2);
         quorum.node(2).log.cutAt(oldEnd);
-        quorum.referee.suspended = true;
+        quorum.checker.suspended = true;
         return quorum.start(2, 3).settle();
     }
 
@@ -34,15 +35,13 @@ class RememberedCommitTest {
     @Test
     void positionInAnotherEpochContradictsTheCommits() {
         TestNode node = Quorum.of(1, 2, 3).ledBy(1).write("a").settle().node(1);
-        var ledger = new Ledger(node.log, VoterSet.EMPTY, node);
-        long end = ledger.committedOffset();
+        var log = new ReplicatedLog(node.log, VoterSet.EMPTY, node);
+        long end = log.committedOffset();
         int epoch = node.log.lastEpoch();
-        assertThat(ledger.contradictsCommits(new LogPosition(end, epoch))).isFalse();
-        assertThat(ledger.contradictsCommits(new LogPosition(end + 1, epoch + 1)))
-                .isFalse();
-        assertThat(ledger.contradictsCommits(new LogPosition(end, epoch + 1))).isTrue();
-        assertThat(ledger.contradictsCommits(new LogPosition(end + 1, epoch - 1)))
-                .isTrue();
+        assertThat(log.contradictsCommits(new LogPosition(end, epoch))).isFalse();
+        assertThat(log.contradictsCommits(new LogPosition(end + 1, epoch + 1))).isFalse();
+        assertThat(log.contradictsCommits(new LogPosition(end, epoch + 1))).isTrue();
+        assertThat(log.contradictsCommits(new LogPosition(end + 1, epoch - 1))).isTrue();
     }
 
     @Test

@@ -41,17 +41,17 @@ class ReplicationTest {
 
     @Test
     void writesInARowCostEachFollowerOneFetch() {
-        quorum.wires.sent.clear();
+        quorum.network.sent.clear();
         for (int i = 0; i < 50; i++) {
             quorum.write("v" + i);
         }
-        assertThat(quorum.wires.sent).hasSizeLessThanOrEqualTo(2 * 51);
+        assertThat(quorum.network.sent).hasSizeLessThanOrEqualTo(2 * 51);
     }
 
     @Test
     void followerHearsOfTheLastCommitPromptly() {
         quorum.write("a").runFor(5);
-        assertThat(quorum.node(2).status().highWatermark()).isEqualTo(quorum.referee.committedOffset());
+        assertThat(quorum.node(2).status().highWatermark()).isEqualTo(quorum.checker.committedOffset());
     }
 
     @Test
@@ -69,7 +69,7 @@ class ReplicationTest {
         int epoch = leader.status().leadership().epoch();
         var otherAddress = new Endpoint(TestNode.LISTENER, "alias", leader.endpoint.port());
         List<Outbound> delayed = new ArrayList<>();
-        quorum.wires.drop = (from, outbound) -> outbound.endpoint().equals(otherAddress) && delayed.add(outbound);
+        quorum.network.drop = (from, outbound) -> outbound.endpoint().equals(otherAddress) && delayed.add(outbound);
         quorum.ask(1, new RaftRequest.BeginEpoch(epoch, leader.id, List.of(otherAddress), deposed.key));
         Outbound firstFetch = delayed.get(0);
         RaftResponse diverging = quorum.ask(leader.id, firstFetch.request());
@@ -97,11 +97,11 @@ class ReplicationTest {
     void recordOfAnOlderEpochDoesNotCommitByCount() {
         quorum.isolate(1).propose(1, "old");
         quorum.kill(2, 3).runFor(seconds(4)).heal().start(2);
-        quorum.wires.drop = (from, outbound) -> outbound.request() instanceof RaftRequest.Fetch;
+        quorum.network.drop = (from, outbound) -> outbound.request() instanceof RaftRequest.Fetch;
         var old = quorum.node(1).status().logEnd();
         var fetch = new RaftRequest.Fetch(quorum.leadership().epoch(), quorum.node(2).key, old, -1, 10, 100);
         assertThat(quorum.runFor(10).ask(1, fetch).error()).isEqualTo(RaftError.NONE);
-        assertThat(quorum.referee.committedValues()).isEmpty();
+        assertThat(quorum.checker.committedValues()).isEmpty();
     }
 
     @Test
@@ -112,7 +112,7 @@ class ReplicationTest {
         var fetch = new RaftRequest.Fetch(
                 quorum.runFor(10).leadership().epoch(), quorum.node(3).key, new LogPosition(end, 1), -1, 0, 100);
         assertThat(((RaftResponse.Fetch) quorum.ask(2, fetch)).fetched()).isInstanceOf(Fetched.Diverging.class);
-        assertThat(quorum.referee.committedValues()).isEmpty();
+        assertThat(quorum.checker.committedValues()).isEmpty();
     }
 
     @Test
@@ -125,7 +125,7 @@ class ReplicationTest {
     @Test
     void snapshotThatIsReplacedDuringTheTransferIsGivenUp() {
         quorum.kill(3).write("a").compact(1).write("b").start(3);
-        quorum.runUntil(() -> quorum.wires.sent.stream().anyMatch(RaftRequest.FetchSnapshot.class::isInstance));
+        quorum.runUntil(() -> quorum.network.sent.stream().anyMatch(RaftRequest.FetchSnapshot.class::isInstance));
         quorum.compact(1).settle();
         assertThat(quorum.node(3).log.newestSnapshot())
                 .isEqualTo(quorum.node(1).log.newestSnapshot());
@@ -133,7 +133,7 @@ class ReplicationTest {
 
     @Test
     void damagedResponseIsFetchedAgain() {
-        quorum.wires.tamper = response -> response instanceof RaftResponse.Fetch fetch
+        quorum.network.tamper = response -> response instanceof RaftResponse.Fetch fetch
                 ? new RaftResponse.Fetch(
                         fetch.error(),
                         fetch.leadership(),
@@ -143,7 +143,7 @@ class ReplicationTest {
                 : response;
         quorum.propose(1, "a");
         assertThat(quorum.runFor(seconds(1)).node(2).values()).isEmpty();
-        quorum.wires.tamper = UnaryOperator.identity();
+        quorum.network.tamper = UnaryOperator.identity();
         assertThat(quorum.settle().node(2).values()).containsExactly("a");
     }
 
@@ -169,7 +169,7 @@ class ReplicationTest {
 
         int leader = quorum.leader().id;
         quorum.kill(5 - leader).propose(leader, "c");
-        assertThat(quorum.runFor(seconds(2)).referee.committedValues()).containsExactly("a", "b");
+        assertThat(quorum.runFor(seconds(2)).checker.committedValues()).containsExactly("a", "b");
     }
 
     @Test
@@ -246,7 +246,7 @@ class ReplicationTest {
     }
 
     private long timeToWrite(String value) {
-        long start = quorum.agenda.now();
-        return quorum.write(value).agenda.now() - start;
+        long start = quorum.events.now();
+        return quorum.write(value).events.now() - start;
     }
 }

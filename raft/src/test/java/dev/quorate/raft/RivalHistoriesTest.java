@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.raft.RaftConfig.Participation;
 import dev.quorate.raft.RaftResponse.Fetched;
+import dev.quorate.raft.peers.Peers;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -13,7 +14,7 @@ class RivalHistoriesTest {
     /** Node 1 is down and holds "old". On a mistaken consent, nodes 2 and 3 have founded anew and hold "new". */
     private static Quorum foundedAnewBesideASurvivor() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).write("old").wipe(2).wipe(3).kill(1);
-        quorum.referee.suspended = true;
+        quorum.checker.suspended = true;
         quorum.start(2, 3).node(2).store.consented = true;
         quorum.settle().propose(quorum.leader().id, "new");
         return quorum.settle();
@@ -63,7 +64,7 @@ class RivalHistoriesTest {
     void aNodeThatKnowsNoPeerAndFoundsAgainAndAgainIsStoppedEachTime() {
         var quorum = Quorum.dynamic(1, 2, 3);
         quorum.bootstrapServers = List.of(TestNode.endpointOf(1));
-        quorum.ledBy(2).write("old").settle().referee.suspended = true;
+        quorum.ledBy(2).write("old").settle().checker.suspended = true;
 
         for (int disk = 0; disk < 2; disk++) {
             var key = new ReplicaKey(1, new UUID(2, disk));
@@ -124,7 +125,7 @@ class RivalHistoriesTest {
         var quorum = Quorum.of(1, 2, 3);
         quorum.nodes().forEach(node -> node.syncMs = 2000);
         quorum.start(1, 2, 3).leader();
-        assertThat(quorum.runFor(100).referee.committedOffset()).isZero();
+        assertThat(quorum.runFor(100).checker.committedOffset()).isZero();
 
         for (int id = 1; id <= 3; id++) {
             var response = stockFetch(quorum, id, new LogPosition(500, 7), -1);
@@ -141,7 +142,7 @@ class RivalHistoriesTest {
         var broker = quorum.start(1, 2, 3).add(101, Participation.OBSERVER);
         quorum.leader();
 
-        assertThat(quorum.runFor(1500).referee.committedOffset()).isZero();
+        assertThat(quorum.runFor(1500).checker.committedOffset()).isZero();
         assertThat(broker.status().leadership().hasLeader()).isTrue();
         assertThat(broker.log.endOffset()).isZero();
     }
@@ -151,7 +152,7 @@ class RivalHistoriesTest {
         for (int seed = 0; seed < 8; seed++) {
             var quorum = new Quorum(seed, Quorum.Kind.STATIC, 1).ledBy(1);
             var observer = quorum.add(101, Participation.OBSERVER);
-            quorum.write("old").settle().kill(101).referee.suspended = true;
+            quorum.write("old").settle().kill(101).checker.suspended = true;
             var election = observer.store.election();
             quorum.wipe(1).start(1).settle().propose(1, "new");
             quorum.propose(1, "newer");
@@ -184,9 +185,9 @@ class RivalHistoriesTest {
         var observer = quorum.add(101, Participation.OBSERVER);
         var leadership = quorum.settle().leadership();
 
-        quorum.wires.tamper =
+        quorum.network.tamper =
                 response -> RaftResponse.refusing(Peers.PROBE, RaftError.FENCED_LEADER_EPOCH, Leadership.UNKNOWN);
-        quorum.runFor(seconds(2)).wires.tamper = response -> response;
+        quorum.runFor(seconds(2)).network.tamper = response -> response;
 
         quorum.runFor(seconds(5));
         assertThat(observer.status().leadership()).isEqualTo(leadership);

@@ -15,12 +15,12 @@ class StaleNamesTest {
     void aLeaderComesOnceTheNamesAreRight(boolean stock) {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).write("a").settle().kill(1, 2, 3);
         for (int id = 1; id <= 3; id++) {
-            quorum.wires.staleNames.put(endpointOf(id), id % 3 + 1);
+            quorum.network.staleNames.put(endpointOf(id), id % 3 + 1);
             quorum.node(id).actsAsStock = stock;
         }
         quorum.start(1, 2, 3).runFor(seconds(5));
         assertThat(quorum.findLeader()).isNull();
-        quorum.wires.staleNames.clear();
+        quorum.network.staleNames.clear();
         assertThat(quorum.runUntil(() -> quorum.findLeader() != null)).isLessThan(seconds(3));
         quorum.write("b").settle();
         assertThat(quorum.node(3).values()).containsExactly("a", "b");
@@ -32,9 +32,9 @@ class StaleNamesTest {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).kill(3);
         int epoch = quorum.leadership().epoch();
         quorum.node(2).actsAsStock = stock;
-        quorum.wires.staleNames.put(endpointOf(1), 2);
+        quorum.network.staleNames.put(endpointOf(1), 2);
         quorum.start(3).runFor(seconds(2));
-        quorum.wires.staleNames.clear();
+        quorum.network.staleNames.clear();
         assertThat(quorum.write("a").settle().leadership().epoch()).isEqualTo(epoch);
         assertThat(quorum.node(3).status().state()).isEqualTo(RaftStatus.State.FOLLOWER);
     }
@@ -44,10 +44,10 @@ class StaleNamesTest {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).write("a").settle();
         // Node 2 may be a candidate that holds the forgotten vote.
         quorum.node(2).freeze();
-        quorum.wires.staleNames.put(endpointOf(2), 1);
+        quorum.network.staleNames.put(endpointOf(2), 1);
         quorum.wipe(3).start(3).runFor(seconds(2));
         assertThat(quorum.node(3).store.repairReason()).isNotNull();
-        quorum.wires.staleNames.clear();
+        quorum.network.staleNames.clear();
         quorum.node(2).thaw();
         assertThat(quorum.settle().node(3).values()).containsExactly("a");
     }

@@ -3,6 +3,7 @@ package dev.quorate.raft;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.raft.RaftConfig.Participation;
+import dev.quorate.raft.node.RaftNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -85,7 +86,7 @@ final class TestNode implements Outbox {
     }
 
     /** Whether its disk holds all that it has promised. */
-    boolean isSound() {
+    boolean isIntact() {
         return store.repairReason() == null && store.election() != null && log.syncedOffset() > 0;
     }
 
@@ -110,8 +111,8 @@ final class TestNode implements Outbox {
                 store,
                 this,
                 quorum.random,
-                () -> quorum.agenda.now() + quorum.wallClockAheadMs,
-                quorum.agenda.now());
+                () -> quorum.events.now() + quorum.wallClockAheadMs,
+                quorum.events.now());
         wakeAt = Long.MAX_VALUE;
         saved = store.election;
         savingUntil = 0;
@@ -125,7 +126,7 @@ final class TestNode implements Outbox {
         syncing = false;
         backlog.clear();
         log.cutAt(quorum.random.nextLong(log.syncedOffset(), log.endOffset() + 1));
-        quorum.wires.resetConnectionsTo(id);
+        quorum.network.resetConnectionsTo(id);
     }
 
     void freeze() {
@@ -158,14 +159,14 @@ final class TestNode implements Outbox {
     private void afterSaves(Runnable step) {
         long remainingMs = remainingSaveMs();
         if (remainingMs > 0) {
-            quorum.agenda.after(remainingMs, step);
+            quorum.events.after(remainingMs, step);
         } else {
             step.run();
         }
     }
 
     private long remainingSaveMs() {
-        long now = quorum.agenda.now();
+        long now = quorum.events.now();
         if (!Objects.equals(saved, store.election)) {
             saved = store.election;
             savingUntil = Math.max(savingUntil, now) + saveMs;
@@ -190,7 +191,7 @@ final class TestNode implements Outbox {
             afterSaves(() -> input(incarnation, action));
             return;
         }
-        long now = quorum.agenda.now();
+        long now = quorum.events.now();
         action.accept(now);
         if (remainingSaveMs() > 0) {
             input(incarnation, later -> {});
@@ -202,7 +203,7 @@ final class TestNode implements Outbox {
         }
         if (deadline < wakeAt) {
             wakeAt = deadline;
-            quorum.agenda.after(deadline - now, () -> wake(incarnation, deadline));
+            quorum.events.after(deadline - now, () -> wake(incarnation, deadline));
         }
         if (incarnation.status().durableOffset() < log.endOffset() && !syncing) {
             sync(incarnation);
@@ -220,7 +221,7 @@ final class TestNode implements Outbox {
         syncing = true;
         long endOffset = log.endOffset();
         long generation = log.generation();
-        quorum.agenda.after(
+        quorum.events.after(
                 syncMs,
                 () -> input(incarnation, now -> {
                     syncing = false;
@@ -234,37 +235,37 @@ final class TestNode implements Outbox {
         RaftNode sender = raft;
         afterSaves(() -> {
             if (sender == raft) {
-                quorum.wires.send(this, outbound);
+                quorum.network.send(this, outbound);
             }
         });
     }
 
     @Override
     public void hangUp(Outbound outbound) {
-        quorum.wires.hangUp(this, outbound);
+        quorum.network.hangUp(this, outbound);
     }
 
     @Override
     public void resolve(Endpoint server) {
         RaftNode asker = raft();
-        List<String> addresses = quorum.wires.addressesOf(server);
-        quorum.agenda.after(1, () -> input(asker, now -> asker.onResolved(server, addresses, now)));
+        List<String> addresses = quorum.network.addressesOf(server);
+        quorum.events.after(1, () -> input(asker, now -> asker.onResolved(server, addresses, now)));
     }
 
     @Override
     public void leadershipChanged(Leadership leadership) {
-        quorum.referee.onLeadership(this, leadership);
+        quorum.checker.onLeadership(this, leadership);
     }
 
     @Override
     public void elected(int epoch, long firstOffset) {
-        quorum.referee.onElected(this, epoch);
+        quorum.checker.onElected(this, epoch);
     }
 
     @Override
     public void highWatermarkMoved(long highWatermark) {
         log.rememberCommit(highWatermark);
-        quorum.referee.onCommit(this, highWatermark);
+        quorum.checker.onCommit(this, highWatermark);
     }
 
     @Override
@@ -275,12 +276,12 @@ final class TestNode implements Outbox {
     @Override
     public void snapshotInstalled(LogPosition snapshot) {
         snapshotsInstalled++;
-        quorum.referee.onCommit(this, snapshot.endOffset());
+        quorum.checker.onCommit(this, snapshot.endOffset());
     }
 
     @Override
     public void fatal(String message) {
         fatal = message;
-        quorum.referee.onFatal(this, message);
+        quorum.checker.onFatal(this, message);
     }
 }

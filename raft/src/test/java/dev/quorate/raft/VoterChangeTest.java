@@ -29,9 +29,9 @@ class VoterChangeTest {
     void removedLeaderDoesNotCountItself() {
         var quorum = Quorum.dynamic(1, 2, 3).ledBy(1);
         quorum.node(3).syncMs = 400;
-        long start = quorum.agenda.now();
+        long start = quorum.events.now();
         assertThat(quorum.removeVoter(1)).isEqualTo(Verdict.DONE);
-        assertThat(quorum.agenda.now() - start).isGreaterThan(400);
+        assertThat(quorum.events.now() - start).isGreaterThan(400);
     }
 
     @Test
@@ -51,7 +51,7 @@ class VoterChangeTest {
     }
 
     private static void beginRemovalThatOnlyTheLeaderHears(Quorum quorum, int id) {
-        quorum.wires.drop = (from, outbound) -> outbound.request() instanceof RaftRequest.Fetch;
+        quorum.network.drop = (from, outbound) -> outbound.request() instanceof RaftRequest.Fetch;
         quorum.runFor(150);
         quorum.node(1)
                 .receive(new RaftRequest.RemoveVoter(quorum.node(id).key, false), SenderInfo.ABSENT, (r, s) -> {});
@@ -114,7 +114,7 @@ class VoterChangeTest {
     }
 
     @Test
-    void unfitNewcomersAreRefused() {
+    void newcomersThatCannotServeAreRefused() {
         var quorum = Quorum.dynamic(1, 2, 3).ledBy(1);
         var newcomer = quorum.add(4, Participation.CONTROLLER);
         assertRefused(quorum.addVoter(2), RaftError.DUPLICATE_VOTER, "a voter already");
@@ -166,7 +166,7 @@ class VoterChangeTest {
         assertRefused(quorum.removeVoter(3), RaftError.UNSUPPORTED_VERSION, "static");
         quorum.kill(3).transferTo(2);
         assertRefused(quorum.settle().upgradeTo(1), RaftError.INVALID_UPDATE_VERSION, "Voter 3");
-        long before = quorum.start(3).settle().referee.committedOffset();
+        long before = quorum.start(3).settle().checker.committedOffset();
         assertThat(quorum.upgradeTo(1)).isEqualTo(Verdict.DONE);
         assertThat(quorum.leader().raft().membershipAt(before).isDynamic()).isFalse();
         assertThat(quorum.removeVoter(3)).isEqualTo(Verdict.DONE);
@@ -191,11 +191,11 @@ class VoterChangeTest {
         }
         assertThat(quorum.transferTo(3)).isEqualTo(Verdict.DONE);
         assertThat(quorum.leader().id).isEqualTo(3);
-        assertThat(quorum.referee.committedValues()).hasSize(20);
+        assertThat(quorum.checker.committedValues()).hasSize(20);
     }
 
     @Test
-    void transferToAnUnfitTargetLeavesTheLeaderInOffice() {
+    void transferToAnUnhealthyTargetLeavesTheLeaderInOffice() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
         var before = quorum.leadership();
         assertRefused(quorum.transferTo(9), RaftError.VOTER_NOT_FOUND, "Node 9");

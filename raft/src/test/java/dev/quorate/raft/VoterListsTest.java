@@ -43,7 +43,7 @@ class VoterListsTest {
         quorum.isolate(2, 3).propose(1, "split");
         quorum.runFor(seconds(10)).write("kept").heal().settle();
 
-        assertThat(quorum.referee.committedValues()).containsExactly("kept");
+        assertThat(quorum.checker.committedValues()).containsExactly("kept");
     }
 
     @Test
@@ -95,7 +95,7 @@ class VoterListsTest {
 
         for (var list : List.of(List.of(1, 2, 4), List.of(1, 4, 5))) {
             // The others cannot stand, so that the stock voter leads throughout.
-            quorum.wires.drop = (from, outbound) -> from != 1 && outbound.request() instanceof RaftRequest.Vote;
+            quorum.network.drop = (from, outbound) -> from != 1 && outbound.request() instanceof RaftRequest.Vote;
             quorum.nodes().forEach(TestNode::crash);
             quorum.restartWith(list, list.stream().mapToInt(id -> id).toArray());
             quorum.settle().runFor(seconds(5));

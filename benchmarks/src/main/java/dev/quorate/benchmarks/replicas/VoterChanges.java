@@ -27,7 +27,7 @@ final class VoterChanges {
     /** The median time of each request. */
     record Millis(double remove, double add) {}
 
-    VoterChanges(Stage stage, ClusterNode node) {
+    public VoterChanges(Stage stage, ClusterNode node) {
         this.stage = stage;
         this.node = node;
         client = stage.cluster.client();

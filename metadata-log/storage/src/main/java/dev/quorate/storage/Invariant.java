@@ -4,7 +4,7 @@ package dev.quorate.storage;
 final class Invariant {
     private Invariant() {}
 
-    static void check(boolean holds, String claim) {
+    public static void check(boolean holds, String claim) {
         if (!holds) {
             throw new IllegalStateException("Log invariant broken: " + claim);
         }

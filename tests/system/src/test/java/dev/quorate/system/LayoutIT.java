@@ -17,6 +17,7 @@ import static dev.quorate.system.LayoutIT.Subject.MONITOR;
 import static dev.quorate.system.LayoutIT.Subject.NODE_CONTROL;
 import static dev.quorate.system.LayoutIT.Subject.PROPOSALS;
 import static dev.quorate.system.LayoutIT.Subject.RAFT;
+import static dev.quorate.system.LayoutIT.Subject.RAFT_INTERNALS;
 import static dev.quorate.system.LayoutIT.Subject.REPLICA;
 import static dev.quorate.system.LayoutIT.Subject.REQUESTS_OTHER_THAN_DESCRIBE_QUORUM;
 import static dev.quorate.system.LayoutIT.Subject.SOCKETS;
@@ -70,6 +71,8 @@ class LayoutIT {
         ZOOKEEPER_CLIENT("org.apache.zookeeper.**"),
 
         RAFT("dev.quorate.raft.**"),
+        /** All but the API, which is the module's root package, and the one entry point. */
+        RAFT_INTERNALS("dev.quorate.raft.(?!node.RaftNode(#|$))*.**"),
         IMAGE("dev.quorate.image.**"),
         TRANSPORT("dev.quorate.node.transport.**"),
         REPLICA("dev.quorate.node.replica.**"),
@@ -139,6 +142,11 @@ class LayoutIT {
     @Test
     void raftIsAPureStateMachine() {
         forbid(in("raft"), THREADS, CONCURRENCY, CLOCKS, SOCKETS, FILES, KAFKA, IMAGE);
+    }
+
+    @Test
+    void otherModulesUseOnlyRaftsApiAndItsEntryPoint() {
+        forbid(DescribedPredicate.not(in("raft")), RAFT_INTERNALS);
     }
 
     @Test

@@ -21,7 +21,7 @@ final class Peers implements AutoCloseable {
     /** The name behind each address that {@link #nodesBehind} has found, which certificates must carry. */
     private final Map<HostPort, String> names = new ConcurrentHashMap<>();
 
-    Peers(Map<String, String> settings) {
+    public Peers(Map<String, String> settings) {
         network = NettyNetwork.forClient(settings, settings.getOrDefault("client.id", "quorate-tool"));
     }
 

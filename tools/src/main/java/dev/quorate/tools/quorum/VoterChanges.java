@@ -28,7 +28,7 @@ final class VoterChanges {
     private final ClusterClient client;
     private final QuorumView quorum;
 
-    VoterChanges(ClusterClient client) {
+    public VoterChanges(ClusterClient client) {
         this.client = client;
         quorum = QuorumView.of(client.describeQuorum());
     }
@@ -69,7 +69,7 @@ final class VoterChanges {
         }
     }
 
-    void add(NewVoter newVoter) {
+    public void add(NewVoter newVoter) {
         send(Apis.ADD_RAFT_VOTER, newVoter);
     }
 
@@ -87,7 +87,7 @@ final class VoterChanges {
         }
     }
 
-    void remove(Replica voter) {
+    public void remove(Replica voter) {
         if (!quorum.isQuorate()) {
             checkRemoving(voter);
         }

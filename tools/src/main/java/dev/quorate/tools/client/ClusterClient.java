@@ -97,9 +97,7 @@ public final class ClusterClient implements AutoCloseable {
     /** Asks one node, and leaves a failure to the caller. */
     public <Q extends ApiMessage, R extends ApiMessage> Outcome<R> tryAt(
             HostPort address, Api<Q, R> api, Connection.Versioned<Q> request, long limitMs) {
-        CompletableFuture<Outcome<R>> outcome = new CompletableFuture<>();
-        peers.send(address, api, request, limitMs, outcome::complete);
-        return outcome.join();
+        return peers.send(address, api, request, limitMs).join();
     }
 
     /** Where {@link #call} sends. */
@@ -189,14 +187,9 @@ public final class ClusterClient implements AutoCloseable {
             Set<HostPort> addresses, long limitMs, Tags... extras) {
         Map<HostPort, CompletableFuture<Outcome<DescribeQuorumResponseData>>> pending = new LinkedHashMap<>();
         for (HostPort address : addresses) {
-            var outcome = new CompletableFuture<Outcome<DescribeQuorumResponseData>>();
-            peers.send(
+            pending.put(
                     address,
-                    Apis.DESCRIBE_QUORUM,
-                    version -> LeaderSearch.question(extras),
-                    limitMs,
-                    outcome::complete);
-            pending.put(address, outcome);
+                    peers.send(address, Apis.DESCRIBE_QUORUM, version -> LeaderSearch.question(extras), limitMs));
         }
         Map<HostPort, Outcome<DescribeQuorumResponseData>> outcomes = new LinkedHashMap<>();
         pending.forEach((address, outcome) -> outcomes.put(address, outcome.join()));
@@ -213,14 +206,9 @@ public final class ClusterClient implements AutoCloseable {
         Map<HostPort, NodeAnswer> failures = new ConcurrentHashMap<>();
         CompletableFuture<Optional<HostPort>> first = new CompletableFuture<>();
         Function<HostPort, CompletableFuture<?>> greet = address -> {
-            var ended = new CompletableFuture<Outcome<ApiVersionsResponseData>>();
-            peers.send(
-                    address,
-                    Apis.API_VERSIONS,
-                    version -> LeaderSearch.greeting(),
-                    ELECTION_PATIENCE_MS,
-                    ended::complete);
-            return ended.thenAccept(outcome -> {
+            var reply =
+                    peers.send(address, Apis.API_VERSIONS, version -> LeaderSearch.greeting(), ELECTION_PATIENCE_MS);
+            return reply.thenAccept(outcome -> {
                 if (outcome instanceof Outcome.Failed<?> failed) {
                     failures.put(address, new NodeAnswer.Unreachable(failed.cause(), failed.detail()));
                 } else {

@@ -169,12 +169,8 @@ final class LeaderSearch {
     private <Q extends ApiMessage, R extends ApiMessage> void send(
             HostPort address, Api<Q, R> api, Q request, Consumer<R> onAnswer) {
         busy.add(address);
-        peers.send(
-                address,
-                api,
-                version -> request,
-                LIMIT_MS,
-                outcome -> replies.add(() -> {
+        peers.send(address, api, version -> request, LIMIT_MS)
+                .thenAccept(outcome -> replies.add(() -> {
                     busy.remove(address);
                     if (outcome instanceof Outcome.Answered<R> answered) {
                         onAnswer.accept(answered.response());

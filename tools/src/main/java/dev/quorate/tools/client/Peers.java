@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.ApiMessage;
 
 /** One connection to each address that a tool talks to. */
@@ -43,16 +42,14 @@ final class Peers implements AutoCloseable {
         });
     }
 
-    <Q extends ApiMessage, R extends ApiMessage> void send(
-            HostPort address,
-            Api<Q, R> api,
-            Connection.Versioned<Q> request,
-            long timeoutMs,
-            Consumer<Outcome<R>> whenDone) {
+    <Q extends ApiMessage, R extends ApiMessage> CompletableFuture<Outcome<R>> send(
+            HostPort address, Api<Q, R> api, Connection.Versioned<Q> request, long timeoutMs) {
         Connection connection = connections.computeIfAbsent(
                 address,
                 unused -> network.connect(names.getOrDefault(address, address.host()), address.host(), address.port()));
-        connection.send(api, request, timeoutMs, whenDone);
+        var outcome = new CompletableFuture<Outcome<R>>();
+        connection.send(api, request, timeoutMs, outcome::complete);
+        return outcome;
     }
 
     /** Abandons what is outstanding there, so that the next request does not queue behind it. */

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
@@ -83,15 +82,14 @@ public final class BrokerPartitions {
                 }
             }
         });
-        return sentences(
-                offline.between("", " would go offline"),
-                belowMinimum.between("", " would be below min.insync.replicas"),
-                unknown.between(
-                        "the min.insync.replicas of ",
-                        " could not be checked: "
-                                + (admin.isAtControllers()
-                                        ? "ask with --bootstrap-server, since it may be in the brokers' own files"
-                                        : "that needs DESCRIBE_CONFIGS on the topics")));
+        String remedy = admin.isAtControllers()
+                ? "ask with --bootstrap-server, since it may be in the brokers' own files"
+                : "that needs DESCRIBE_CONFIGS on the topics";
+        List<String> objections = new ArrayList<>();
+        offline.describe("", " would go offline", objections);
+        belowMinimum.describe("", " would be below min.insync.replicas", objections);
+        unknown.describe("the min.insync.replicas of ", " could not be checked: " + remedy, objections);
+        return objections;
     }
 
     /** The messages that only this broker has, as warnings. */
@@ -108,13 +106,16 @@ public final class BrokerPartitions {
                 }
             }
         }));
-        return sentences(
-                onlyReplica.between(
-                        "WARNING: it holds the only replica of ",
-                        ". All their messages are lost unless it returns. Reassign them first."),
-                onlyComplete.between(
-                        "WARNING: it holds the only in-sync replica of ",
-                        ". Their newest messages are lost unless it returns. Let another replica catch up first."));
+        List<String> warnings = new ArrayList<>();
+        onlyReplica.describe(
+                "WARNING: it holds the only replica of ",
+                ". All their messages are lost unless it returns. Reassign them first.",
+                warnings);
+        onlyComplete.describe(
+                "WARNING: it holds the only in-sync replica of ",
+                ". Their newest messages are lost unless it returns. Let another replica catch up first.",
+                warnings);
+        return warnings;
     }
 
     /** Those known to have every committed message or, failing any, the last leader, which had the most. */
@@ -177,14 +178,5 @@ public final class BrokerPartitions {
             }
         }
         return minimums;
-    }
-
-    @SafeVarargs
-    private static List<String> sentences(Optional<String>... candidates) {
-        List<String> present = new ArrayList<>();
-        for (Optional<String> candidate : candidates) {
-            candidate.ifPresent(present::add);
-        }
-        return present;
     }
 }

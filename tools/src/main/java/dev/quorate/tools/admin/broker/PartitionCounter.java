@@ -3,7 +3,6 @@ package dev.quorate.tools.admin.broker;
 import dev.quorate.tools.cli.Text;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Counts partitions, and keeps the names of the first few. */
 final class PartitionCounter {
@@ -18,14 +17,11 @@ final class PartitionCounter {
         }
     }
 
-    /** As in "2 partitions (a-0, a-1)", between the two texts. Empty if there are none. */
-    Optional<String> between(String before, String after) {
-        return count == 0
-                ? Optional.empty()
-                : Optional.of(before
-                        + Text.count(count, "partition") + " ("
-                        + String.join(", ", names)
-                        + (count > NAMED ? ", ...)" : ")")
-                        + after);
+    /** Adds a sentence with, say, "2 partitions (a-0, a-1)" between the two texts, unless there are none. */
+    void describe(String before, String after, List<String> sentences) {
+        if (count > 0) {
+            String named = String.join(", ", names) + (count > NAMED ? ", ..." : "");
+            sentences.add(before + Text.count(count, "partition") + " (" + named + ")" + after);
+        }
     }
 }

@@ -44,7 +44,7 @@ public final class Broker implements Role {
 
     private final Node node;
     private final long heapBytes;
-    private @Nullable BrokerMembership enrolment;
+    private @Nullable BrokerMembership membership;
 
     public Broker(Node node) {
         this(node, Runtime.getRuntime().maxMemory());
@@ -75,22 +75,22 @@ public final class Broker implements Role {
 
         List<Endpoint> endpoints = serveClients();
         if (settings.roles().isBroker()) {
-            enrolment = new BrokerMembership(node, endpoints);
+            membership = new BrokerMembership(node, endpoints);
             Platform platform = node.platform();
             node.replica()
                     .addListener(new IsrKeeper(
-                            enrolment.registration(), node.leaderChannel(), platform.raftLoop(), platform.queries()));
+                            membership.registration(), node.leaderChannel(), platform.raftLoop(), platform.queries()));
         }
     }
 
     @Override
     public CompletableFuture<Void> stop() {
-        return enrolment == null ? CompletableFuture.completedFuture(null) : enrolment.end();
+        return membership == null ? CompletableFuture.completedFuture(null) : membership.end();
     }
 
     /** Whether these brokers show this run as live. An observer never is. */
     public boolean isLiveIn(Brokers brokers) {
-        return enrolment != null && enrolment.registration().isLiveIn(brokers);
+        return membership != null && membership.registration().isLiveIn(brokers);
     }
 
     private List<Endpoint> serveClients() {

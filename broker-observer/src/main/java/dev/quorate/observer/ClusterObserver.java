@@ -18,17 +18,17 @@ import java.util.function.Consumer;
  * }</pre>
  */
 public final class ClusterObserver implements AutoCloseable {
-    private final ObserverRole tail;
+    private final ObserverRole role;
     private final Runnable release;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    ClusterObserver(ObserverRole tail, Runnable release) {
-        this.tail = tail;
+    ClusterObserver(ObserverRole role, Runnable release) {
+        this.role = role;
         this.release = release;
     }
 
-    ObserverRole tail() {
-        return tail;
+    ObserverRole role() {
+        return role;
     }
 
     /**
@@ -52,12 +52,12 @@ public final class ClusterObserver implements AutoCloseable {
 
     /** Returns the cluster's id. */
     public String clusterId() {
-        return tail.node().clusterId();
+        return role.node().clusterId();
     }
 
     /** Returns the newest view, without waiting. While no controller answers, and after closing, that is the last one. */
     public ClusterView view() {
-        return tail.feed().latest();
+        return role.feed().latest();
     }
 
     /**
@@ -67,12 +67,12 @@ public final class ClusterObserver implements AutoCloseable {
      * @throws ObserverException if no active controller answers in time, or the thread is interrupted
      */
     public ClusterView sync() {
-        return Waits.await(tail.sync());
+        return Waits.await(role.sync());
     }
 
     /** As {@link #sync}, without blocking. A failure is an {@link ObserverException}. */
     public CompletableFuture<ClusterView> syncAsync() {
-        return Waits.handOut(tail.sync());
+        return Waits.handOut(role.sync());
     }
 
     /**
@@ -80,7 +80,7 @@ public final class ClusterObserver implements AutoCloseable {
      * not. It grows while this process is cut off or the quorum is down.
      */
     public Duration staleness() {
-        return tail.staleness();
+        return role.staleness();
     }
 
     /**
@@ -89,12 +89,12 @@ public final class ClusterObserver implements AutoCloseable {
      * @throws ObserverException if this observer has stopped
      */
     public Subscription subscribe(Consumer<Update> listener) {
-        return tail.feed().subscribe(Objects.requireNonNull(listener), () -> {});
+        return role.feed().subscribe(Objects.requireNonNull(listener), () -> {});
     }
 
     /** Returns a stage that completes on closing, or fails with an {@link ObserverException} if the observer had to stop. */
     public CompletionStage<Void> termination() {
-        return Waits.handOut(tail.waits().termination());
+        return Waits.handOut(role.waits().termination());
     }
 
     /** Stops tailing, gives listeners up to ten seconds for their backlogs, and ends the observer's threads. */
@@ -102,7 +102,7 @@ public final class ClusterObserver implements AutoCloseable {
     public void close() {
         if (closed.compareAndSet(false, true)) {
             release.run();
-            tail.feed().drain();
+            role.feed().drain();
         }
     }
 }

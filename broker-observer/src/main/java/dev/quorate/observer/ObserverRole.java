@@ -23,7 +23,7 @@ final class ObserverRole implements Role, Replica.Listener {
     private final Waits waits;
     private final Freshness freshness;
     private final CommitPoint commitPoint;
-    private final Optional<BrokerMembership> enrolment;
+    private final Optional<BrokerMembership> membership;
     private final long timeoutMs;
 
     ObserverRole(Node node, Optional<List<Endpoint>> brokerEndpoints) {
@@ -37,7 +37,7 @@ final class ObserverRole implements Role, Replica.Listener {
         commitPoint = new CommitPoint(platform.raftLoop(), node.leaderChannel(), timeoutMs);
         // Before the life cycle's listener, so that the view shows a broker by the time that it is ready.
         node.replica().addListener(feed);
-        enrolment = brokerEndpoints.map(endpoints -> new BrokerMembership(node, endpoints));
+        membership = brokerEndpoints.map(endpoints -> new BrokerMembership(node, endpoints));
     }
 
     @Override
@@ -52,7 +52,7 @@ final class ObserverRole implements Role, Replica.Listener {
 
     @Override
     public CompletableFuture<Void> stop() {
-        return enrolment.map(BrokerMembership::end).orElse(CompletableFuture.completedFuture(null));
+        return membership.map(BrokerMembership::end).orElse(CompletableFuture.completedFuture(null));
     }
 
     void onTermination(@Nullable Throwable failure) {
@@ -72,12 +72,12 @@ final class ObserverRole implements Role, Replica.Listener {
         return waits;
     }
 
-    BrokerMembership enrolment() {
-        return enrolment.orElseThrow();
+    BrokerMembership membership() {
+        return membership.orElseThrow();
     }
 
     CompletableFuture<?> ready() {
-        return enrolment.isPresent() ? enrolment.get().lifecycle().ready() : reach(0);
+        return membership.isPresent() ? membership.get().lifecycle().ready() : reach(0);
     }
 
     Duration staleness() {

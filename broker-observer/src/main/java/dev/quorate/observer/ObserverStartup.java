@@ -27,7 +27,7 @@ final class ObserverStartup {
     private final Optional<List<Endpoint>> brokerEndpoints;
     private final long deadlineMs;
     private final Deque<Runnable> undo = new ArrayDeque<>();
-    private @Nullable ObserverRole tail;
+    private @Nullable ObserverRole role;
 
     private ObserverStartup(ObserverOptions plan, Optional<List<Endpoint>> brokerEndpoints) {
         this.plan = plan;
@@ -51,11 +51,11 @@ final class ObserverStartup {
                 plan.nodeSettings(Objects.requireNonNullElseGet(plan.directory(), this::scratchDirectory));
         LiveNode server =
                 LiveNode.start(settings, Disk.real(), Clock.SYSTEM, platform -> openNode(settings, platform), node -> {
-                    tail = new ObserverRole(node, brokerEndpoints);
-                    return List.of(tail);
+                    role = new ObserverRole(node, brokerEndpoints);
+                    return List.of(role);
                 });
         undo.push(server::close);
-        ObserverRole started = Objects.requireNonNull(tail);
+        ObserverRole started = Objects.requireNonNull(role);
         server.termination().whenComplete((ignored, failure) -> started.onTermination(failure));
         Waits.await(started.waits()
                 .limit(started.ready(), deadlineMs - Clock.SYSTEM.monotonicMs(), () -> whyLate(started.node())));

@@ -20,13 +20,13 @@ import org.apache.kafka.common.protocol.Errors;
  */
 public final class RegisteredBroker implements AutoCloseable {
     private final ClusterObserver observer;
-    private final ObserverRole tail;
+    private final ObserverRole role;
     private final Registration registration;
 
     RegisteredBroker(ClusterObserver observer) {
         this.observer = observer;
-        tail = observer.tail();
-        registration = tail.enrolment().registration();
+        role = observer.role();
+        registration = role.membership().registration();
     }
 
     /** Returns this broker's id. */
@@ -46,7 +46,7 @@ public final class RegisteredBroker implements AutoCloseable {
      */
     public Subscription onLeadership(LeadershipListener listener) {
         var leaderships = new Leaderships(registration, Objects.requireNonNull(listener));
-        return tail.feed().subscribe(leaderships::accept, leaderships::loseAll);
+        return role.feed().subscribe(leaderships::accept, leaderships::loseAll);
     }
 
     /**
@@ -74,11 +74,11 @@ public final class RegisteredBroker implements AutoCloseable {
                 members.stream()
                         .map(member -> new IsrChange.Member(member.id(), member.epoch()))
                         .toList());
-        int timeoutMs = tail.node().settings().broker().requestTimeoutMs();
-        var request = IsrChange.request(id(), tail.enrolment().lifecycle().epoch(), List.of(change), timeoutMs);
+        int timeoutMs = role.node().settings().broker().requestTimeoutMs();
+        var request = IsrChange.request(id(), role.membership().lifecycle().epoch(), List.of(change), timeoutMs);
         var outcome = new CompletableFuture<Outcome<AlterPartitionResponseData>>();
-        tail.node().leaderChannel().send(TrafficClass.FORWARDING, request, outcome::complete);
-        return Waits.handOut(tail.inTime(outcome.thenApply(RegisteredBroker::verdict)));
+        role.node().leaderChannel().send(TrafficClass.FORWARDING, request, outcome::complete);
+        return Waits.handOut(role.inTime(outcome.thenApply(RegisteredBroker::verdict)));
     }
 
     private static IsrOutcome verdict(Outcome<AlterPartitionResponseData> outcome) {

@@ -299,14 +299,14 @@ public final class Lifecycle implements Replica.Listener {
     }
 
     private void makeWayFor(RegisterBrokerRecord real) {
-        var withdrawal = new SelfUnregistration(registration.brokerId(), real.brokerId());
+        var unregistration = new SelfUnregistration(registration.brokerId(), real.brokerId());
         if (epoch == NO_EPOCH && !inFlight) {
-            abort(withdrawal.beforeRegistering());
+            abort(unregistration.beforeRegistering());
             return;
         }
         phase = Phase.ENDED;
         epoch = NO_EPOCH;
-        withdrawal.unregister(channel, message -> {
+        unregistration.unregister(channel, message -> {
             fail.accept(message);
             end();
         });

@@ -47,18 +47,18 @@ public final class PartitionCreation implements Command<CreatePartitionsRequestD
     @Override
     public Decision<CreatePartitionsResponseData> decide(Head head, Request<CreatePartitionsRequestData> request) {
         var access = TopicAccess.onEachTopic(request.permissions(), AclOperation.ALTER);
-        var mentions = new RequestedTopics<String, CreatePartitionsTopic>();
+        var requested = new RequestedTopics<String, CreatePartitionsTopic>();
         for (CreatePartitionsTopic asked : request.data().topics()) {
-            mentions.add(asked.name(), asked);
+            requested.add(asked.name(), asked);
         }
         var response = new CreatePartitionsResponseData();
         List<Admitted> admitted = new ArrayList<>();
         long added = 0;
-        for (CreatePartitionsTopic asked : mentions.entries()) {
+        for (CreatePartitionsTopic asked : requested.entries()) {
             var result = new CreatePartitionsTopicResult().setName(asked.name());
             response.results().add(result);
             try {
-                mentions.requireOnce(asked.name());
+                requested.requireOnce(asked.name());
                 access.require(asked.name());
                 var growth = new Admitted(smallerTopic(head.image(), asked), asked, result);
                 admitted.add(growth);

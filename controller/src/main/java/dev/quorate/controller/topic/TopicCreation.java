@@ -72,18 +72,18 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
     @Override
     public Decision<CreateTopicsResponseData> decide(Head head, Request<CreateTopicsRequestData> request) {
         var access = TopicAccess.onClusterOrTopic(request.permissions(), AclOperation.CREATE);
-        var mentions = new RequestedTopics<String, CreatableTopic>();
+        var requested = new RequestedTopics<String, CreatableTopic>();
         for (CreatableTopic topic : request.data().topics()) {
-            mentions.add(topic.name(), topic);
+            requested.add(topic.name(), topic);
         }
         List<CreatableTopicResult> results = new ArrayList<>();
         List<Admitted> admitted = new ArrayList<>();
         long partitions = 0;
-        for (CreatableTopic topic : mentions.entries()) {
+        for (CreatableTopic topic : requested.entries()) {
             var result = new CreatableTopicResult().setName(topic.name()).setErrorMessage(null);
             results.add(result);
             try {
-                mentions.requireOnce(topic.name());
+                requested.requireOnce(topic.name());
                 TopicNames.requireNotReserved(topic.name());
                 access.require(topic.name());
                 admitted.add(new Admitted(topic, result));

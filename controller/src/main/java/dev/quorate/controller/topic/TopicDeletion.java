@@ -139,10 +139,10 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
 
     private static RequestedTopics<Reference, Reference> references(
             DeleteTopicsRequestData data, Consumer<DeletableTopicResult> refused) {
-        var mentions = new RequestedTopics<Reference, Reference>();
+        var requested = new RequestedTopics<Reference, Reference>();
         for (String name : data.topicNames()) {
             var reference = new Reference(name, Uuid.ZERO_UUID);
-            mentions.add(reference, reference);
+            requested.add(reference, reference);
         }
         for (var topic : data.topics()) {
             if ((topic.name() == null) == topic.topicId().equals(Uuid.ZERO_UUID)) {
@@ -153,9 +153,9 @@ public final class TopicDeletion implements Command<DeleteTopicsRequestData, Del
                 continue;
             }
             var reference = new Reference(topic.name(), topic.topicId());
-            mentions.add(reference, reference);
+            requested.add(reference, reference);
         }
-        return mentions;
+        return requested;
     }
 
     private static Topic find(Topics topics, Reference reference, TopicAccess describe) {

@@ -16,7 +16,7 @@ public final class AclRules {
 
     private final Set<String> superUsers;
     private final boolean allowEveryoneIfNoAcl;
-    private final AclVerdicts effects = new AclVerdicts();
+    private final AclVerdicts verdicts = new AclVerdicts();
 
     public AclRules(Set<String> superUsers, boolean allowEveryoneIfNoAcl) {
         this.superUsers = Set.copyOf(superUsers);
@@ -65,7 +65,7 @@ public final class AclRules {
         }
 
         private void weigh(Collection<AccessControlEntryRecord> entries) {
-            AclVerdicts.Effect effect = effects.of(entries, address, wanted);
+            AclVerdicts.Effect effect = verdicts.of(entries, address, wanted);
             denied |= effect == AclVerdicts.Effect.DENY;
             allowed |= effect == AclVerdicts.Effect.ALLOW;
         }

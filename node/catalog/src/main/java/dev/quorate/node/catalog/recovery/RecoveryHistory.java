@@ -72,11 +72,11 @@ public record RecoveryHistory(LogPosition start, List<LogSpan> kept, Set<Integer
 
     /** Whether a broker that reports this last offset must be kept fenced, since it will not get the new metadata. */
     public static boolean holdsBack(MetadataImage image, int brokerId, long lastOffset) {
-        RecoveryHistory ancestry = lastOffset < startOf(image).endOffset() - 1 ? of(image) : null;
-        return ancestry != null
-                && (ancestry.awaitsRestartOf(brokerId, image)
+        RecoveryHistory history = lastOffset < startOf(image).endOffset() - 1 ? of(image) : null;
+        return history != null
+                && (history.awaitsRestartOf(brokerId, image)
                         || (lastOffset >= 0
-                                && ancestry.kept.stream().noneMatch(span -> span.containsOffset(lastOffset + 1))));
+                                && history.kept.stream().noneMatch(span -> span.containsOffset(lastOffset + 1))));
     }
 
     public boolean keeps(LogPosition position) {

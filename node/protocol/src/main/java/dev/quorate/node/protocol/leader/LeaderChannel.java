@@ -41,8 +41,8 @@ public final class LeaderChannel {
         this.loop = raftLoop;
         this.clock = clock;
         this.network = network;
-        for (TrafficClass lane : TrafficClass.values()) {
-            pools.put(lane, new Pool(lane));
+        for (TrafficClass trafficClass : TrafficClass.values()) {
+            pools.put(trafficClass, new Pool(trafficClass));
         }
     }
 
@@ -70,14 +70,15 @@ public final class LeaderChannel {
 
     /** Reports exactly one outcome, on the Raft loop: the active controller's answer, or why there was none in time. */
     public <Q extends ApiMessage, R extends ApiMessage> void send(
-            TrafficClass lane, LeaderRequest<Q, R> request, Consumer<Outcome<R>> whenDone) {
-        send(lane, Sender.THIS_NODE, request, whenDone);
+            TrafficClass trafficClass, LeaderRequest<Q, R> request, Consumer<Outcome<R>> whenDone) {
+        send(trafficClass, Sender.THIS_NODE, request, whenDone);
     }
 
-    /** While the lane is full, senders take turns by the time for which they have held its connections. */
+    /** While the traffic class is full, senders take turns by the time for which they have held its connections. */
     public <Q extends ApiMessage, R extends ApiMessage> void send(
-            TrafficClass lane, Sender sender, LeaderRequest<Q, R> request, Consumer<Outcome<R>> whenDone) {
-        loop.execute(() -> new Exchange<>(Objects.requireNonNull(pools.get(lane)), sender, request, whenDone).start());
+            TrafficClass trafficClass, Sender sender, LeaderRequest<Q, R> request, Consumer<Outcome<R>> whenDone) {
+        loop.execute(() ->
+                new Exchange<>(Objects.requireNonNull(pools.get(trafficClass)), sender, request, whenDone).start());
     }
 
     /** Fails whatever is outstanding or sent later. */
@@ -90,17 +91,17 @@ public final class LeaderChannel {
         });
     }
 
-    /** One lane's connections to one leader, and the requests that have not been answered. */
+    /** One traffic class's connections to one leader, and the requests that have not been answered. */
     private final class Pool {
-        private final TrafficClass lane;
+        private final TrafficClass trafficClass;
         private final Deque<Connection> idle = new ArrayDeque<>();
         private final Set<Exchange<?, ?>> outstanding = new LinkedHashSet<>();
         private final FairQueue<Exchange<?, ?>> ready = new FairQueue<>();
         private @Nullable ActiveController connectedTo;
         private int busy;
 
-        Pool(TrafficClass lane) {
-            this.lane = lane;
+        Pool(TrafficClass trafficClass) {
+            this.trafficClass = trafficClass;
         }
 
         void redirectTo(ActiveController next) {
@@ -119,7 +120,7 @@ public final class LeaderChannel {
 
         void dispatch() {
             ActiveController target = leader;
-            while (target != null && !ready.isEmpty() && busy < lane.maxConnections()) {
+            while (target != null && !ready.isEmpty() && busy < trafficClass.maxConnections()) {
                 Exchange<?, ?> next = Objects.requireNonNull(ready.poll()).item();
                 if (!next.failIfSenderLeft()) {
                     busy++;

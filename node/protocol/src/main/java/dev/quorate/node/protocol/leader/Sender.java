@@ -6,7 +6,7 @@ import java.util.function.BooleanSupplier;
 /**
  * On whose behalf a request goes to the active controller.
  *
- * @param share its path in the lane's {@link dev.quorate.node.foundation.loop.FairQueue}
+ * @param share its path in the traffic class's {@link dev.quorate.node.foundation.loop.FairQueue}
  * @param hasLeft once true, a request that still waits here is not sent
  */
 public record Sender(List<Object> share, BooleanSupplier hasLeft) {

@@ -17,6 +17,11 @@
       <groupId>dev.quorate</groupId>
       <artifactId>quorate-node-protocol</artifactId>
     </dependency>
+    <!-- For its thread factory and its parser of IP addresses. It has no sockets. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-common</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.quorate</groupId>
       <artifactId>quorate-image</artifactId>

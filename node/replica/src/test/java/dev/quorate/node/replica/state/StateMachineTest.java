@@ -36,7 +36,6 @@ import dev.quorate.storage.SnapshotReader;
 import dev.quorate.storage.SnapshotWriter;
 import dev.quorate.storage.StorageDirectory;
 import dev.quorate.storage.Uuids;
-import io.netty.util.Timer;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -16,6 +16,14 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public interface RaftStore {
+    /** What began a repair. */
+    enum RepairCause {
+        /** Something that the node had stored is damaged, missing or out of date. */
+        DATA_LOSS,
+        /** The node started blank, and found that the quorum has a log. It may be new, or have lost its disk. */
+        BLANK_DIRECTORY
+    }
+
     /** Null if the file is absent or unreadable. */
     @Nullable
     ElectionState election();
@@ -27,8 +35,12 @@ public interface RaftStore {
     @Nullable
     String repairReason();
 
-    /** Begins a repair whose ceiling is unknown. */
-    void beginRepair(String reason);
+    /** Null if the node is not in repair. */
+    @Nullable
+    RepairCause repairCause();
+
+    /** Begins a repair whose ceiling is unknown. The reason is only ever shown, and nothing depends on its words. */
+    void beginRepair(RepairCause cause, String reason);
 
     /**
      * The furthest position that this node can have acknowledged before the damage that it is repairing. What it has

@@ -7,7 +7,10 @@ import dev.quorate.raft.RaftConfig.Participation;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import dev.quorate.raft.RaftStore.RepairCause;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class DamagedDiskTest {
     /** Nodes 1 and 2 hold an acknowledged write that node 3 lacks, and all three are down. */
@@ -131,6 +134,17 @@ class DamagedDiskTest {
             assertThat(controller.status().repair()).isNull();
             return controller.isIntact();
         });
+    }
+
+    @ParameterizedTest
+    @EnumSource(RepairCause.class)
+    void theStoredCauseAndNotItsWordsDecidesWhetherANonVoterShowsItsRepair(RepairCause cause) {
+        var quorum = Quorum.dynamic(1).ledBy(1);
+        var controller = quorum.add(2, Participation.CONTROLLER);
+        controller.crash();
+        controller.store.beginRepair(cause, "any words");
+        controller.start();
+        assertThat(controller.status().repair()).isEqualTo(cause == RepairCause.DATA_LOSS ? "any words" : null);
     }
 
     @Test

@@ -11,6 +11,7 @@ final class MemoryStore implements RaftStore {
     LogPosition repairCeiling;
 
     private @Nullable String repairReason;
+    private @Nullable RepairCause repairCause;
     private @Nullable History history;
     private KnownVoters known = KnownVoters.NONE;
     List<String> awaited = List.of();
@@ -59,7 +60,13 @@ final class MemoryStore implements RaftStore {
     }
 
     @Override
-    public void beginRepair(String reason) {
+    public @Nullable RepairCause repairCause() {
+        return repairCause;
+    }
+
+    @Override
+    public void beginRepair(RepairCause cause, String reason) {
+        repairCause = cause;
         repairReason = reason;
         repairCeiling = null;
         whenRepairBegins.run();
@@ -72,6 +79,7 @@ final class MemoryStore implements RaftStore {
 
     @Override
     public void endRepair() {
+        repairCause = null;
         repairReason = null;
         repairCeiling = null;
     }

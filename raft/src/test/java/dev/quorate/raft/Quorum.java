@@ -2,6 +2,7 @@ package dev.quorate.raft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quorate.raft.RaftStore.RepairCause;
 import dev.quorate.raft.RaftConfig.Participation;
 import dev.quorate.raft.RaftResponse.Verdict;
 import java.util.ArrayList;
@@ -138,7 +139,7 @@ final class Quorum {
     /** Kills the node, whose recovery then finds rot at this offset. */
     Quorum damage(int id, long offset) {
         TestNode node = kill(id).node(id);
-        node.store.beginRepair("a batch is damaged");
+        node.store.beginRepair(RepairCause.DATA_LOSS, "a batch is damaged");
         node.log.cutAt(offset);
         return this;
     }

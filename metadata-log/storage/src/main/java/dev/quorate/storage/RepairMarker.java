@@ -1,19 +1,29 @@
 package dev.quorate.storage;
 
 import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.RaftStore.RepairCause;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why a node is in repair, and then, if it is known, a checksummed line with the ceiling.
+ * Why a node is in repair, in words for the operator. A line may follow: the ceiling with a checksum, if it is known, or
+ * the code for a blank directory.
  *
  * @param ceiling as {@link dev.quorate.raft.RaftStore#repairCeiling}
  */
-record RepairMarker(String reason, @Nullable LogPosition ceiling) {
+record RepairMarker(RepairCause cause, String reason, @Nullable LogPosition ceiling) {
     private static final String CEILING = "\nceiling ";
+    private static final String BLANK_DIRECTORY = "\ncause blank-directory\n";
+
+    /** The whole marker of a blank directory, as release 0.1.0 writes it. */
+    private static final String BLANK_DIRECTORY_WITHOUT_CODE = "its directory is blank, and the quorum has history\n";
 
     /** Leaves room in a slot of {@link StateSlots}, whatever the characters. */
     private static final int LONGEST_REASON = 600;
+
+    RepairMarker(String reason, @Nullable LogPosition ceiling) {
+        this(RepairCause.DATA_LOSS, reason, ceiling);
+    }
 
     /** The marker after further damage. A ceiling that was too low would let the node vote for too short a log. */
     RepairMarker after(@Nullable RepairMarker earlier) {
@@ -29,7 +39,8 @@ record RepairMarker(String reason, @Nullable LogPosition ceiling) {
         String text = reason.length() <= LONGEST_REASON
                 ? reason
                 : "..." + reason.substring(reason.length() - LONGEST_REASON + 3);
-        return (text + (ceiling == null ? "\n" : line(ceiling))).getBytes(StandardCharsets.UTF_8);
+        String end = cause == RepairCause.BLANK_DIRECTORY ? BLANK_DIRECTORY : ceiling == null ? "\n" : line(ceiling);
+        return (text + end).getBytes(StandardCharsets.UTF_8);
     }
 
     private static String line(LogPosition ceiling) {
@@ -38,9 +49,12 @@ record RepairMarker(String reason, @Nullable LogPosition ceiling) {
         return line + " " + Integer.toHexString(checksum) + "\n";
     }
 
-    /** Any content is a marker. Damage costs only the ceiling. */
+    /** Any content is a marker. Damage costs only the ceiling or the code. */
     static RepairMarker parse(byte[] content) {
         String text = new String(content, StandardCharsets.UTF_8);
+        if (text.endsWith(BLANK_DIRECTORY) || text.equals(BLANK_DIRECTORY_WITHOUT_CODE)) {
+            return new RepairMarker(RepairCause.BLANK_DIRECTORY, text.replace(BLANK_DIRECTORY, "").strip(), null);
+        }
         int at = text.lastIndexOf(CEILING);
         return at < 0
                 ? new RepairMarker(text.strip(), null)

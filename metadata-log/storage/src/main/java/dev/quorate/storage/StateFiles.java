@@ -192,8 +192,13 @@ final class StateFiles implements RaftStore {
     }
 
     @Override
-    public void beginRepair(String reason) {
-        repair = new RepairMarker(reason, null);
+    public @Nullable RepairCause repairCause() {
+        return repair == null ? null : repair.cause();
+    }
+
+    @Override
+    public void beginRepair(RepairCause cause, String reason) {
+        repair = new RepairMarker(cause, reason, null);
         save();
     }
 

@@ -3,6 +3,7 @@ package dev.quorate.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quorate.raft.RaftStore.RepairCause;
 import dev.quorate.raft.ControlRecord;
 import dev.quorate.raft.ElectionState;
 import dev.quorate.raft.LogPosition;
@@ -169,7 +170,7 @@ class KafkaCompatibilityTest {
 
     @Test
     void kafkaWillNotStartOnAnUnfinishedRepair() {
-        node.format(VoterSet.EMPTY).open().lead(1).commit(1).store().beginRepair("a test");
+        node.format(VoterSet.EMPTY).open().lead(1).commit(1).store().beginRepair(RepairCause.DATA_LOSS, "a test");
         node.close();
         assertThatThrownBy(this::openWithKafka).hasMessageContaining("repair-unfinished");
     }

@@ -4,6 +4,7 @@ import static dev.quorate.storage.TestLog.SMALL;
 import static dev.quorate.storage.TestLog.STATIC;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quorate.raft.RaftStore.RepairCause;
 import dev.quorate.raft.ElectionState;
 import dev.quorate.raft.History;
 import dev.quorate.raft.KnownVoters;
@@ -132,7 +133,7 @@ class LostFilesTest {
         disk.fillLeaving(0);
         node.store().saveElection(VOTE, STATIC);
         node.store().saveHistory(HISTORY);
-        node.store().beginRepair("why");
+        node.store().beginRepair(RepairCause.DATA_LOSS, "why");
         disk.crashLosingAllUnsynced();
         disk.makeRoom();
         assertThat(node.open().store().election()).isEqualTo(VOTE);

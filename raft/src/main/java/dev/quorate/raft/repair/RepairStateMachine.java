@@ -5,6 +5,7 @@ import dev.quorate.raft.Leadership;
 import dev.quorate.raft.QuorumProblem;
 import dev.quorate.raft.RaftRequest;
 import dev.quorate.raft.RaftStore;
+import dev.quorate.raft.RaftStore.RepairCause;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.raft.SenderInfo;
 import dev.quorate.raft.SenderInfo.DiskState;
@@ -33,7 +34,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class RepairStateMachine {
     private static final Logger LOG = LoggerFactory.getLogger(RepairStateMachine.class);
-    private static final String BLANK_REASON = "its directory is blank, and the quorum has history";
     private static final int STUCK_AFTER_MS = 10_000;
 
     /** What a repair needs from the part that holds the epoch, the vote and the role. */
@@ -103,7 +103,7 @@ public final class RepairStateMachine {
         } else if (!remembersElection && log.isEmpty()) {
             startBlank();
         } else if (!remembersElection) {
-            beginRepairOfVote("its epoch and vote are missing, unreadable or older than its log");
+            beginRepairOfVote(RepairCause.DATA_LOSS, "its epoch and vote are missing, unreadable or older than its log");
         } else {
             lists.agreeToOwnIfNone();
         }
@@ -128,7 +128,7 @@ public final class RepairStateMachine {
 
     /** A new controller that is not a voter takes the same precautions, but nothing is wrong with it. */
     public @Nullable String repairReason() {
-        return BLANK_REASON.equals(reason) && !self.isVoter() ? null : reason;
+        return store.repairCause() == RepairCause.BLANK_DIRECTORY && !self.isVoter() ? null : reason;
     }
 
     public @Nullable QuorumProblem problem() {
@@ -166,7 +166,7 @@ public final class RepairStateMachine {
     public void onHistorySeen() {
         if (disk.state() == State.BLANK) {
             stopFounding();
-            beginRepairOfVote(BLANK_REASON);
+            beginRepairOfVote(RepairCause.BLANK_DIRECTORY, "its directory is blank, and the quorum has history");
         }
     }
 
@@ -175,7 +175,7 @@ public final class RepairStateMachine {
         if (disk.state() == State.INTACT) {
             // In the other order, a crash would leave a node in repair that trusts the stale vote.
             store.forgetElection();
-            beginRepairOfVote("its log is shorter than what it has acknowledged to the leader");
+            beginRepairOfVote(RepairCause.DATA_LOSS, "its log is shorter than what it has acknowledged to the leader");
         }
     }
 
@@ -268,8 +268,8 @@ public final class RepairStateMachine {
         return complainAt;
     }
 
-    private void beginRepairOfVote(String why) {
-        store.beginRepair(why);
+    private void beginRepairOfVote(RepairCause cause, String why) {
+        store.beginRepair(cause, why);
         enterRepair(State.LOST_VOTE, why);
     }
 

@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quorate.raft.RaftStore.RepairCause;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.ProducerIdsRecord;
@@ -146,7 +147,7 @@ class BackupTest {
     @Test
     void everyReaderSaysThatADirectoryIsInRepair() {
         try (StorageDirectory directory = site.open(1)) {
-            directory.store().beginRepair("a segment was lost");
+            directory.store().beginRepair(RepairCause.DATA_LOSS, "a segment was lost");
         }
         for (Invocation reading : List.of(quorate("backup", "-d", node, "-o", file), quorate("history", "-d", node))) {
             assertThat(reading.exitCode()).isEqualTo(ExitCode.DEGRADED);

@@ -1,6 +1,6 @@
-/* Votes, victories and replication: Elections, Ballot, Fetcher and Leader. */
+/* Votes, victories and replication: VoteHandler, VoteRound, Fetcher and HighWatermark. */
 
-/* Core.observe, for what a peer's message tells. */
+/* Roles.observe, for what a peer's message tells. */
 inline observe(me, peer) {
     if
     :: v[peer].epoch > v[me].epoch -> m = v[peer].epoch; enterEpoch(me, m)
@@ -12,7 +12,7 @@ inline observe(me, peer) {
  * A pre-vote is not played out. All that safety takes from it is that a majority has at some time reached the
  * candidate's epoch. A hand-over, which has no pre-vote, satisfies that too.
  */
-#define HAS_REACHED(j, e) (v[j].epoch >= e && KEEPS_ELECTION(j) || v[j].formerEpoch >= e)
+#define HAS_REACHED(j, e) (v[j].epoch >= e && REMEMBERS_VOTE(j) || v[j].formerEpoch >= e)
 #ifdef BUG_NO_PRE_VOTE
 #define WINS_PRE_VOTE(i) true
 #else
@@ -20,12 +20,12 @@ inline observe(me, peer) {
 #endif
 
 #ifdef BUG_STANDS_IN_REPAIR
-#define FIT_TO_STAND(i) (v[i].fitness != BLANK)
+#define DISK_ALLOWS_STANDING(i) (v[i].disk != BLANK)
 #else
-#define FIT_TO_STAND(i) (v[i].fitness == SOUND)
+#define DISK_ALLOWS_STANDING(i) (v[i].disk == INTACT)
 #endif
 
-#define MAY_STAND(i) (elections < ELECTIONS && v[i].epoch < EPOCHS && FIT_TO_STAND(i) && WINS_PRE_VOTE(i))
+#define MAY_STAND(i) (elections < ELECTIONS && v[i].epoch < EPOCHS && DISK_ALLOWS_STANDING(i) && WINS_PRE_VOTE(i))
 
 inline stand(i, ahead) {
     elections++;
@@ -47,13 +47,13 @@ inline stand(i, ahead) {
 #define HOLDS(i, log_) (v[i].log >= log_)
 #endif
 
-/* Fitness.furthestAcknowledged: whether j knows that candidate i holds all that j can have acknowledged. */
+/* DiskStatus.furthestAcknowledged: whether j knows that candidate i holds all that j can have acknowledged. */
 #if defined(BUG_TRUSTS_DAMAGED_LOG)
-#define TRUSTED(j, i) (KEEPS_ELECTION(j) && HOLDS(i, v[j].log))
-#elif defined(BUG_TRUSTS_AMNESIC_VOTE)
+#define TRUSTED(j, i) (REMEMBERS_VOTE(j) && HOLDS(i, v[j].log))
+#elif defined(BUG_TRUSTS_AFTER_LOST_VOTE)
 #define TRUSTED(j, i) (HOLDS(i, v[j].log) && HOLDS(i, v[j].ceiling))
 #else
-#define TRUSTED(j, i) (KEEPS_ELECTION(j) && HOLDS(i, v[j].log) && HOLDS(i, v[j].ceiling))
+#define TRUSTED(j, i) (REMEMBERS_VOTE(j) && HOLDS(i, v[j].log) && HOLDS(i, v[j].ceiling))
 #endif
 
 #ifdef BUG_VOTES_TWICE
@@ -65,7 +65,7 @@ inline stand(i, ahead) {
 inline askForVote(i, j) {
     observe(j, i);
     if
-    :: v[j].epoch == v[i].epoch && v[j].fitness != BLANK && FREE_TO_VOTE(j, i) && (TRUSTED(j, i) || IN_REPAIR(j)) ->
+    :: v[j].epoch == v[i].epoch && v[j].disk != BLANK && FREE_TO_VOTE(j, i) && (TRUSTED(j, i) || IN_REPAIR(j)) ->
         v[j].set[VOTE] = ONLY(i);
         printf("%d votes for %d in epoch %d (trusted: %d)\n", j, i, v[i].epoch, TRUSTED(j, i));
         countVote(i, j)
@@ -125,10 +125,10 @@ inline checkCommits() {
 }
 
 /* A node that has forgotten its epoch may be following a deposed leader, so it fetches without its id. */
-#ifdef BUG_AMNESIC_ACKNOWLEDGES
+#ifdef BUG_ACKNOWLEDGES_AFTER_LOST_VOTE
 #define ACKNOWLEDGES(i) true
 #else
-#define ACKNOWLEDGES(i) KEEPS_ELECTION(i)
+#define ACKNOWLEDGES(i) REMEMBERS_VOTE(i)
 #endif
 
 /* What leader l commits once a majority holds it. */

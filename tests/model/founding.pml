@@ -1,4 +1,4 @@
-/* How blank voters come to vote: Founding and Vouching. */
+/* How blank voters come to vote: Founding and FirstStartCheck. */
 #ifndef FOUNDING
 #define hear(i, j) skip
 #define countAsBlank(i, j) skip
@@ -13,21 +13,21 @@ byte founders;
 #define ENOUGH_VOUCHERS(i) MAJORITY(v[i].set[VOUCHERS] | ONLY(i))
 #endif
 
-/* PeerNews: what a voter takes from a peer's stamp, on a request or an answer. */
+/* MessageScreen: what a voter takes from a peer's sender info, on a request or an answer. */
 inline hear(me, peer) {
     if
-    :: v[me].untried ->
+    :: v[me].mayBeFirstStart ->
         if
         :: HAS(v[peer].set[VOUCHED], me) && SAYS_EMPTY(peer) ->
             v[me].set[NEVER_MET] = v[peer].set[NEVER_MET] & ~ONLY(me);
-            becomeSound(me);
+            becomeIntact(me);
             printf("%d is vouched for by the founder %d\n", me, peer)
         :: HAS(v[peer].set[VOUCHED], me) && !SAYS_EMPTY(peer) ->
             ADD(me, VOUCHERS, peer);
             if
             :: ENOUGH_VOUCHERS(me) ->
                 v[me].set[NEVER_MET] = v[peer].set[NEVER_MET] & ~ONLY(me);
-                becomeSound(me);
+                becomeIntact(me);
                 printf("%d is vouched for as a latecomer\n", me)
             :: else
             fi
@@ -36,22 +36,22 @@ inline hear(me, peer) {
     :: else
     fi;
     if
-    :: v[me].fitness == BLANK && !SAYS_EMPTY(peer) -> v[me].fitness = AMNESIC; v[me].set[CONFIRMED] = 0; dropSurvey(me)
+    :: v[me].disk == BLANK && !SAYS_EMPTY(peer) -> v[me].disk = LOST_VOTE; v[me].set[CONFIRMED] = 0; dropEpochQuery(me)
     :: else
     fi;
     if
     :: HAS(v[me].set[NEVER_MET], peer) ->
         REMOVE(me, NEVER_MET, peer);
         if
-        :: v[me].fitness == SOUND && !KEEPS_ELECTION(peer) -> ADD(me, VOUCHED, peer)
+        :: v[me].disk == INTACT && !REMEMBERS_VOTE(peer) -> ADD(me, VOUCHED, peer)
         :: else
         fi
     :: else
     fi;
 #ifndef BUG_VOUCHES_FOR_EVERY_PROCESS
-    /* Word for a process that has become sound has no effect any more. */
+    /* Word for a process that has become intact has no effect any more. */
     for (k : 0 .. N - 1) {
-        v[k].set[VOUCHED] = v[k].set[VOUCHED] & ~(!v[me].untried << me)
+        v[k].set[VOUCHED] = v[k].set[VOUCHED] & ~(!v[me].mayBeFirstStart << me)
     }
 #endif
     skip
@@ -59,14 +59,14 @@ inline hear(me, peer) {
 
 inline countAsBlank(i, j) {
     if
-    :: v[i].fitness == BLANK && SAYS_EMPTY(j) && !HAS(v[i].set[WITNESSES], j) && !HAS(v[i].set[CONFIRMED], j) &&
+    :: v[i].disk == BLANK && SAYS_EMPTY(j) && !HAS(v[i].set[WITNESSES], j) && !HAS(v[i].set[CONFIRMED], j) &&
         (v[i].set[ANSWERED] != 0 || founders < FOUNDERS) ->
         founders = founders + (v[i].set[ANSWERED] == 0);
         ADD(i, ANSWERED, j);
         ADD(i, WITNESSES, j);
         v[i].set[CONFIRMED] = 0;
         printf("%d is told by %d that it has no log\n", i, j)
-    :: v[i].fitness == BLANK && SAYS_EMPTY(j) && HAS(v[i].set[WITNESSES], j) && v[i].set[ANSWERED] == OTHERS(i) ->
+    :: v[i].disk == BLANK && SAYS_EMPTY(j) && HAS(v[i].set[WITNESSES], j) && v[i].set[ANSWERED] == OTHERS(i) ->
         ADD(i, CONFIRMED, j);
         printf("%d is told again by %d\n", i, j)
     :: else
@@ -83,16 +83,16 @@ inline countAsBlank(i, j) {
 
 /* The operator consents only to a cluster that is really new. */
 #ifdef CONSENT
-#define MAY_FOUND(i) (v[i].fitness == BLANK && (ALL_ARE_BLANK(i) || !founded))
+#define MAY_FOUND(i) (v[i].disk == BLANK && (ALL_ARE_BLANK(i) || !founded))
 #else
-#define MAY_FOUND(i) (v[i].fitness == BLANK && ALL_ARE_BLANK(i))
+#define MAY_FOUND(i) (v[i].disk == BLANK && ALL_ARE_BLANK(i))
 #endif
 
 inline found(i) {
     founded = 1;
     v[i].set[VOUCHED] = v[i].set[WITNESSES];
     v[i].set[NEVER_MET] = OTHERS(i) & ~v[i].set[ANSWERED];
-    becomeSound(i);
+    becomeIntact(i);
 #ifndef BUG_FOUNDER_VOTES_AGAIN
     if
     :: v[i].epoch > 0 -> v[i].set[VOTE] = ONLY(i)

@@ -5,7 +5,7 @@
  *   EPOCHS     the highest epoch, at most 6
  *   ELECTIONS  how often in all a voter may stand
  *   FAULTS     how often in all a disk may lose something
- *   FOUNDING   play the rules for blank voters, and lose only whole disks. Without it, a new disk is amnesic at once.
+ *   FOUNDING   play the rules for blank voters, and lose only whole disks. Without it, a new disk is in LOST_VOTE at once.
  *   FOUNDERS   how often in all a blank voter may begin to ask its peers whether they are blank
  *   NEW        start from blank disks. Without it, voter 0 has just won epoch 1 and one older record is committed.
  *   CONSENT    an operator may end the first founder's wait
@@ -41,22 +41,22 @@ end:
     :: STEP(MAY_LOSE_DISK(i), restart(i); loseDisk(i))
 #ifndef FOUNDING
     :: STEP(faults < FAULTS && v[i].log != 0, restart(i); loseElection(i))
-    :: STEP(faults < FAULTS && v[i].log != 0 && KEEPS_ELECTION(i), restart(i); loseRecords(i, false, true))
-    :: STEP(faults < FAULTS && v[i].log != 0 && KEEPS_ELECTION(i), restart(i); loseRecords(i, true, false))
+    :: STEP(faults < FAULTS && v[i].log != 0 && REMEMBERS_VOTE(i), restart(i); loseRecords(i, false, true))
+    :: STEP(faults < FAULTS && v[i].log != 0 && REMEMBERS_VOTE(i), restart(i); loseRecords(i, true, false))
 #endif
     od
 }
 
 /* Most messages change nothing. Leaving those out only saves time. */
 #ifdef FOUNDING
-#define HEEDS_STAMPS(i) (v[i].untried || v[i].set[NEVER_MET] != 0)
+#define HEEDS_SENDER(i) (v[i].mayBeFirstStart || v[i].set[NEVER_MET] != 0)
 #else
-#define HEEDS_STAMPS(i) false
+#define HEEDS_SENDER(i) false
 #endif
-#define STAMPS_MATTER (HEEDS_STAMPS(i) || HEEDS_STAMPS(j))
-#define VOTE_MATTERS  (STAMPS_MATTER || N % 2 == 0 || v[j].epoch <= v[i].epoch && !HAS(v[i].set[BACKERS], j))
-#define FETCH_MATTERS (STAMPS_MATTER || v[i].log != v[j].log || !v[i].knowsLeader || IN_REPAIR(i) || committed[v[j].epoch] == 0)
-#define PROBE_MATTERS (STAMPS_MATTER || v[j].epoch > v[i].epoch || v[i].caughtUp)
+#define SENDER_MATTERS (HEEDS_SENDER(i) || HEEDS_SENDER(j))
+#define VOTE_MATTERS  (SENDER_MATTERS || N % 2 == 0 || v[j].epoch <= v[i].epoch && !HAS(v[i].set[BACKERS], j))
+#define FETCH_MATTERS (SENDER_MATTERS || v[i].log != v[j].log || !v[i].knowsLeader || IN_REPAIR(i) || committed[v[j].epoch] == 0)
+#define PROBE_MATTERS (SENDER_MATTERS || v[j].epoch > v[i].epoch || v[i].caughtUp)
 
 /* Requests from i to j. */
 proctype link(byte i; byte j) {
@@ -65,11 +65,11 @@ end:
     :: STEP(v[i].role == CANDIDATE && VOTE_MATTERS, hear(j, i); askForVote(i, j); hear(i, j))
     :: STEP(v[j].role == LEADER && MAY_FOLLOW(i, j) && FETCH_MATTERS,
             hear(j, i); hear(i, j); fetch(i, j); noteProgress(i, j))
-    :: STEP(PROBE_MATTERS, hear(j, i); hear(i, j); observe(i, j); countInSurvey(i, j); countAsBlank(i, j))
+    :: STEP(PROBE_MATTERS, hear(j, i); hear(i, j); observe(i, j); countInEpochQuery(i, j); countAsBlank(i, j))
 #ifdef FOUNDING
     /* The answer is lost. */
-    :: STEP(HEEDS_STAMPS(j), hear(j, i))
-    :: STEP(v[i].role == CANDIDATE && HEEDS_STAMPS(i), hear(j, i); askForVote(i, j))
+    :: STEP(HEEDS_SENDER(j), hear(j, i))
+    :: STEP(v[i].role == CANDIDATE && HEEDS_SENDER(i), hear(j, i); askForVote(i, j))
 #endif
     od
 }
@@ -79,8 +79,8 @@ init {
     atomic {
         for (i : 0 .. N - 1) {
 #ifdef NEW
-            v[i].fitness = BLANK;
-            v[i].untried = 1;
+            v[i].disk = BLANK;
+            v[i].mayBeFirstStart = 1;
 #else
             v[i].epoch = 1;
             v[i].knowsLeader = 1;
@@ -102,8 +102,8 @@ init {
         v[N - 1].epoch = 0;
         v[N - 1].knowsLeader = 0;
         v[N - 1].log = 0;
-        v[N - 1].fitness = BLANK;
-        v[N - 1].untried = 1;
+        v[N - 1].disk = BLANK;
+        v[N - 1].mayBeFirstStart = 1;
 #endif
         committed[0] = 1;
         everCommitted = 1;

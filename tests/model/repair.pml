@@ -1,4 +1,4 @@
-/* What a disk can lose, and how a voter makes it good: Fitness, Repair and Survey. */
+/* What a disk can lose, and how a voter makes it good: RepairStateMachine, RepairAttempt and EpochQuery. */
 
 #ifdef BUG_REPAIRS_TO_HIGH_WATERMARK
 #define REPAIR_TARGET(l) (committed[v[l].epoch] | committed[0])
@@ -6,11 +6,11 @@
 #define REPAIR_TARGET(l) v[l].log
 #endif
 
-inline becomeSound(who) {
-    v[who].fitness = SOUND;
-    v[who].untried = 0;
+inline becomeIntact(who) {
+    v[who].disk = INTACT;
+    v[who].mayBeFirstStart = 0;
     v[who].ceiling = 0;
-    dropSurvey(who)
+    dropEpochQuery(who)
 #ifdef FOUNDING
     ; v[who].set[VOUCHERS] = 0;
     v[who].set[CONFIRMED] = 0
@@ -24,19 +24,19 @@ inline noteProgress(i, l) {
     fi
 }
 
-#ifdef BUG_AMNESIC_WITNESS
+#ifdef BUG_WITNESS_AFTER_LOST_VOTE
 #define IS_WITNESS(j) true
 #else
-#define IS_WITNESS(j) (v[j].fitness != AMNESIC && !SAYS_EMPTY(j))
+#define IS_WITNESS(j) (v[j].disk != LOST_VOTE && !SAYS_EMPTY(j))
 #endif
 
 /*
  * A later epoch in the answer has already started the repair afresh. Once all have answered, witnesses count only if
  * they speak after that, or if all are witnesses.
  */
-inline countInSurvey(i, j) {
+inline countInEpochQuery(i, j) {
     if
-    :: v[i].fitness == AMNESIC && v[i].caughtUp ->
+    :: v[i].disk == LOST_VOTE && v[i].caughtUp ->
         m = v[i].set[ANSWERED];
         ADD(i, ANSWERED, j);
         v[i].set[WITNESSES] = v[i].set[WITNESSES] | IS_WITNESS(j) << j;
@@ -60,18 +60,18 @@ inline countInSurvey(i, j) {
 #ifdef BUG_NO_EPOCH_SKIPPED
 #define SKIPS(i) false
 #else
-#define SKIPS(i) (v[i].fitness == AMNESIC && v[i].set[ANSWERED] != OTHERS(i))
+#define SKIPS(i) (v[i].disk == LOST_VOTE && v[i].set[ANSWERED] != OTHERS(i))
 #endif
 
 #define MAY_END_REPAIR(i) \
-    (v[i].caughtUp && (v[i].fitness == REPAIRING || ENOUGH_WITNESSES(i)) && (!SKIPS(i) || v[i].epoch + 2 <= EPOCHS))
+    (v[i].caughtUp && (v[i].disk == LOST_RECORDS || ENOUGH_WITNESSES(i)) && (!SKIPS(i) || v[i].epoch + 2 <= EPOCHS))
 
 inline endRepair(i) {
     if
     :: SKIPS(i) -> m = v[i].epoch + 2; enterEpoch(i, m)
     :: else
     fi;
-    becomeSound(i);
+    becomeIntact(i);
     printf("%d ends its repair in epoch %d\n", i, v[i].epoch)
 }
 
@@ -79,9 +79,9 @@ inline endRepair(i) {
 inline restart(i) {
     faults++;
     dropRole(i);
-    dropSurvey(i);
+    dropEpochQuery(i);
 #ifdef FOUNDING
-    v[i].untried = 0;
+    v[i].mayBeFirstStart = 0;
     v[i].set[VOUCHED] = 0;
     v[i].set[VOUCHERS] = 0;
     v[i].set[CONFIRMED] = 0;
@@ -90,7 +90,7 @@ inline restart(i) {
         REMOVE(k, VOUCHED, i);
 #endif
         if
-        :: v[k].fitness == BLANK -> REMOVE(k, WITNESSES, i)
+        :: v[k].disk == BLANK -> REMOVE(k, WITNESSES, i)
         :: else
         fi
     }
@@ -98,13 +98,13 @@ inline restart(i) {
     skip
 }
 
-/* The epoch falls back to that of the last record. An amnesic node's mere restart has the same effect. */
+/* The epoch falls back to that of the last record. In LOST_VOTE, a mere restart has the same effect. */
 inline loseElection(i) {
     if
-    :: KEEPS_ELECTION(i) && v[i].epoch > v[i].formerEpoch -> v[i].formerEpoch = v[i].epoch
+    :: REMEMBERS_VOTE(i) && v[i].epoch > v[i].formerEpoch -> v[i].formerEpoch = v[i].epoch
     :: else
     fi;
-    v[i].fitness = AMNESIC;
+    v[i].disk = LOST_VOTE;
     v[i].ceiling = 0;
     m = 0;
     do
@@ -134,7 +134,7 @@ inline loseElection(i) {
 #if defined(CONSENT) || defined(LATECOMER)
 #define NEVER_MET_BY(j, i) HAS(v[j].set[NEVER_MET], i)
 #define MAY_VOUCH_ALONE(j, i) (NEVER_MET_BY(j, i) && (v[j].log & everCommitted) == 0)
-#define MAY_BE_TOLD_SO(j, i) (v[j].untried && j != i)
+#define MAY_BE_TOLD_SO(j, i) (v[j].mayBeFirstStart && j != i)
 #define STILL_TAKEN_FOR_NEW(i) (HOW_MANY(MAY_VOUCH_ALONE, i) > 0 || 2 * (1 + HOW_MANY(NEVER_MET_BY, i)) > N || \
     HOW_MANY(NEVER_MET_BY, i) > 0 && HOW_MANY(MAY_BE_TOLD_SO, i) > 0)
 #else
@@ -145,8 +145,8 @@ inline loseDisk(i) {
     v[i].log = 0;
     loseElection(i)
 #ifdef FOUNDING
-    ; v[i].fitness = BLANK;
-    v[i].untried = 1;
+    ; v[i].disk = BLANK;
+    v[i].mayBeFirstStart = 1;
     v[i].set[NEVER_MET] = 0;
     /* A founding that committed nothing, and of which no record is left, never happened. */
     m = 0;
@@ -170,7 +170,7 @@ inline loseRecords(i, all, knowsEnd) {
     :: knowsEnd && v[i].log > v[i].ceiling -> v[i].ceiling = v[i].log
     :: else
     fi;
-    v[i].fitness = REPAIRING;
+    v[i].disk = LOST_RECORDS;
     m = 128;
     do
     :: (v[i].log & m) == 0 -> m = m >> 1

@@ -1,9 +1,9 @@
 /* What each voter holds, and the facts that only the checker knows. */
 
-#define SOUND     0
-#define BLANK     1   /* an empty directory, and no history seen yet */
-#define REPAIRING 2   /* may lack records that it acknowledged */
-#define AMNESIC   3   /* may also have forgotten an epoch or a vote */
+#define INTACT       0
+#define BLANK        1   /* an empty directory, and no history seen yet */
+#define LOST_RECORDS 2   /* may lack records that it acknowledged */
+#define LOST_VOTE    3   /* may also have forgotten an epoch or a vote */
 
 #define FOLLOWER  0   /* or unattached */
 #define CANDIDATE 1
@@ -14,7 +14,7 @@
 /* The sets of voters that a voter keeps, as bit masks. */
 #define VOTE      0   /* whom it voted for in its epoch */
 #define BACKERS   1   /* a candidate's trusted votes, or the acknowledgements of a leader's record */
-#define ANSWERED  2   /* who answered its survey of epochs, or told it as a founder that they have no log */
+#define ANSWERED  2   /* who answered its query for epochs, or told it as a founder that they have no log */
 #define WITNESSES 3   /* of those: who never forgot an epoch, or whose answering process still runs */
 #if N % 2 == 0
 #define GRANTED   4   /* trusted and doubtful votes, which differ in effect only among an even number */
@@ -40,13 +40,13 @@
 typedef Voter {
     unsigned epoch : 3;
     unsigned role : 2;
-    unsigned fitness : 2;
+    unsigned disk : 2;
     unsigned knowsLeader : 1;
-    unsigned caughtUp : 1;      /* in repair, and holds the whole log of its epoch's leader */
-    unsigned untried : 1;       /* started blank, and has promised nothing */
-    unsigned formerEpoch : 3;   /* the checker's: the highest epoch that it has forgotten */
+    unsigned caughtUp : 1;        /* in repair, and holds the whole log of its epoch's leader */
+    unsigned mayBeFirstStart : 1; /* started blank, and has promised nothing */
+    unsigned formerEpoch : 3;     /* the checker's: the highest epoch that it has forgotten */
     byte log;
-    byte ceiling;               /* while REPAIRING: its log before the damage, or UNKNOWN */
+    byte ceiling;                 /* while LOST_RECORDS: its log before the damage, or UNKNOWN */
     byte set[SETS]
 }
 
@@ -75,8 +75,8 @@ hidden byte oneLeaderInAnEpoch, leadersHoldEveryCommit;
 #define ADD(i, which, j)    v[i].set[which] = v[i].set[which] | ONLY(j)
 #define REMOVE(i, which, j) v[i].set[which] = v[i].set[which] & ~ONLY(j)
 
-#define IN_REPAIR(i)      (v[i].fitness >= REPAIRING)
-#define KEEPS_ELECTION(i) (v[i].fitness == SOUND || v[i].fitness == REPAIRING)
+#define IN_REPAIR(i)      (v[i].disk >= LOST_RECORDS)
+#define REMEMBERS_VOTE(i) (v[i].disk == INTACT || v[i].disk == LOST_RECORDS)
 #define SAYS_EMPTY(i)     (!IN_REPAIR(i) && v[i].log == 0)
 
 inline dropRole(it) {
@@ -88,7 +88,7 @@ inline dropRole(it) {
 #endif
 }
 
-inline dropSurvey(it) {
+inline dropEpochQuery(it) {
     v[it].caughtUp = 0;
     v[it].set[ANSWERED] = 0;
     v[it].set[WITNESSES] = 0
@@ -100,7 +100,7 @@ inline enterEpoch(who, e) {
     v[who].set[VOTE] = 0;
     dropRole(who);
     if
-    :: v[who].fitness != BLANK -> dropSurvey(who)
+    :: v[who].disk != BLANK -> dropEpochQuery(who)
     :: else
     fi
 }

@@ -16,10 +16,10 @@ inline swapWithNext(p) {
     EXCHANGE(rank[p], rank[p + 1]);
     EXCHANGE(v[p].epoch, v[p + 1].epoch);
     EXCHANGE(v[p].role, v[p + 1].role);
-    EXCHANGE(v[p].fitness, v[p + 1].fitness);
+    EXCHANGE(v[p].disk, v[p + 1].disk);
     EXCHANGE(v[p].knowsLeader, v[p + 1].knowsLeader);
     EXCHANGE(v[p].caughtUp, v[p + 1].caughtUp);
-    EXCHANGE(v[p].untried, v[p + 1].untried);
+    EXCHANGE(v[p].mayBeFirstStart, v[p + 1].mayBeFirstStart);
     EXCHANGE(v[p].formerEpoch, v[p + 1].formerEpoch);
     EXCHANGE(v[p].log, v[p + 1].log);
     EXCHANGE(v[p].ceiling, v[p + 1].ceiling);
@@ -33,8 +33,8 @@ inline swapWithNext(p) {
 
 inline sortVoters() {
     for (a : 0 .. N - 1) {
-        own[a] = v[a].epoch + 8 * v[a].role + 32 * v[a].fitness + 128 * v[a].knowsLeader + 256 * v[a].caughtUp +
-            512 * v[a].untried + 1031 * v[a].formerEpoch + 8209 * v[a].log + 77 * v[a].ceiling;
+        own[a] = v[a].epoch + 8 * v[a].role + 32 * v[a].disk + 128 * v[a].knowsLeader + 256 * v[a].caughtUp +
+            512 * v[a].mayBeFirstStart + 1031 * v[a].formerEpoch + 8209 * v[a].log + 77 * v[a].ceiling;
         for (s : 0 .. SETS - 1) {
             own[a] = (own[a] * 31 + COUNT(v[a].set[s])) % 65521
         }

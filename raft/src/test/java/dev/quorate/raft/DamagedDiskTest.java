@@ -4,10 +4,10 @@ import static dev.quorate.raft.Quorum.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.raft.RaftConfig.Participation;
+import dev.quorate.raft.RaftStore.RepairCause;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
-import dev.quorate.raft.RaftStore.RepairCause;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;

@@ -2,9 +2,9 @@ package dev.quorate.raft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quorate.raft.RaftStore.RepairCause;
 import dev.quorate.raft.RaftConfig.Participation;
 import dev.quorate.raft.RaftResponse.Verdict;
+import dev.quorate.raft.RaftStore.RepairCause;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

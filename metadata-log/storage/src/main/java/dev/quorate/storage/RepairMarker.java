@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ceiling as {@link dev.quorate.raft.RaftStore#repairCeiling}
  */
-record RepairMarker(RepairCause cause, String reason, @Nullable LogPosition ceiling) {
+record RepairMarker(
+        RepairCause cause, String reason, @Nullable LogPosition ceiling) {
     private static final String CEILING = "\nceiling ";
     private static final String BLANK_DIRECTORY = "\ncause blank-directory\n";
 
@@ -53,7 +54,10 @@ record RepairMarker(RepairCause cause, String reason, @Nullable LogPosition ceil
     static RepairMarker parse(byte[] content) {
         String text = new String(content, StandardCharsets.UTF_8);
         if (text.endsWith(BLANK_DIRECTORY) || text.equals(BLANK_DIRECTORY_WITHOUT_CODE)) {
-            return new RepairMarker(RepairCause.BLANK_DIRECTORY, text.replace(BLANK_DIRECTORY, "").strip(), null);
+            return new RepairMarker(
+                    RepairCause.BLANK_DIRECTORY,
+                    text.replace(BLANK_DIRECTORY, "").strip(),
+                    null);
         }
         int at = text.lastIndexOf(CEILING);
         return at < 0

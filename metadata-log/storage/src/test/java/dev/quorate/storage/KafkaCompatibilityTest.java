@@ -3,12 +3,12 @@ package dev.quorate.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quorate.raft.RaftStore.RepairCause;
 import dev.quorate.raft.ControlRecord;
 import dev.quorate.raft.ElectionState;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.LoggedControl;
 import dev.quorate.raft.Membership;
+import dev.quorate.raft.RaftStore.RepairCause;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.raft.VoterSet;
 import java.io.IOException;

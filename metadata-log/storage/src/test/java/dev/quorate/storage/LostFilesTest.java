@@ -4,11 +4,11 @@ import static dev.quorate.storage.TestLog.SMALL;
 import static dev.quorate.storage.TestLog.STATIC;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quorate.raft.RaftStore.RepairCause;
 import dev.quorate.raft.ElectionState;
 import dev.quorate.raft.History;
 import dev.quorate.raft.KnownVoters;
 import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.RaftStore.RepairCause;
 import dev.quorate.raft.ReplicaKey;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -103,7 +103,8 @@ public final class RepairStateMachine {
         } else if (!remembersElection && log.isEmpty()) {
             startBlank();
         } else if (!remembersElection) {
-            beginRepairOfVote(RepairCause.DATA_LOSS, "its epoch and vote are missing, unreadable or older than its log");
+            beginRepairOfVote(
+                    RepairCause.DATA_LOSS, "its epoch and vote are missing, unreadable or older than its log");
         } else {
             lists.agreeToOwnIfNone();
         }

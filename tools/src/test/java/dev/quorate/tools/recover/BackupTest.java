@@ -8,11 +8,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quorate.raft.RaftStore.RepairCause;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.ProducerIdsRecord;
 import dev.quorate.node.role.Committed;
+import dev.quorate.raft.RaftStore.RepairCause;
 import dev.quorate.storage.StorageDirectory;
 import dev.quorate.tools.Invocation;
 import dev.quorate.tools.backup.Backup;

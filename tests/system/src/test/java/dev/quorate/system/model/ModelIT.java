@@ -42,9 +42,9 @@ class ModelIT {
                     "BUG_COMMITS_OLDER_EPOCH",
                     "BUG_STANDS_IN_REPAIR",
                     "BUG_TRUSTS_DAMAGED_LOG",
-                    "BUG_TRUSTS_AMNESIC_VOTE",
-                    "BUG_AMNESIC_ACKNOWLEDGES"),
-            new Scope("N=3 EPOCHS=4 ELECTIONS=2 FAULTS=2", "BUG_AMNESIC_WITNESS", "BUG_TOO_FEW_WITNESSES"),
+                    "BUG_TRUSTS_AFTER_LOST_VOTE",
+                    "BUG_ACKNOWLEDGES_AFTER_LOST_VOTE"),
+            new Scope("N=3 EPOCHS=4 ELECTIONS=2 FAULTS=2", "BUG_WITNESS_AFTER_LOST_VOTE", "BUG_TOO_FEW_WITNESSES"),
             new Scope("N=4 EPOCHS=2 ELECTIONS=2 FAULTS=2", "BUG_NO_RECHECK", "BUG_WITNESSES_BEFORE_LAST_ANSWER"),
             new Scope(
                     "N=5 EPOCHS=3 ELECTIONS=2 FAULTS=1",

@@ -181,6 +181,15 @@ class ElectionTest {
     }
 
     @Test
+    void leaderStepsDownOnHearingOfALaterEpoch() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1);
+        int later = quorum.leadership().epoch() + 1;
+        quorum.kill(2, 3).ask(1, new RaftRequest.BeginEpoch(later, 2, List.of(), quorum.node(1).key));
+        assertThat(quorum.node(1).leads()).isFalse();
+        assertThat(quorum.node(1).store.election()).isEqualTo(new ElectionState(later, 2, null));
+    }
+
+    @Test
     void preVoteIsNotStored() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1).kill(1, 2).runFor(100);
         var stored = quorum.node(3).store.election();

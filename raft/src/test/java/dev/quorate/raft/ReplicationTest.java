@@ -106,12 +106,20 @@ class ReplicationTest {
 
     @Test
     void divergentFetchIsNoAcknowledgement() {
+        int earlierEpoch = quorum.leadership().epoch();
         quorum.transferTo(2);
         quorum.settle().kill(1, 3);
         long end = quorum.propose(2, "a");
-        var fetch = new RaftRequest.Fetch(
-                quorum.runFor(10).leadership().epoch(), quorum.node(3).key, new LogPosition(end, 1), -1, 0, 100);
-        assertThat(((RaftResponse.Fetch) quorum.ask(2, fetch)).fetched()).isInstanceOf(Fetched.Diverging.class);
+        for (int lastEpoch : List.of(1, earlierEpoch)) {
+            var fetch = new RaftRequest.Fetch(
+                    quorum.runFor(10).leadership().epoch(),
+                    quorum.node(3).key,
+                    new LogPosition(end, lastEpoch),
+                    -1,
+                    0,
+                    100);
+            assertThat(((RaftResponse.Fetch) quorum.ask(2, fetch)).fetched()).isInstanceOf(Fetched.Diverging.class);
+        }
         assertThat(quorum.checker.committedValues()).isEmpty();
     }
 

@@ -71,6 +71,19 @@ class VoterChangeTest {
     }
 
     @Test
+    void aChangeThatWasAnsweredBeforeItsCommitStillHoldsBackTheNext() {
+        var quorum = Quorum.dynamic(1, 2, 3).ledBy(1);
+        var newcomer = quorum.add(4, Participation.CONTROLLER);
+        quorum.runFor(seconds(1)).nodes().forEach(node -> node.syncMs = 100);
+        var addition = new RaftRequest.AddVoter(
+                newcomer.key, List.of(newcomer.endpoint), 5000, /* ackWhenCommitted= */ false, /* dryRun= */ false);
+        assertThat(quorum.change(addition)).isEqualTo(Verdict.DONE);
+        quorum.node(1).receive(new RaftRequest.RemoveVoter(quorum.node(3).key, false), SenderInfo.ABSENT, (r, s) -> {});
+        assertThat(quorum.runFor(80).voters()).containsExactly(1, 2, 3, 4);
+        assertThat(quorum.runFor(200).voters()).containsExactly(1, 2, 4);
+    }
+
+    @Test
     void healthyVoterCannotBeRemovedWhileAnotherHasJustDied() {
         var quorum = Quorum.dynamic(1, 2, 3).ledBy(1).kill(3);
         assertRefused(quorum.removeVoter(2), RaftError.INVALID_REQUEST, "voter 3 is down");

@@ -14,6 +14,7 @@ import dev.quorate.raft.history.RivalHistories;
 import dev.quorate.raft.peers.Peers;
 import dev.quorate.raft.repair.DiskStatus;
 import dev.quorate.raft.repair.RepairStateMachine;
+import dev.quorate.raft.replication.FetchListener;
 import dev.quorate.raft.replication.Fetcher;
 import dev.quorate.raft.state.Clock;
 import dev.quorate.raft.state.Invariant;
@@ -28,7 +29,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The transitions between the {@link Role}s. This is the only place where a node's epoch, vote or role changes. */
-public final class Roles implements Fetcher.Listener, RepairStateMachine.Election {
+public final class Roles implements FetchListener, RepairStateMachine.Election {
     private static final Logger LOG = LoggerFactory.getLogger(Roles.class);
 
     private final Clock clock;

@@ -33,24 +33,6 @@ public final class Fetcher {
     private static final int OBSERVER_WAIT_MS = 500;
     private static final int IMMEDIATE_REDIALS = 2;
 
-    /** What the answers mean for elections. */
-    public interface Listener {
-        /** The leader has answered this fetcher, though it may have stepped down since. */
-        void onLeaderAnswered(Fetcher fetcher);
-
-        /** Nothing listens at the leader's address, or another node does. */
-        void onLeaderGone();
-
-        /** A node that does not say who it is has denied leading. */
-        void onLeadershipDenied();
-
-        /** The leader has stepped down, and so many voters should stand before this one. */
-        void onEpochEnded(int successorsAhead);
-
-        /** Following this leader would lose committed records. */
-        void halt(String message);
-    }
-
     private final Clock clock;
     private final LocalReplica self;
     private final ReplicatedLog log;
@@ -59,7 +41,7 @@ public final class Fetcher {
     private final AdaptiveTimeouts adaptive;
     private final FetchSize fetchSize;
     private final BooleanSupplier remembersVote;
-    private final Listener listener;
+    private final FetchListener listener;
     private Leadership leadership;
     private @Nullable SnapshotDownload download;
     private long heardAt;
@@ -83,7 +65,7 @@ public final class Fetcher {
             AdaptiveTimeouts adaptive,
             FetchSize fetchSize,
             BooleanSupplier remembersVote,
-            Listener listener,
+            FetchListener listener,
             Leadership leadership) {
         this.clock = clock;
         this.self = self;

@@ -184,9 +184,10 @@ class ElectionTest {
     void leaderStepsDownOnHearingOfALaterEpoch() {
         var quorum = Quorum.of(1, 2, 3).ledBy(1);
         int later = quorum.leadership().epoch() + 1;
-        quorum.kill(2, 3).ask(1, new RaftRequest.BeginEpoch(later, 2, List.of(), quorum.node(1).key));
+        quorum.kill(2, 3)
+                .ask(1, new RaftRequest.Vote(later, quorum.node(2).key, quorum.node(1).key, LogPosition.ZERO, false));
         assertThat(quorum.node(1).leads()).isFalse();
-        assertThat(quorum.node(1).store.election()).isEqualTo(new ElectionState(later, 2, null));
+        assertThat(quorum.node(1).store.election()).isEqualTo(ElectionState.unattached(later));
     }
 
     @Test

@@ -6,6 +6,7 @@ import java.util.List;
 public interface Scenario {
     /** The table that a scenario's rows go in. */
     enum Group {
+        FELT,
         MAIN,
         WIDE,
         LARGE

@@ -1,5 +1,9 @@
 package dev.quorate.benchmarks;
 
+import dev.quorate.benchmarks.felt.BrokerDeathScenario;
+import dev.quorate.benchmarks.felt.ManyDeathsScenario;
+import dev.quorate.benchmarks.felt.RollingRestartScenario;
+import dev.quorate.benchmarks.felt.VanishedHostScenario;
 import dev.quorate.benchmarks.replicas.ReplicaScenario;
 import dev.quorate.benchmarks.wide.ApiScenario;
 import java.util.Iterator;
@@ -8,6 +12,10 @@ import java.util.List;
 /** Every scenario, in the order of the tables. Iterating gives their names, for the command's help. */
 final class Scenarios implements Iterable<String> {
     static final List<Scenario> ALL = List.of(
+            new BrokerDeathScenario(),
+            new VanishedHostScenario(),
+            new RollingRestartScenario(),
+            new ManyDeathsScenario(),
             new WritesScenario(),
             new SlowDiskScenario(),
             new FailoverScenario(),

@@ -178,6 +178,25 @@ public final class Cluster implements AutoCloseable {
         return brokers;
     }
 
+    /** As {@link #standInBrokers}, but each can die like a process. Use one kind or the other. */
+    public synchronized List<ListeningStandIn> listeningStandIns(int count) {
+        List<ListeningStandIn> brokers = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            var broker = new ListeningStandIn(this, StandInBrokers.FIRST_ID + i);
+            closers.push(broker::close);
+            broker.start();
+            brokers.add(broker);
+        }
+        return brokers;
+    }
+
+    /** Starts to follow what the controllers commit. It is stopped with the cluster. */
+    public synchronized ClusterWatch watch() {
+        ClusterWatch watch = new ClusterWatch(this);
+        closers.push(watch::close);
+        return watch;
+    }
+
     /** Starts writing metadata in the background. It is stopped with the cluster. */
     public synchronized WriteLoad writeLoad(int writers) {
         WriteLoad load = new WriteLoad(this, writers);

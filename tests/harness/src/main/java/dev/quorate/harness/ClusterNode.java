@@ -140,6 +140,10 @@ public final class ClusterNode {
         return this;
     }
 
+    public List<String> wrapper() {
+        return wrapper;
+    }
+
     /** Tells the harness where the node is. Its settings stay as they are. */
     public ClusterNode moveTo(String newHost) {
         host = newHost;

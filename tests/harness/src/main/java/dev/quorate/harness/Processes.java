@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
@@ -58,6 +59,13 @@ public final class Processes {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Runs a script that must succeed. Its arguments are {@code $1} and so on. */
+    public static void shell(String script, String... arguments) {
+        var builder = new ProcessBuilder("sh", "-c", script, "sh");
+        builder.command().addAll(List.of(arguments));
+        run(builder).successfulOutput();
     }
 
     static void signal(Process process, String signal) {

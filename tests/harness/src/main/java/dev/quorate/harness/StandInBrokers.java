@@ -94,9 +94,13 @@ public final class StandInBrokers implements AutoCloseable {
 
     /** The heartbeat of a broker that has caught up. */
     public BrokerHeartbeatRequestData heartbeat(int id) {
+        return heartbeat(id, epoch(id));
+    }
+
+    static BrokerHeartbeatRequestData heartbeat(int id, long epoch) {
         return new BrokerHeartbeatRequestData()
                 .setBrokerId(id)
-                .setBrokerEpoch(epoch(id))
+                .setBrokerEpoch(epoch)
                 .setCurrentMetadataOffset(Long.MAX_VALUE / 2);
     }
 

@@ -3,10 +3,10 @@ package dev.quorate.system.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.quorate.harness.Hosts;
 import dev.quorate.harness.Processes;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -18,26 +18,11 @@ import org.junit.jupiter.api.Test;
 class ChaosIT {
     @Test
     void clientsSeeOneHistoryAndNothingIsLost() throws IOException, InterruptedException {
-        assumeTrue(
-                Processes.run(new ProcessBuilder("sh", "-c", "unshare -nm sh -c 'ip link && nft list ruleset'"))
-                                .exitCode()
-                        == 0,
-                "This test needs root, iproute2 and nftables");
+        assumeTrue(Hosts.areAvailable(), "This test needs " + Hosts.NEEDS);
         long seed = Long.getLong("chaos.seed", 1);
         long seconds = Long.getLong("chaos.seconds", 20 * 60);
 
-        Process run = Processes.start(new ProcessBuilder(
-                        "unshare",
-                        "-nm",
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-Dquorate.home=" + System.getProperty("quorate.home"),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        ChaosRun.class.getName(),
-                        Long.toString(seed),
-                        Long.toString(seconds))
+        Process run = Processes.start(Hosts.commandFor(ChaosRun.class, Long.toString(seed), Long.toString(seconds))
                 .redirectErrorStream(true));
         run.inputReader(StandardCharsets.UTF_8).lines().forEach(System.out::println);
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quorate.harness.Await;
 import dev.quorate.harness.Cluster;
 import dev.quorate.harness.ClusterNode;
+import dev.quorate.harness.Hosts;
 import dev.quorate.harness.Kind;
 import dev.quorate.harness.Requests;
 import dev.quorate.harness.Wire;
@@ -19,12 +20,10 @@ final class ChaosRun {
     private ChaosRun() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Hosts.createBridge();
-        try (Cluster cluster = Cluster.builder()
+        try (Cluster cluster = Hosts.spread(Cluster.builder())
                 .controllers(5, Kind.QUORATE)
                 .observers(2)
-                .hosts(Hosts::addressOf)
-                .eachNode(Hosts::create)
+                .eachNode(SmallDisks::create)
                 .set("internal.metadata.log.segment.bytes", 100_000)
                 .set("metadata.log.max.record.bytes.between.snapshots", 150_000)
                 .set("metadata.max.retention.bytes", 1_000_000)
@@ -36,7 +35,7 @@ final class ChaosRun {
                         Duration.ofSeconds(Long.parseLong(arguments[1])));
             } finally {
                 cluster.killAll();
-                cluster.nodes().forEach(Hosts::removeDisk);
+                cluster.nodes().forEach(SmallDisks::remove);
             }
         }
     }

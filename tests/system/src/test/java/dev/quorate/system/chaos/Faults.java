@@ -4,6 +4,7 @@ import dev.quorate.harness.Await;
 import dev.quorate.harness.Cluster;
 import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.ControllerClient;
+import dev.quorate.harness.Hosts;
 import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.system.disks.Harm;
 import java.io.IOException;
@@ -124,8 +125,8 @@ final class Faults {
     private void fillDisk(ClusterNode victim) {
         if (!Files.exists(victim.dataDirectory().resolve("ballast"))) {
             mayBeDown.add(victim);
-            Hosts.fillDisk(victim);
-            undo.push(() -> Hosts.freeDisk(victim));
+            SmallDisks.fill(victim);
+            undo.push(() -> SmallDisks.free(victim));
         }
     }
 

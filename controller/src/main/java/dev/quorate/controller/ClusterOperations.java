@@ -81,7 +81,8 @@ final class ClusterOperations {
         operations.command(Apis.ALTER_PARTITION, evictions.foreseenBy(new IsrUpdates(configs)::alter));
         operations.command(
                 Apis.ASSIGN_REPLICAS_TO_DIRS, evictions.foreseenBy(new DirectoryAssignments(configs, holds)::assign));
-        operations.command(Apis.ALTER_PARTITION_REASSIGNMENTS, evictions.foreseenBy(new Reassignments(configs)::alter));
+        operations.command(
+                Apis.ALTER_PARTITION_REASSIGNMENTS, evictions.foreseenBy(new Reassignments(configs, holds)::alter));
         operations.query(Apis.LIST_PARTITION_REASSIGNMENTS, Reassignments::list);
 
         var elections = new Elections(configs, evictions, holds);

@@ -18,8 +18,12 @@ import java.util.Objects;
  * and no message, since the new leaders come from the ISR or the eligible leader replicas.
  */
 public final class EarlyFencing implements Quorum.FetchListener {
-    /** One incarnation of a broker, and what became of it. */
-    public record Death(int brokerId, long brokerEpoch, FenceCause cause) {}
+    /**
+     * One incarnation of a broker, and what became of it.
+     *
+     * @param lastHeardMs of the {@link Contact} on which the verdict rests
+     */
+    public record Death(int brokerId, long brokerEpoch, FenceCause cause, long lastHeardMs) {}
 
     private final Sessions sessions;
     private final Failover failover;
@@ -57,12 +61,11 @@ public final class EarlyFencing implements Quorum.FetchListener {
         List<Death> fresh = new ArrayList<>();
         for (Death death : deaths) {
             RegisterBrokerRecord broker = head.image().brokers().get(death.brokerId());
-            if (broker != null
-                    && broker.brokerEpoch() == death.brokerEpoch()
-                    && !broker.fenced()
-                    && !failover.isEvicting(death.brokerId())) {
+            if (broker != null && stillStands(death, broker)) {
                 fresh.add(death);
-                failover.holds().hold(death.brokerId(), sessions.of(broker).lastContactMs() + sessions.timeoutMs());
+                Session session = sessions.of(broker);
+                session.end();
+                failover.holds().hold(death.brokerId(), session.lastContactMs() + sessions.timeoutMs());
             }
         }
         if (fresh.isEmpty()) {
@@ -80,5 +83,13 @@ public final class EarlyFencing implements Quorum.FetchListener {
             }
             return Decision.inSteps(records, true);
         });
+    }
+
+    /** A verdict can wait long for a busy state loop. The broker may have been heard meanwhile, or been replaced. */
+    private boolean stillStands(Death death, RegisterBrokerRecord broker) {
+        return broker.brokerEpoch() == death.brokerEpoch()
+                && !broker.fenced()
+                && !failover.isEvicting(death.brokerId())
+                && sessions.of(broker).contact().lastHeardMs() == death.lastHeardMs();
     }
 }

@@ -72,7 +72,12 @@ public final class Heartbeats {
     public Decision<BrokerHeartbeatResponseData> decide(Head head, Request<BrokerHeartbeatRequestData> request) {
         BrokerHeartbeatRequestData beat = request.data();
         RegisterBrokerRecord broker = BrokerEpochs.requireCurrent(head.image(), beat.brokerId(), beat.brokerEpoch());
-        sessions.of(broker).hear(request, head.monotonicMs());
+        Session session = sessions.of(broker);
+        if (session.hasEnded() && request.hasCallerLeft()) {
+            // Its last words, read after its death was noticed. They must not unfence it.
+            return Decision.answer(reply(head.image(), broker, beat));
+        }
+        session.hear(request, head.monotonicMs());
         if (failover.isEvicting(broker.brokerId())) {
             // The broker asks again with its next heartbeat, whatever it wants.
             return Decision.answer(reply(head.image(), broker, beat));

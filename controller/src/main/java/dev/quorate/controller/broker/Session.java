@@ -67,7 +67,7 @@ final class Session {
         lastHeartbeat = heartbeat;
         renew(nowMs);
         reportedOffset = beat.currentMetadataOffset();
-        if (!beat.wantShutDown()) {
+        if (!beat.wantShutDown() && !heartbeat.hasCallerLeft()) {
             // It has stayed after all, and needs its id.
             ended = false;
         }
@@ -89,7 +89,7 @@ final class Session {
         return handOverOffset;
     }
 
-    /** The broker has been told to stop, so its id is free for its next incarnation. */
+    /** The broker has been told to stop, or is taken for dead, so its id is free for its next incarnation. */
     void end() {
         ended = true;
     }

@@ -44,6 +44,7 @@ public final class BrokerMonitor implements Replica.Listener {
     private final Clock clock;
     private final EarlyFencing fencing;
     private final Operations operations;
+    private final Lookups lookups;
     private final Map<Integer, ListenerWatch> watches = new TreeMap<>();
     private final LossReports reports = new LossReports();
     private final FailureDetector detector = new FailureDetector();
@@ -57,6 +58,7 @@ public final class BrokerMonitor implements Replica.Listener {
         this.node = node;
         this.loop = node.platform().raftLoop();
         this.clock = node.platform().clock();
+        this.lookups = new Lookups(node.platform().network(), loop);
         this.fencing = fencing;
         this.operations = operations;
     }
@@ -90,12 +92,13 @@ public final class BrokerMonitor implements Replica.Listener {
         });
         for (RegisterBrokerRecord broker : brokers.all()) {
             ListenerWatch watch = watches.get(broker.brokerId());
-            if (watch == null) {
+            if (watch != null) {
+                watch.update(broker);
+            } else if (broker.brokerId() != node.settings().nodeId()) {
+                // A broker in this very process lives, though it sends this node no fetch to show it.
                 watches.put(
                         broker.brokerId(),
-                        new ListenerWatch(broker, node.platform().network(), loop, clock, this::onLoss));
-            } else {
-                watch.update(broker);
+                        new ListenerWatch(broker, node.platform().network(), lookups, loop, clock, this::onLoss));
             }
         }
     }
@@ -125,8 +128,11 @@ public final class BrokerMonitor implements Replica.Listener {
         if (node.replica().isActive()) {
             dismiss(weigh(node.settings().nodeId(), lost, nowMs));
             judge(nowMs);
-        } else if (!reporting) {
-            report(lost);
+        } else {
+            detector.reset();
+            if (!reporting) {
+                report(lost);
+            }
         }
     }
 
@@ -197,12 +203,17 @@ public final class BrokerMonitor implements Replica.Listener {
                         reports.isLostByMajority(broker, voters, nowMs)));
             }
         }
+        Map<Integer, FenceCause> verdicts = detector.judge(evidence, nowMs);
         List<EarlyFencing.Death> deaths = new ArrayList<>();
-        for (Map.Entry<Integer, FenceCause> dead :
-                detector.judge(evidence, nowMs).entrySet()) {
-            long epoch =
-                    Objects.requireNonNull(watches.get(dead.getKey())).broker().brokerEpoch();
-            deaths.add(new EarlyFencing.Death(dead.getKey(), epoch, dead.getValue()));
+        for (FailureDetector.Evidence each : evidence) {
+            FenceCause cause = verdicts.get(each.brokerId());
+            if (cause != null) {
+                long epoch = Objects.requireNonNull(watches.get(each.brokerId()))
+                        .broker()
+                        .brokerEpoch();
+                deaths.add(new EarlyFencing.Death(
+                        each.brokerId(), epoch, cause, each.contact().lastHeardMs()));
+            }
         }
         if (!deaths.isEmpty()) {
             operations.once(head -> fencing.fence(head, deaths));

@@ -91,10 +91,13 @@ final class FailureDetector {
             return null;
         }
         Contact contact = broker.contact();
-        if (loss.refused() && contact.link() != Contact.Link.OPEN) {
+        // Without an orderly close only silence counts. A broker whose connections were reset, or that is looking for
+        // a new leader, has none to this one either, and a firewall can refuse in its name.
+        if (loss.closedInOrder() && loss.refused() && contact.link() != Contact.Link.OPEN) {
             return FenceCause.PROCESS_DIED;
         }
-        boolean gone = contact.link() == Contact.Link.CLOSED || nowMs - contact.lastHeardMs() >= SILENCE_MS;
+        boolean gone = (loss.closedInOrder() && contact.link() == Contact.Link.CLOSED)
+                || nowMs - contact.lastHeardMs() >= SILENCE_MS;
         return gone && silenceCounts ? FenceCause.UNREACHABLE : null;
     }
 

@@ -27,11 +27,18 @@ final class ListenerWatch {
     /** A firewall that is put up later spares the connections that exist, so only a new one shows it. */
     static final long RENEWAL_MS = 30_000;
 
+    /** Brokers that were first dialled together renew up to this much sooner, so that they do not stay together. */
+    static final long RENEWAL_SPREAD_MS = 10_000;
+
+    /** Longer than the held connection can outlast its host. */
+    static final long SECOND_RENEWAL_AFTER_MS = 2 * 1_000 * IdleConnection.KEEPALIVE_SECONDS + 500;
+
     /** A loss that has not led to a fencing by then was no death, or is left to the session's time-out. */
     static final long LOSS_COUNTS_FOR_MS = 5_000;
 
     static final long MISTAKES_COUNT_FOR_MS = 3_600_000;
 
+    private static final long SPREADING_PRIME = 6_173;
     private static final long FIRST_RETRY_MS = 50;
     private static final long LONGEST_RETRY_MS = 10_000;
 
@@ -39,19 +46,26 @@ final class ListenerWatch {
     private static final int IMMEDIATE_RETRIES = 3;
 
     private static final long SHORT_LIFE_MS = 1_000;
+    private static final long NEVER = Long.MIN_VALUE / 2;
 
-    /** The evidence. A refusal comes from the broker's host, which is therefore up. */
-    record Loss(long sinceMs, boolean refused) {}
+    /**
+     * The evidence.
+     *
+     * @param closedInOrder whether the broker's end closed the held connection, which a firewall can only break
+     * @param refused whether the new connection was refused, and did not just go unanswered
+     */
+    record Loss(long sinceMs, boolean closedInOrder, boolean refused) {}
 
     private record Address(String host, int port) {}
 
     private final Network network;
+    private final Lookups lookups;
     private final Loop loop;
     private final Clock clock;
     private final Runnable whenLost;
     private RegisterBrokerRecord broker;
 
-    /** Where the last attempt was accepted. Null if it was not, and then the next failure is no evidence. */
+    /** Where connections have been accepted. Null once they are not, and then the next failure is no evidence. */
     private @Nullable Address proven;
 
     private @Nullable IdleConnection held;
@@ -63,13 +77,16 @@ final class ListenerWatch {
     private int addressesTried;
     private int shortLives;
     private long acceptedAtMs;
+    private long closedInOrderAtMs = NEVER;
     private boolean closed;
 
     private boolean fencedWhileLost;
-    private long lastMistakeMs = Long.MIN_VALUE / 2;
+    private long lastMistakeMs = NEVER;
     private long distrustedUntilMs = Long.MIN_VALUE;
 
-    ListenerWatch(RegisterBrokerRecord broker, Network network, Loop loop, Clock clock, Runnable whenLost) {
+    ListenerWatch(
+            RegisterBrokerRecord broker, Network network, Lookups lookups, Loop loop, Clock clock, Runnable whenLost) {
+        this.lookups = lookups;
         this.broker = broker;
         this.network = network;
         this.loop = loop;
@@ -166,15 +183,17 @@ final class ListenerWatch {
         Endpoint listener = listeners.get(addressesTried % listeners.size());
         int round = addressesTried++ / listeners.size();
         resolving = true;
-        network.resolve(listener.host())
-                .thenAccept(addresses -> loop.execute(() -> {
-                    resolving = false;
-                    if (addresses.isEmpty()) {
-                        retryLater();
-                    } else if (!closed && !broker.fenced()) {
-                        dial(new Address(addresses.get(round % addresses.size()), listener.port()));
-                    }
-                }));
+        lookups.resolve(listener.host(), addresses -> {
+            resolving = false;
+            if (closed || broker.fenced()) {
+                return;
+            }
+            if (addresses.isEmpty()) {
+                retryLater();
+            } else {
+                dial(new Address(addresses.get(round % addresses.size()), listener.port()));
+            }
+        });
     }
 
     private void dial(Address address) {
@@ -182,7 +201,7 @@ final class ListenerWatch {
             switch (event) {
                 case ACCEPTED -> onAccepted(address);
                 case REFUSED, UNANSWERED -> onFailed(event == Event.REFUSED);
-                case ENDED -> onEnded();
+                case CLOSED, BROKEN -> onEnded(event == Event.CLOSED);
             }
         };
         attempt = network.connectIdle(address.host(), address.port(), CONNECT_TIMEOUT_MS, events);
@@ -197,10 +216,13 @@ final class ListenerWatch {
         failures = 0;
         addressesTried = 0;
         acceptedAtMs = clock.monotonicMs();
-        connectAfter(RENEWAL_MS);
+        connectAfter(RENEWAL_MS - Math.floorMod(broker.brokerId() * SPREADING_PRIME, RENEWAL_SPREAD_MS));
     }
 
-    private void onEnded() {
+    private void onEnded(boolean inOrder) {
+        if (inOrder) {
+            closedInOrderAtMs = clock.monotonicMs();
+        }
         held = closing(held);
         shortLives = clock.monotonicMs() - acceptedAtMs < SHORT_LIFE_MS ? shortLives + 1 : 0;
         if (shortLives <= IMMEDIATE_RETRIES) {
@@ -212,12 +234,19 @@ final class ListenerWatch {
 
     private void onFailed(boolean refused) {
         attempt = closing(attempt);
+        if (held != null && proven != null && failures == 0) {
+            // The host may just have vanished, in which case the held connection is about to end.
+            failures++;
+            connectAfter(SECOND_RENEWAL_AFTER_MS);
+            return;
+        }
         // While the held connection lasts, the process lives, and it is the probe that has stopped working.
         boolean lost = held == null && isArmed();
         proven = null;
         retryLater();
         if (lost) {
-            loss = new Loss(clock.monotonicMs(), refused);
+            long nowMs = clock.monotonicMs();
+            loss = new Loss(nowMs, nowMs - closedInOrderAtMs < SHORT_LIFE_MS, refused);
             whenLost.run();
         }
     }

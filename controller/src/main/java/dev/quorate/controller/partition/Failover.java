@@ -7,6 +7,7 @@ import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.catalog.config.EffectiveConfigs;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.IntFunction;
@@ -35,11 +36,13 @@ public final class Failover {
 
     /** Takes the brokers out of every leadership and ISR, in one pass. */
     public PartitionSweep evict(MetadataImage image, int... brokers) {
+        int[] sorted = BrokerIds.sorted(brokers);
         return eviction(brokers, broker -> fencing(image, broker), (changes, topic, index) -> {
             PartitionEdit edit = null;
-            for (int broker : brokers) {
-                if (topic.isrContains(index, broker)) {
-                    edit = (edit == null ? changes.edit(topic, index) : edit).evict(broker);
+            for (int position = topic.isrSize(index) - 1; position >= 0; position--) {
+                int member = topic.isrMember(index, position);
+                if (Arrays.binarySearch(sorted, member) >= 0) {
+                    edit = (edit == null ? changes.edit(topic, index) : edit).evict(member);
                 }
             }
             if (edit != null) {

@@ -130,8 +130,9 @@ final class PartitionEdit {
         if (!rules.keepsElr()) {
             elr = NONE;
             if (isr.length == 0) {
-                // With no ELR to remember them, the last members stay in the ISR so that they can lead again.
-                isr = before.isr();
+                // With no ELR to remember them, the last member stays in the ISR so that it can lead again. Of several
+                // that go together only the leader does: the first one back would wait for the others at every write.
+                isr = contains(before.isr(), before.leader()) ? new int[] {before.leader()} : before.isr();
             }
         }
         int[] changedReplicas = ifChanged(before.replicas(), replicas);

@@ -38,8 +38,10 @@ import org.apache.kafka.common.protocol.Errors;
  */
 public final class Reassignments {
     private final EffectiveConfigs configs;
+    private final UncleanElectionHolds holds;
 
-    public Reassignments(EffectiveConfigs configs) {
+    public Reassignments(EffectiveConfigs configs, UncleanElectionHolds holds) {
+        this.holds = holds;
         this.configs = configs;
     }
 
@@ -113,7 +115,7 @@ public final class Reassignments {
         edit.assignment(concat(target, removing), adding, removing);
     }
 
-    private static void cancel(PartitionEdit edit) {
+    private void cancel(PartitionEdit edit) {
         PartitionRecord partition = edit.before();
         if (partition.addingReplicas().length == 0 && partition.removingReplicas().length == 0) {
             throw new NoReassignmentInProgressException("The partition is not being reassigned.");
@@ -125,9 +127,13 @@ public final class Reassignments {
                 throw new InvalidReplicaAssignmentException("None of the original replicas is in sync, so cancelling"
                         + " could lose messages. Wait for one to catch up, or set unclean.leader.election.enable.");
             }
+            if (holds.waitsForAny(partition)) {
+                throw new InvalidReplicaAssignmentException("None of the original replicas is in sync, and a replica's"
+                        + " broker has only just been fenced. Cancel again once broker.session.timeout.ms has passed.");
+            }
             isr = new int[] {original[0]};
         }
-        edit.assignment(original, NONE, NONE).isr(isr).acceptUncleanLeaderIfTopicDoes();
+        holds.uncleanIfAllowed(edit.assignment(original, NONE, NONE).isr(isr));
     }
 
     private static void requireSameFactor(PartitionRecord partition, int[] target) {

@@ -12,18 +12,21 @@ import java.util.Map;
  */
 public final class UncleanElectionHolds {
     private final Map<Integer, Long> untilMs = new HashMap<>();
+    private boolean anyReleased;
 
     public void hold(int broker, long sessionEndMs) {
         untilMs.put(broker, sessionEndMs);
     }
 
     public void release(int broker) {
-        untilMs.remove(broker);
+        anyReleased |= untilMs.remove(broker) != null;
     }
 
-    /** Returns whether any hold has ended, so that the elections which waited for it are due. */
+    /** Returns whether any hold has ended since the last call, so that the elections which waited for it are due. */
     public boolean releaseExpired(long nowMs) {
-        return !untilMs.isEmpty() && untilMs.values().removeIf(endMs -> endMs < nowMs);
+        boolean ended = untilMs.values().removeIf(endMs -> endMs < nowMs) || anyReleased;
+        anyReleased = false;
+        return ended;
     }
 
     public void clear() {
@@ -32,16 +35,12 @@ public final class UncleanElectionHolds {
 
     /** Lets the edit choose an unclean leader if its topic allows that, and it waits for none of these brokers. */
     PartitionEdit uncleanIfAllowed(PartitionEdit edit) {
-        PartitionRecord partition = edit.before();
-        boolean held = !untilMs.isEmpty()
-                && (holdsAny(partition.isr())
-                        || holdsAny(partition.eligibleLeaderReplicas())
-                        || holdsAny(partition.lastKnownElr()));
-        return held ? edit : edit.acceptUncleanLeaderIfTopicDoes();
+        return waitsForAny(edit.before()) ? edit : edit.acceptUncleanLeaderIfTopicDoes();
     }
 
-    private boolean holdsAny(int[] brokers) {
-        for (int broker : brokers) {
+    /** Any replica counts. One that the fencing took out of the ISR would otherwise still be there to lead cleanly. */
+    boolean waitsForAny(PartitionRecord partition) {
+        for (int broker : partition.replicas()) {
             if (untilMs.containsKey(broker)) {
                 return true;
             }

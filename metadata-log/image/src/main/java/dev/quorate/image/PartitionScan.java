@@ -37,13 +37,14 @@ public final class PartitionScan {
 
     /** The partitions that have a replica on any of the brokers. */
     public static PartitionScan onBrokers(int... brokers) {
+        int[] sorted = Arrays.stream(brokers).sorted().toArray();
         return new PartitionScan(
                 topics -> Arrays.stream(brokers)
                         .anyMatch(broker -> topics.load(broker).replicas() > 0),
                 false,
                 (chunk, row) -> {
-                    for (int broker : brokers) {
-                        if (chunk.hasReplica(row, broker)) {
+                    for (int position = chunk.replicaCount(row) - 1; position >= 0; position--) {
+                        if (Arrays.binarySearch(sorted, chunk.replica(row, position)) >= 0) {
                             return true;
                         }
                     }

@@ -1,8 +1,10 @@
 package dev.quorate.simulation;
 
+import dev.quorate.node.role.Committed;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The machines of one run, and what lies between and above them. */
@@ -21,14 +23,21 @@ final class Cluster {
     final int writersHost;
 
     final List<Machine> controllers = new ArrayList<>();
+    final List<Machine> brokers = new ArrayList<>();
     final List<Machine> machines = new ArrayList<>();
 
     boolean foundingWasConsented;
 
-    Cluster(World world, Trace trace) {
+    /** Sees each request just before its server does. */
+    Consumer<SimulatedCall<?, ?>> onRequest = call -> {};
+
+    /** Sees each image when the first node publishes it. */
+    Consumer<Committed> onImage = committed -> {};
+
+    Cluster(World world, Trace trace, ClusterShape shape) {
         this.world = world;
         this.trace = trace;
-        shape = ClusterShape.random(world);
+        this.shape = shape;
         network = new SimulatedNetwork(world);
         writersHost = world.chance(0.7) ? ClusterShape.BROKER : SimulatedNetwork.CLIENT;
         deletesQuorumState = world.chance(0.25);
@@ -39,7 +48,10 @@ final class Cluster {
         }
         controllers.stream().filter(voterListEdits::leavesOut).forEach(Machine::switchOff);
         machines.addAll(controllers);
-        machines.add(new Machine(this, ClusterShape.BROKER));
+        for (int index = 0; index < shape.brokers(); index++) {
+            brokers.add(new Machine(this, ClusterShape.BROKER + index));
+        }
+        machines.addAll(brokers);
         if (world.chance(0.3)) {
             machines.add(new Machine(this, ClusterShape.OBSERVER));
         }

@@ -13,8 +13,9 @@ import java.util.stream.IntStream;
  * The cluster that a seed runs on. The limits are tiny, so that seconds bring segments, snapshots and transactions.
  *
  * @param voters at the start
+ * @param brokers numbered from {@link #BROKER}. Several have the default session, and a single one has a short one.
  */
-record ClusterShape(Quorum quorum, int voters, int fetchBytes, int snapshotEveryBytes, int idleMs) {
+record ClusterShape(Quorum quorum, int voters, int brokers, int fetchBytes, int snapshotEveryBytes, int idleMs) {
     static final int BROKER = 101;
     static final int OBSERVER = 201;
     static final String LISTENER = "CONTROLLER";
@@ -48,9 +49,20 @@ record ClusterShape(Quorum quorum, int voters, int fetchBytes, int snapshotEvery
         return new ClusterShape(
                 world.pick(List.of(Quorum.values())),
                 world.pick(List.of(1, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5)),
+                1,
                 world.pick(List.of(150, 600, 1 << 20)),
                 world.pick(List.of(1500, 6000, 1 << 20)),
                 world.pick(List.of(0, 500)));
+    }
+
+    static ClusterShape withSeveralBrokers(World world) {
+        return new ClusterShape(
+                world.pick(List.of(Quorum.STATIC, Quorum.STATIC, Quorum.DYNAMIC)),
+                world.pick(List.of(1, 2, 3, 3, 3, 3, 4, 5)),
+                world.pick(List.of(3, 3, 4, 5)),
+                1 << 20,
+                1 << 20,
+                world.pick(List.of(0, 0, 0, 500)));
     }
 
     boolean startsDynamic() {
@@ -104,7 +116,7 @@ record ClusterShape(Quorum quorum, int voters, int fetchBytes, int snapshotEvery
     private Map<String, String> properties(int id, List<Integer> voterList, Directories directories) {
         Map<String, String> values = new HashMap<>();
         values.put("node.id", String.valueOf(id));
-        values.put("process.roles", id == BROKER ? "broker" : id == OBSERVER ? "observer" : "controller");
+        values.put("process.roles", id < BROKER ? "controller" : id == OBSERVER ? "observer" : "broker");
         values.put("listeners", (id < BROKER ? LISTENER : "PLAINTEXT") + "://" + host(id) + ":" + PORT);
         values.put("controller.listener.names", LISTENER);
         values.put("log.dirs", (directories == Directories.REORDERED ? OTHER_DIRECTORY + "," : "") + DIRECTORY);
@@ -122,13 +134,17 @@ record ClusterShape(Quorum quorum, int voters, int fetchBytes, int snapshotEvery
         }
         values.put("controller.quorum.fetch.max.bytes", String.valueOf(fetchBytes));
         values.put("metadata.log.max.record.bytes.between.snapshots", String.valueOf(snapshotEveryBytes));
-        values.put("internal.metadata.log.segment.bytes", "2500");
-        values.put("internal.metadata.max.batch.size.in.bytes", "400");
-        values.put("metadata.max.retention.bytes", "8000");
         values.put("metadata.max.idle.interval.ms", String.valueOf(idleMs));
-        values.put("quorate.scrub.interval.ms", "1000");
-        values.put("broker.heartbeat.interval.ms", "300");
-        values.put("broker.session.timeout.ms", "1500");
+        if (brokers == 1) {
+            values.put("internal.metadata.log.segment.bytes", "2500");
+            values.put("internal.metadata.max.batch.size.in.bytes", "400");
+            values.put("metadata.max.retention.bytes", "8000");
+            values.put("quorate.scrub.interval.ms", "1000");
+            values.put("broker.heartbeat.interval.ms", "300");
+            values.put("broker.session.timeout.ms", "1500");
+        } else {
+            values.put("unclean.leader.election.enable", "true");
+        }
         values.put("initial.broker.registration.timeout.ms", "600000");
         values.put("request.timeout.ms", "2000");
         return values;

@@ -41,7 +41,14 @@ final class Coverage {
         TOO_FEW_SURVIVORS,
         FORKED_BY_OLD_COPY,
         FOUNDED_AGAIN,
-        COPY_KEPT_IN_FORK
+        COPY_KEPT_IN_FORK,
+        FENCED_AS_DEAD,
+        FENCED_AS_UNREACHABLE,
+        FENCED_TOGETHER,
+        FENCED_BY_NEW_LEADER,
+        BACK_AT_ONCE,
+        LIVING_BROKER_SPARED,
+        UNCLEAN_ELECTION
     }
 
     private final Map<Event, Long> counts = new EnumMap<>(Event.class);

@@ -296,6 +296,9 @@ final class InvariantChecker {
                 lastOffset = published.endOffset();
                 dynamic |= published.kraftVersion() > 0;
                 Committed first = images.putIfAbsent(published.endOffset(), published);
+                if (first == null) {
+                    cluster.onImage.accept(published);
+                }
                 world.require(
                         forks.happened() || first == null || first.equals(published),
                         () -> "Node " + id + " has " + published + " where another had " + first);

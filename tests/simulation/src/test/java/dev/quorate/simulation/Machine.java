@@ -27,6 +27,7 @@ final class Machine {
     final SimulatedDisk disk;
     final MachineFiles files;
     final MachineHistory history;
+    final SimulatedListener listener = new SimulatedListener();
     /** The longest that a worker thread takes over a sync. */
     long syncMicros = FAST_SYNC_MICROS;
     /** What each sync costs that the Raft loop makes itself. */

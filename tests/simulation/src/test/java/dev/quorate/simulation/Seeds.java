@@ -6,13 +6,15 @@ import java.time.Duration;
 public final class Seeds {
     private static final int SEEDS_PER_PROGRESS_LINE = 1000;
 
+    private static final int SEEDS_PER_BROKER_SCENARIO = 10;
+
     private Seeds() {}
 
     /** With one argument, replays that seed and prints all that happens. With two, runs so many seeds from it on. */
     public static void main(String[] arguments) {
         long first = Long.parseLong(arguments[0]);
         if (arguments.length == 1) {
-            System.out.println("Passed: " + new Simulation(first, /* printing= */ true).run().coverage);
+            System.out.println("Passed: " + play(first, /* printing= */ true).coverage);
             return;
         }
         long count = Long.parseLong(arguments[1]);
@@ -35,9 +37,15 @@ public final class Seeds {
         System.exit(failures == 0 ? 0 : 1);
     }
 
+    private static World play(long seed, boolean printing) {
+        return seed % SEEDS_PER_BROKER_SCENARIO == SEEDS_PER_BROKER_SCENARIO - 1
+                ? new BrokerScenario(seed, printing).run()
+                : new Simulation(seed, printing).run();
+    }
+
     static World run(long seed) {
         try {
-            return new Simulation(seed, /* printing= */ false).run();
+            return play(seed, /* printing= */ false);
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError(
                     "Seed " + seed + " failed (replay it with: tests/simulation/run " + seed + "). " + e.getMessage(),

@@ -10,6 +10,7 @@ import dev.quorate.node.protocol.auth.Permissions;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.VoteRequestData;
@@ -18,7 +19,6 @@ import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ObjectSerializationCache;
 import org.apache.kafka.common.security.auth.KafkaPrincipal;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
-import org.jspecify.annotations.Nullable;
 
 /** A request as its server sees it. It stays an object unless somebody asks for its bytes. */
 final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements Call<Q, R> {
@@ -27,9 +27,8 @@ final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements
 
     final SimulatedProcess server;
 
-    /** Null for a client. */
-    @Nullable
-    SimulatedProcess sender;
+    /** Whether the server's end of the connection has closed. */
+    BooleanSupplier callerLeft = () -> false;
 
     private final Cluster cluster;
     private final Api<Q, R> api;
@@ -56,6 +55,7 @@ final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements
 
     @SuppressWarnings("unchecked") // An API's key decides its types.
     void dispatch() {
+        cluster.onRequest.accept(this);
         if (data instanceof FetchRequestData fetch) {
             cluster.invariants.lostAcknowledgements.onFetch(server, fetch);
         }
@@ -64,7 +64,7 @@ final class SimulatedCall<Q extends ApiMessage, R extends ApiMessage> implements
 
     @Override
     public boolean hasCallerLeft() {
-        return sender != null && !sender.isAlive();
+        return callerLeft.getAsBoolean();
     }
 
     @Override

@@ -19,7 +19,17 @@ import org.jspecify.annotations.Nullable;
  * Carries one request at a time. As with TCP, a name is resolved only when it is dialled: the connection then stays
  * with the process that answered, until that dies or an exchange fails.
  */
-final class SimulatedConnection implements Connection {
+final class SimulatedConnection implements Connection, SimulatedProcess.Socket {
+    /** The server's end of one dialling. It learns of a close only if the network lets it. */
+    private static final class FarEnd {
+        final int host;
+        boolean closed;
+
+        FarEnd(int host) {
+            this.host = host;
+        }
+    }
+
     private final Cluster cluster;
     private final int from;
     private final int to;
@@ -29,6 +39,7 @@ final class SimulatedConnection implements Connection {
     private final Deque<Exchange<?, ?>> queue = new ArrayDeque<>();
 
     private @Nullable SimulatedProcess peer;
+    private @Nullable FarEnd farEnd;
 
     /** Sees the server just before each request is handled. */
     Consumer<SimulatedProcess> onArrival = server -> {};
@@ -62,7 +73,37 @@ final class SimulatedConnection implements Connection {
 
     @Override
     public void close() {
+        if (owner != null) {
+            owner.sockets.remove(this);
+        }
+        hangUp();
+        failAll();
+    }
+
+    @Override
+    public void onDeath() {
+        hangUp();
+    }
+
+    @Override
+    public void onReset() {
+        if (farEnd != null) {
+            farEnd.closed = true;
+        }
+        hangUp();
+        failAll();
+    }
+
+    private void hangUp() {
+        FarEnd end = farEnd;
+        if (end != null) {
+            cluster.network.carry(from, end.host, 0, () -> end.closed = true);
+        }
+        farEnd = null;
         peer = null;
+    }
+
+    private void failAll() {
         while (!queue.isEmpty()) {
             queue.getLast().fail(Cause.RESET);
         }
@@ -72,6 +113,7 @@ final class SimulatedConnection implements Connection {
         private final Api<Q, R> api;
         private final Versioned<Q> request;
         private final Consumer<Outcome<R>> whenDone;
+        private @Nullable FarEnd sentTo;
 
         Exchange(Api<Q, R> api, Versioned<Q> request, Consumer<Outcome<R>> whenDone) {
             this.api = api;
@@ -95,6 +137,11 @@ final class SimulatedConnection implements Connection {
                 cluster.world.after(World.MS, () -> fail(cause));
                 return;
             }
+            if (owner != null && (farEnd == null || farEnd.host != target.id)) {
+                farEnd = new FarEnd(target.id);
+                owner.sockets.add(SimulatedConnection.this);
+            }
+            sentTo = farEnd;
             Q body = Objects.requireNonNull(request.at(api.maxVersion()));
             PeerKnowledge.Sender sender = owner == null ? null : PeerKnowledge.Sender.of(owner.machine);
             long heldBack = owner == null ? 0 : owner.blockedMicros();
@@ -146,7 +193,7 @@ final class SimulatedConnection implements Connection {
                 return;
             }
             var call = new SimulatedCall<>(cluster, machine.process(), api, body, back);
-            call.sender = owner;
+            call.callerLeft = () -> sentTo != null && sentTo.closed;
             call.server.raftLoop.execute(() -> {
                 if (sender != null) {
                     call.server.hear(sender);
@@ -166,7 +213,7 @@ final class SimulatedConnection implements Connection {
             boolean wasInFlight = queue.peek() == this;
             if (queue.remove(this)) {
                 if (wasInFlight && outcome instanceof Outcome.Failed) {
-                    peer = null;
+                    hangUp();
                 }
                 if (wasInFlight && !queue.isEmpty()) {
                     queue.element().begin();

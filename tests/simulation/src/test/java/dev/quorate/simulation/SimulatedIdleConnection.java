@@ -1,17 +1,21 @@
 package dev.quorate.simulation;
 
 import dev.quorate.node.protocol.IdleConnection;
+import dev.quorate.simulation.SimulatedListener.Firewall;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A connection that the two kernels keep up, whatever their processes are doing. */
-final class SimulatedIdleConnection implements IdleConnection {
+final class SimulatedIdleConnection implements IdleConnection, SimulatedProcess.Socket {
     private static final long KEEPALIVE_MICROS = KEEPALIVE_SECONDS * 1000 * World.MS;
 
     private final Cluster cluster;
     private final SimulatedProcess owner;
     private final Machine target;
     private final Consumer<Event> events;
+    private @Nullable SimulatedProcess peer;
     private boolean connecting = true;
+    private boolean ended;
     private boolean closed;
     private boolean acknowledged;
 
@@ -30,38 +34,67 @@ final class SimulatedIdleConnection implements IdleConnection {
     }
 
     private void arrive() {
-        if (!target.isUp()) {
+        SimulatedListener listener = target.listener;
+        if (listener.firewall != Firewall.NONE) {
+            if (listener.firewall.rejects()) {
+                back(() -> fail(Event.REFUSED));
+            }
+        } else if (!target.isUp() && !listener.hasProxy) {
             back(() -> fail(Event.REFUSED));
+        } else if (!listener.backlogIsFull || listener.hasProxy) {
+            SimulatedProcess acceptor = target.isUp() ? target.process() : null;
+            back(() -> establish(acceptor));
+        }
+    }
+
+    private void establish(@Nullable SimulatedProcess acceptor) {
+        if (!connecting || closed) {
             return;
         }
-        SimulatedProcess peer = target.process();
-        back(() -> {
-            if (connecting) {
-                connecting = false;
-                report(Event.ACCEPTED);
-                peer.whenDead(() -> back(this::end));
-                cluster.world.after(KEEPALIVE_MICROS, () -> keepAlive(peer));
+        connecting = false;
+        report(Event.ACCEPTED);
+        peer = acceptor;
+        if (acceptor != null && acceptor.isAlive()) {
+            acceptor.sockets.add(this);
+        } else {
+            onDeath();
+        }
+        cluster.world.after(KEEPALIVE_MICROS, this::keepAlive);
+    }
+
+    private void keepAlive() {
+        if (ended || closed || !owner.isAlive()) {
+            return;
+        }
+        Firewall firewall = target.listener.firewall;
+        if (firewall == Firewall.REJECTS || cluster.network.rejects(owner.machine.id, target.id)) {
+            end(Event.BROKEN);
+            return;
+        }
+        acknowledged = false;
+        if (firewall != Firewall.DROPS) {
+            // A kernel that does not know the connection answers with a reset.
+            there(() -> back(peer != null && peer.isAlive() ? () -> acknowledged = true : this::onReset));
+        }
+        cluster.world.after(KEEPALIVE_MICROS, () -> {
+            if (acknowledged) {
+                keepAlive();
+            } else {
+                end(Event.BROKEN);
             }
         });
     }
 
-    private void keepAlive(SimulatedProcess peer) {
-        if (closed || !owner.isAlive()) {
-            return;
+    @Override
+    public void onDeath() {
+        if (!target.listener.firewall.stopsOpenConnections()) {
+            back(() -> end(Event.CLOSED));
         }
-        if (cluster.network.rejects(owner.machine.id, target.id)) {
-            end();
-            return;
-        }
-        acknowledged = false;
-        there(() -> back(() -> acknowledged = peer.isAlive()));
-        cluster.world.after(KEEPALIVE_MICROS, () -> {
-            if (acknowledged) {
-                keepAlive(peer);
-            } else {
-                end();
-            }
-        });
+    }
+
+    @Override
+    public void onReset() {
+        end(Event.BROKEN);
     }
 
     private void there(Runnable arrival) {
@@ -75,18 +108,20 @@ final class SimulatedIdleConnection implements IdleConnection {
     private void fail(Event event) {
         if (connecting) {
             connecting = false;
-            report(event);
+            end(event);
         }
     }
 
-    private void end() {
-        report(Event.ENDED);
+    private void end(Event event) {
+        if (!ended) {
+            ended = true;
+            report(event);
+        }
     }
 
     private void report(Event event) {
         owner.raftLoop.execute(() -> {
             if (!closed) {
-                closed = event != Event.ACCEPTED;
                 events.accept(event);
             }
         });
@@ -95,5 +130,8 @@ final class SimulatedIdleConnection implements IdleConnection {
     @Override
     public void close() {
         closed = true;
+        if (peer != null) {
+            peer.sockets.remove(this);
+        }
     }
 }

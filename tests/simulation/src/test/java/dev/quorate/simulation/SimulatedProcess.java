@@ -12,7 +12,9 @@ import dev.quorate.raft.RaftStatus;
 import dev.quorate.server.Assembly;
 import dev.quorate.storage.SimulatedDisk;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -20,15 +22,23 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of the real node on a {@link Machine}, from its start to its death. This is all that it sees of the world. */
 final class SimulatedProcess implements Clock, Network {
+    /** One of its connections, as its kernel has it. */
+    interface Socket {
+        void onDeath();
+
+        /** Something on the way has reset it, at both ends. */
+        void onReset();
+    }
+
     private static final long WALL_ORIGIN_MS = 1_800_000_000_000L;
 
     final Machine machine;
     final SimulatedLoop raftLoop;
+    final Set<Socket> sockets = new LinkedHashSet<>();
     final PeerKnowledge peerKnowledge = new PeerKnowledge();
     private final Cluster cluster;
     private final World world;
     private final List<SimulatedLoop> loops = new ArrayList<>();
-    private final List<Runnable> sockets = new ArrayList<>();
     private final long startMicros;
     private @Nullable NodeRuntime runtime;
     private @Nullable Router router;
@@ -143,17 +153,12 @@ final class SimulatedProcess implements Clock, Network {
 
     void kill() {
         dead = true;
-        sockets.forEach(Runnable::run);
+        List.copyOf(sockets).forEach(Socket::onDeath);
         sockets.clear();
     }
 
-    /** Takes what the kernel does with one of its sockets when it dies. */
-    void whenDead(Runnable closeSocket) {
-        if (dead) {
-            closeSocket.run();
-        } else {
-            sockets.add(closeSocket);
-        }
+    void resetConnections() {
+        List.copyOf(sockets).forEach(Socket::onReset);
     }
 
     void stop() {

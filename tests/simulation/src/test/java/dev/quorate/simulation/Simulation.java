@@ -25,7 +25,7 @@ final class Simulation {
         world = new World(seed);
         var trace = new Trace(world, printing);
         trace.install();
-        cluster = new Cluster(world, trace);
+        cluster = new Cluster(world, trace, ClusterShape.random(world));
         topics = new TopicClient(cluster);
         faults = new FaultInjector(cluster);
         trace.tell(SimulatedNetwork.CLIENT, "Seed " + seed + ": " + cluster.shape);

@@ -16,6 +16,7 @@ class SimulationTest {
             Event.STANDALONE_AGAIN,
             Event.OLD_COPY_NOTICED,
             Event.CONSENT,
+            Event.FENCED_BY_NEW_LEADER,
             Event.ELECTION_ON_SLOW_DISKS,
             Event.TOO_FEW_SURVIVORS,
             Event.FORKED_BY_OLD_COPY,

@@ -8,14 +8,17 @@ public interface IdleConnection {
     /** The connection ends between one and two of these after the peer's host has fallen silent. */
     int KEEPALIVE_SECONDS = 1;
 
-    /** What becomes of the connection. Only {@code ACCEPTED} is followed by another event, which is {@code ENDED}. */
+    /** What becomes of the connection. Only {@code ACCEPTED} is followed by another event, which ends it. */
     enum Event {
         ACCEPTED,
         /** The peer's host said that nothing listens there. */
         REFUSED,
         /** Nothing came back in time, or there is no route. */
         UNANSWERED,
-        ENDED
+        /** The peer closed it in order, as a kernel does for a process that has died. No firewall does that. */
+        CLOSED,
+        /** It was reset, or a keepalive went unanswered. */
+        BROKEN
     }
 
     /** For the Raft loop. No event follows. */

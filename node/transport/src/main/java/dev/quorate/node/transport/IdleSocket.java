@@ -16,6 +16,7 @@ final class IdleSocket extends ChannelInboundHandlerAdapter implements IdleConne
     private final NettyLoop loop;
     private final Consumer<Event> listener;
     private final Channel channel;
+    private boolean broken;
     private boolean closed;
 
     IdleSocket(Dialer dialer, InetAddress address, int port, long timeoutMs, Consumer<Event> listener) {
@@ -47,12 +48,13 @@ final class IdleSocket extends ChannelInboundHandlerAdapter implements IdleConne
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        broken = true;
         context.close();
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        report(Event.ENDED);
+        report(broken ? Event.BROKEN : Event.CLOSED);
     }
 
     private void report(Event event) {
@@ -66,6 +68,9 @@ final class IdleSocket extends ChannelInboundHandlerAdapter implements IdleConne
     @Override
     public void close() {
         closed = true;
-        channel.close();
+        // With no file descriptor left, Netty gives a stand-in for the channel, which throws if it is closed.
+        if (channel.isOpen()) {
+            channel.close();
+        }
     }
 }

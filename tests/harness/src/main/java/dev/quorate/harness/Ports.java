@@ -1,8 +1,11 @@
 package dev.quorate.harness;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.ThreadLocalRandom;
@@ -17,6 +20,7 @@ public final class Ports {
     private static final int BLOCKS = 400;
 
     private static final Deque<ServerSocket> CLAIMS = new ArrayDeque<>();
+    private static final Deque<Socket> REFUSING = new ArrayDeque<>();
     private static int next;
 
     private Ports() {}
@@ -38,6 +42,18 @@ public final class Ports {
             }
         }
         throw new IllegalStateException("No loopback port is free");
+    }
+
+    /** A port that refuses every connection for as long as this JVM lives: it is bound, and nothing listens on it. */
+    public static synchronized int refusing() {
+        try {
+            var socket = new Socket();
+            REFUSING.add(socket);
+            socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), next()));
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static ServerSocket listen(int port) throws IOException {

@@ -20,6 +20,9 @@ import org.apache.kafka.common.message.BrokerRegistrationResponseData;
 public final class StandInBrokers implements AutoCloseable {
     public static final int FIRST_ID = 1001;
 
+    /** Controllers connect to a broker's listener, so a made-up port might lead them to a stranger. Kafka refuses 0. */
+    private static final int PORT = Ports.refusing();
+
     private static final int RACKS = 3;
     private static final long HEARTBEAT_INTERVAL_MS = 1000;
     private static final List<String> FEATURES = List.of(
@@ -57,10 +60,7 @@ public final class StandInBrokers implements AutoCloseable {
         heart.scheduleWithFixedDelay(this::beat, 0, HEARTBEAT_INTERVAL_MS, TimeUnit.MILLISECONDS);
     }
 
-    /**
-     * A registration, with a new incarnation and directory, that any release accepts. Its port is 0, because controllers
-     * connect to a broker's listener and any other port might be a stranger's.
-     */
+    /** A registration, with a new incarnation and directory, that any release accepts. */
     public static BrokerRegistrationRequestData registration(String clusterId, int id) {
         BrokerRegistrationRequestData request = new BrokerRegistrationRequestData()
                 .setBrokerId(id)
@@ -69,7 +69,7 @@ public final class StandInBrokers implements AutoCloseable {
                 .setRack("rack-" + id % RACKS)
                 .setLogDirs(List.of(Uuid.randomUuid()));
         request.listeners()
-                .add(new Listener().setName("PLAINTEXT").setHost("127.0.0.1").setPort(0));
+                .add(new Listener().setName("PLAINTEXT").setHost("127.0.0.1").setPort(PORT));
         claim(request, FEATURES);
         return request;
     }

@@ -1,5 +1,6 @@
 package dev.quorate.system.differential;
 
+import dev.quorate.harness.Ports;
 import dev.quorate.image.record.FeatureRange;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,9 @@ final class BrokerRequests {
     private static final long BEHIND = -1;
     private static final long CAUGHT_UP = 1L << 40;
 
+    /** Controllers connect to a broker's listener, so it must be this test's own. */
+    private static final List<Integer> PORTS = List.of(Ports.refusing(), Ports.refusing());
+
     private BrokerRequests() {}
 
     static ApiMessage registration(Draw draw) {
@@ -32,12 +36,11 @@ final class BrokerRequests {
                         known != null && draw.percent(15) ? known.incarnationId() : new Uuid(id, draw.anyLong()))
                 .setRack(draw.oneOf("r1", "r2", null))
                 .setIsMigratingZkBroker(draw.version() >= 1 && draw.percent(2));
-        // Controllers connect to a broker's listener, so it must be nobody's.
         request.listeners()
                 .add(new BrokerRegistrationRequestData.Listener()
                         .setName("PLAINTEXT")
-                        .setHost("127.0." + draw.between(1, 2) + "." + id)
-                        .setPort(0));
+                        .setHost("127.0.0.1")
+                        .setPort(PORTS.get(draw.between(0, 1))));
         for (FeatureRange range : FeatureRequests.supported(draw)) {
             request.features()
                     .add(new BrokerRegistrationRequestData.Feature()

@@ -4,8 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Utils;
 
 /** A private temporary directory for a node that lives inside another program. Closing deletes it. */
 public final class ScratchDirectory implements AutoCloseable {
@@ -25,10 +24,8 @@ public final class ScratchDirectory implements AutoCloseable {
 
     @Override
     public void close() {
-        try (Stream<Path> tree = Files.walk(path)) {
-            for (Path entry : tree.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(entry);
-            }
+        try {
+            Utils.delete(path.toFile());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
@@ -58,12 +57,6 @@ public final class Controller implements Role {
                     listener.isController()));
         }
         node.replica().addListener(new SelfRegistration(node, bound));
-    }
-
-    /** Raft hands over when the node stops, and the controller keeps nothing else. */
-    @Override
-    public CompletableFuture<Void> stop() {
-        return CompletableFuture.completedFuture(null);
     }
 
     @Override

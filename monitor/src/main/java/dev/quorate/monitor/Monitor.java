@@ -4,7 +4,6 @@ import dev.quorate.node.foundation.settings.HostPort;
 import dev.quorate.node.role.Node;
 import dev.quorate.node.role.Role;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Reports on a node of any role: by JMX always, and by HTTP if {@code quorate.http.listener} is set. */
@@ -45,11 +44,6 @@ public final class Monitor implements Role {
         if (!stopped) {
             beans = new JmxGauges(Gauges.of(node, events));
         }
-    }
-
-    @Override
-    public CompletableFuture<Void> stop() {
-        return CompletableFuture.completedFuture(null);
     }
 
     /** Health checks are answered for as long as the node is winding down. */

@@ -6,7 +6,6 @@ import dev.quorate.node.protocol.leader.LeaderRequest;
 import dev.quorate.node.protocol.leader.TrafficClass;
 import dev.quorate.node.protocol.raft.DescribeQuorumForm;
 import dev.quorate.node.role.Node;
-import dev.quorate.raft.RaftRequest;
 import dev.quorate.raft.RaftResponse;
 import dev.quorate.raft.RaftResponse.ReplicaState;
 import java.util.ArrayList;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.message.DescribeQuorumResponseData;
-import org.jspecify.annotations.Nullable;
 
 /** The leader's view of voters and observers. It is asked for only while someone is looking, and never waited for long. */
 final class PeerView {
@@ -44,23 +42,18 @@ final class PeerView {
     }
 
     private List<Peer> ask() {
-        var answer = new CompletableFuture<@Nullable DescribeQuorumResponseData>();
+        var answer = new CompletableFuture<Outcome<DescribeQuorumResponseData>>();
         var request = new LeaderRequest<>(
                 Apis.DESCRIBE_QUORUM,
-                version -> FORM.writeRequest(new RaftRequest.DescribeQuorum(), node.clusterId(), version),
+                version -> DescribeQuorumForm.question(),
                 DescribeQuorumResponseData::errorCode,
                 WAIT_MS);
-        node.leaderChannel()
-                .send(
-                        TrafficClass.CONTROL,
-                        request,
-                        outcome -> answer.complete(
-                                outcome instanceof Outcome.Answered<DescribeQuorumResponseData> answered
-                                        ? answered.response()
-                                        : null));
-        DescribeQuorumResponseData data = answer.completeOnTimeout(null, 2 * WAIT_MS, TimeUnit.MILLISECONDS)
-                .join();
-        RaftResponse.DescribeQuorum quorum = data == null ? null : FORM.readResponse(data, "");
+        node.leaderChannel().send(TrafficClass.CONTROL, request, answer::complete);
+        answer.completeOnTimeout(new Outcome.Failed<>(Outcome.Cause.TIMED_OUT, ""), 2 * WAIT_MS, TimeUnit.MILLISECONDS);
+        RaftResponse.DescribeQuorum quorum =
+                answer.join() instanceof Outcome.Answered<DescribeQuorumResponseData> answered
+                        ? FORM.readResponse(answered.response(), "")
+                        : null;
         return quorum == null ? List.of() : peers(quorum);
     }
 

@@ -7,6 +7,7 @@ import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.node.protocol.leader.LeaderChannel;
 import dev.quorate.node.protocol.leader.LeaderRequest;
 import dev.quorate.node.protocol.leader.TrafficClass;
+import dev.quorate.node.protocol.raft.DescribeQuorumForm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -16,8 +17,6 @@ import org.apache.kafka.common.protocol.Errors;
 
 /** Learns from the leader how far the log is committed. Callers that arrive during one question share the next. */
 public final class CommitPoint {
-    private static final String METADATA_TOPIC = "__cluster_metadata";
-
     private final Loop loop;
     private final LeaderChannel channel;
     private final long timeoutMs;
@@ -58,10 +57,7 @@ public final class CommitPoint {
     }
 
     private static DescribeQuorumRequestData question() {
-        var topic = new DescribeQuorumRequestData.TopicData()
-                .setTopicName(METADATA_TOPIC)
-                .setPartitions(List.of(new DescribeQuorumRequestData.PartitionData()));
-        var request = new DescribeQuorumRequestData().setTopics(List.of(topic));
+        DescribeQuorumRequestData request = DescribeQuorumForm.question();
         // Makes a Quorate leader confirm that it still leads. A stock one skips the tag.
         Tags.COMMITTED_OFFSET.putLong(request, 0);
         return request;

@@ -4,6 +4,7 @@ import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.node.catalog.config.BrokerRules;
 import dev.quorate.node.catalog.config.ConfigChanges;
 import dev.quorate.node.catalog.config.ConfigErrors;
+import dev.quorate.node.catalog.config.ConfigResult;
 import dev.quorate.node.catalog.config.Loggers;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Frames;
@@ -36,13 +37,6 @@ import org.jspecify.annotations.Nullable;
  * request with nothing to settle here is forwarded as it came.
  */
 final class ConfigPreprocessor {
-    /** One resource's outcome, decided without the controller. */
-    private record Settled(
-            byte type,
-            String name,
-            short errorCode,
-            @Nullable String message) {}
-
     private final Forwarder forwarder;
     private final Replica replica;
     private final Loggers loggers;
@@ -54,7 +48,7 @@ final class ConfigPreprocessor {
     }
 
     void alterIncrementally(Call<IncrementalAlterConfigsRequestData, IncrementalAlterConfigsResponseData> call) {
-        var settled = new ArrayList<Settled>(0);
+        var settled = new ArrayList<ConfigResult>(0);
         var rest = new IncrementalAlterConfigsRequestData()
                 .setValidateOnly(call.data().validateOnly());
         var passed = new ArrayList<IncrementalAlterConfigsRequestData.AlterConfigsResource>();
@@ -65,7 +59,7 @@ final class ConfigPreprocessor {
                 if (type == ConfigRecord.BROKER_LOGGER) {
                     ConfigErrors.authorize(call.permissions(), AclOperation.ALTER_CONFIGS, type, name);
                     loggers.alter(resource, rest.validateOnly());
-                    settled.add(new Settled(type, name, Errors.NONE.code(), null));
+                    settled.add(ConfigResult.done(type, name));
                 } else {
                     check(resource, call.permissions());
                     passed.add(new IncrementalAlterConfigsRequestData.AlterConfigsResource()
@@ -74,7 +68,7 @@ final class ConfigPreprocessor {
                             .setConfigs(resource.configs()));
                 }
             } catch (ApiException e) {
-                settled.add(refused(type, name, e));
+                settled.add(ConfigResult.refused(type, name, e));
             }
         }
         KeyedLists.fill(rest.resources(), passed);
@@ -83,16 +77,11 @@ final class ConfigPreprocessor {
                 settled,
                 rest.resources().isEmpty() ? null : rest,
                 IncrementalAlterConfigsResponseData::new,
-                (response, result) -> response.responses()
-                        .add(new IncrementalAlterConfigsResponseData.AlterConfigsResourceResponse()
-                                .setResourceType(result.type)
-                                .setResourceName(result.name)
-                                .setErrorCode(result.errorCode)
-                                .setErrorMessage(result.message)));
+                ConfigResult::addTo);
     }
 
     void replace(Call<AlterConfigsRequestData, AlterConfigsResponseData> call) {
-        var settled = new ArrayList<Settled>(0);
+        var settled = new ArrayList<ConfigResult>(0);
         var rest = new AlterConfigsRequestData().setValidateOnly(call.data().validateOnly());
         var passed = new ArrayList<AlterConfigsRequestData.AlterConfigsResource>();
         for (var resource : call.data().resources()) {
@@ -103,7 +92,7 @@ final class ConfigPreprocessor {
                         .setResourceName(resource.resourceName())
                         .setConfigs(resource.configs()));
             } catch (ApiException e) {
-                settled.add(refused(resource.resourceType(), resource.resourceName(), e));
+                settled.add(ConfigResult.refused(resource.resourceType(), resource.resourceName(), e));
             }
         }
         KeyedLists.fill(rest.resources(), passed);
@@ -112,12 +101,7 @@ final class ConfigPreprocessor {
                 settled,
                 rest.resources().isEmpty() ? null : rest,
                 AlterConfigsResponseData::new,
-                (response, result) -> response.responses()
-                        .add(new AlterConfigsResponseData.AlterConfigsResourceResponse()
-                                .setResourceType(result.type)
-                                .setResourceName(result.name)
-                                .setErrorCode(result.errorCode)
-                                .setErrorMessage(result.message)));
+                ConfigResult::addTo);
     }
 
     private void check(IncrementalAlterConfigsRequestData.AlterConfigsResource resource, Permissions permissions) {
@@ -165,15 +149,15 @@ final class ConfigPreprocessor {
         }
     }
 
-    private static Settled refused(byte type, String name, ApiException cause) {
-        return new Settled(type, name, Errors.forException(cause).code(), cause.getMessage());
-    }
-
     /** @param rest null if no resource is left for the controller */
     private <Q extends ApiMessage, R extends ApiMessage> void forward(
-            Call<Q, R> call, List<Settled> settled, @Nullable Q rest, Supplier<R> empty, BiConsumer<R, Settled> add) {
+            Call<Q, R> call,
+            List<ConfigResult> settled,
+            @Nullable Q rest,
+            Supplier<R> empty,
+            BiConsumer<ConfigResult, R> add) {
         Consumer<R> reply = response -> {
-            settled.forEach(result -> add.accept(response, result));
+            settled.forEach(result -> add.accept(result, response));
             call.reply(response);
         };
         if (settled.isEmpty()) {

@@ -7,6 +7,7 @@ import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.node.catalog.config.ConfigChanges;
 import dev.quorate.node.catalog.config.ConfigErrors;
+import dev.quorate.node.catalog.config.ConfigResult;
 import dev.quorate.node.catalog.config.Loggers;
 import dev.quorate.node.foundation.settings.NodeSettings;
 import dev.quorate.node.protocol.api.Request;
@@ -29,8 +30,6 @@ import org.apache.kafka.common.message.AlterConfigsResponseData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterConfigsResource;
 import org.apache.kafka.common.message.IncrementalAlterConfigsResponseData;
-import org.apache.kafka.common.message.IncrementalAlterConfigsResponseData.AlterConfigsResourceResponse;
-import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 
 /** Decides IncrementalAlterConfigs and the older AlterConfigs. Each resource succeeds or fails as a whole. */
@@ -60,9 +59,6 @@ public final class AlterConfigs {
         }
     }
 
-    private record Result(
-            Resource resource, short errorCode, @Nullable String message) {}
-
     public AlterConfigs(NodeSettings settings, Voters voters, Policies policies) {
         this.editor = new ConfigEditor(settings, policies);
         this.voters = voters;
@@ -88,27 +84,20 @@ public final class AlterConfigs {
         RereadLimit.check(image, request.data());
         var records = new ArrayList<MetadataRecord>();
         var response = new IncrementalAlterConfigsResponseData();
-        List<Result> results = forEachOnce(
+        List<ConfigResult> results = forEachOnce(
                 request.data().resources(),
                 resource -> new Resource(resource.resourceType(), resource.resourceName()),
                 resource -> edit(image, request, resource, records));
-        for (Result result : results) {
-            response.responses()
-                    .add(new AlterConfigsResourceResponse()
-                            .setResourceType(result.resource.type)
-                            .setResourceName(result.resource.name)
-                            .setErrorCode(result.errorCode)
-                            .setErrorMessage(result.message));
+        for (ConfigResult result : results) {
+            result.addTo(response);
         }
-        return request.data().validateOnly()
-                ? Decision.validateOnly(records, response)
-                : Decision.of(records, response);
+        return Decision.unlessValidateOnly(request.data().validateOnly(), records, response);
     }
 
     public Decision<AlterConfigsResponseData> replace(MetadataImage image, Request<AlterConfigsRequestData> request) {
         var records = new ArrayList<MetadataRecord>();
         var response = new AlterConfigsResponseData();
-        List<Result> results = forEachOnce(
+        List<ConfigResult> results = forEachOnce(
                 request.data().resources(),
                 resource -> new Resource(resource.resourceType(), resource.resourceName()),
                 resource -> {
@@ -120,21 +109,14 @@ public final class AlterConfigs {
                             ConfigEdit.Others.DELETED);
                     decide(image, request, edit, records);
                 });
-        for (Result result : results) {
-            response.responses()
-                    .add(new AlterConfigsResponseData.AlterConfigsResourceResponse()
-                            .setResourceType(result.resource.type)
-                            .setResourceName(result.resource.name)
-                            .setErrorCode(result.errorCode)
-                            .setErrorMessage(result.message));
+        for (ConfigResult result : results) {
+            result.addTo(response);
         }
-        return request.data().validateOnly()
-                ? Decision.validateOnly(records, response)
-                : Decision.of(records, response);
+        return Decision.unlessValidateOnly(request.data().validateOnly(), records, response);
     }
 
     /** A resource that is named twice gets one result, which is a refusal. */
-    private static <T> List<Result> forEachOnce(
+    private static <T> List<ConfigResult> forEachOnce(
             Collection<T> items, Function<T, Resource> resourceOf, Consumer<T> action) {
         var byResource = new LinkedHashMap<Resource, List<T>>();
         for (T item : items) {
@@ -142,16 +124,16 @@ public final class AlterConfigs {
                     .computeIfAbsent(resourceOf.apply(item), resource -> new ArrayList<>(1))
                     .add(item);
         }
-        var results = new ArrayList<Result>(byResource.size());
+        var results = new ArrayList<ConfigResult>(byResource.size());
         for (var entry : byResource.entrySet()) {
             try {
                 if (entry.getValue().size() > 1) {
                     throw new InvalidRequestException("The request names this resource twice. Name it once.");
                 }
                 action.accept(entry.getValue().get(0));
-                results.add(new Result(entry.getKey(), (short) 0, null));
+                results.add(ConfigResult.done(entry.getKey().type, entry.getKey().name));
             } catch (ApiException e) {
-                results.add(new Result(entry.getKey(), Errors.forException(e).code(), e.getMessage()));
+                results.add(ConfigResult.refused(entry.getKey().type, entry.getKey().name, e));
             }
         }
         return results;

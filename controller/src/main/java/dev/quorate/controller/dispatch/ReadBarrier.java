@@ -2,7 +2,6 @@ package dev.quorate.controller.dispatch;
 
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.CallExecutor;
-import dev.quorate.node.protocol.codec.MalformedRequestException;
 import dev.quorate.node.role.Decision;
 import dev.quorate.node.role.Head;
 import dev.quorate.node.role.Proposal;
@@ -26,12 +25,6 @@ record ReadBarrier(Call<?, ?> call, Replica replica, CallExecutor worker, Runnab
 
     @Override
     public void fail(Errors error, String message) {
-        worker.execute(call, () -> {
-            try {
-                call.refuse(error, message);
-            } catch (MalformedRequestException e) {
-                // The call has closed its connection, and needs no reply.
-            }
-        });
+        worker.refuse(call, error, message);
     }
 }

@@ -27,7 +27,7 @@ public final class AlterClientQuotas implements Command<AlterClientQuotasRequest
     public Decision<AlterClientQuotasResponseData> decide(Head head, Request<AlterClientQuotasRequestData> request) {
         var byEntity = new LinkedHashMap<String, List<EntryData>>();
         for (EntryData entry : request.data().entries()) {
-            byEntity.computeIfAbsent(keyOf(entityOf(entry)), key -> new ArrayList<>())
+            byEntity.computeIfAbsent(entityOf(entry).key(), key -> new ArrayList<>())
                     .add(entry);
         }
         var records = new ArrayList<MetadataRecord>();
@@ -46,9 +46,7 @@ public final class AlterClientQuotas implements Command<AlterClientQuotasRequest
             }
             response.entries().add(result);
         }
-        return request.data().validateOnly()
-                ? Decision.validateOnly(records, response)
-                : Decision.of(records, response);
+        return Decision.unlessValidateOnly(request.data().validateOnly(), records, response);
     }
 
     private static List<MetadataRecord> changes(QuotaEntity entity, Map<String, Double> current, List<OpData> ops) {
@@ -73,17 +71,6 @@ public final class AlterClientQuotas implements Command<AlterClientQuotasRequest
             }
         }
         return records;
-    }
-
-    /** Text, because a hash map can order that when a request makes it collide. */
-    private static String keyOf(QuotaEntity entity) {
-        var key = new StringBuilder();
-        for (QuotaEntity.Part part : entity.parts()) {
-            String name = part.name();
-            key.append(part.type().length()).append(':').append(part.type());
-            key.append(name == null ? "-" : name.length() + ":" + name);
-        }
-        return key.toString();
     }
 
     private static QuotaEntity entityOf(EntryData entry) {

@@ -42,9 +42,7 @@ public final class MutationQuota {
                         entity.part(QuotaEntity.USER) == null ? null : user,
                         entity.part(QuotaEntity.CLIENT_ID) == null ? null : clientId);
                 TokenBucket bucket = bucket(spender, rate, head.monotonicMs());
-                return request.version() >= firstStrictVersion
-                        ? new MutationMeter.Strict(bucket)
-                        : new MutationMeter.Lenient(bucket);
+                return new MutationMeter(bucket, request.version() >= firstStrictVersion);
             }
         }
         return MutationMeter.UNLIMITED;

@@ -83,9 +83,7 @@ public final class PartitionCreation implements Command<CreatePartitionsRequestD
             }
         }
         response.setThrottleTimeMs(meter.throttleTimeMs());
-        return request.data().validateOnly()
-                ? Decision.validateOnly(records, response)
-                : Decision.of(records, response);
+        return Decision.unlessValidateOnly(request.data().validateOnly(), records, response);
     }
 
     private static Topic smallerTopic(MetadataImage image, CreatePartitionsTopic asked) {

@@ -106,9 +106,7 @@ public final class TopicCreation implements Command<CreateTopicsRequestData, Cre
         }
         var response = new CreateTopicsResponseData().setThrottleTimeMs(batch.meter.throttleTimeMs());
         KeyedLists.fill(response.topics(), results);
-        return request.data().validateOnly()
-                ? Decision.validateOnly(batch.records, response)
-                : Decision.of(batch.records, response);
+        return Decision.unlessValidateOnly(request.data().validateOnly(), batch.records, response);
     }
 
     private record Admitted(CreatableTopic topic, CreatableTopicResult result) {}

@@ -1,5 +1,7 @@
 package dev.quorate.controller.topic;
 
+import static org.apache.kafka.common.internals.Topic.isValid;
+
 import dev.quorate.image.Topic;
 import dev.quorate.image.Topics;
 import java.util.HashMap;
@@ -30,7 +32,7 @@ final class TopicNames {
         if (existing.byName(name) != null) {
             throw new TopicExistsException("Topic '" + name + "' already exists.");
         }
-        if (!isLegal(name)) {
+        if (!isValid(name)) {
             throw new InvalidTopicException("A topic's name has 1 to " + MAX_LENGTH
                     + " ASCII letters, digits, '.', '_' or '-', and is neither '.' nor '..'. Choose another.");
         }
@@ -48,19 +50,5 @@ final class TopicNames {
 
     private static String metricName(String name) {
         return name.replace('.', '_');
-    }
-
-    private static boolean isLegal(String name) {
-        if (name.isEmpty() || name.length() > MAX_LENGTH || name.equals(".") || name.equals("..")) {
-            return false;
-        }
-        for (int i = 0; i < name.length(); i++) {
-            char c = name.charAt(i);
-            boolean letterOrDigit = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
-            if (!letterOrDigit && c != '.' && c != '_' && c != '-') {
-                return false;
-            }
-        }
-        return true;
     }
 }

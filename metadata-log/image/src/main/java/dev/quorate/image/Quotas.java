@@ -23,7 +23,7 @@ public final class Quotas {
 
     /** One entity's quotas, sorted by name; empty if it has none. */
     public Map<String, Double> of(QuotaEntity entity) {
-        return valuesOf(entities.get(keyOf(entity)));
+        return valuesOf(entities.get(entity.key()));
     }
 
     public void forEach(BiConsumer<QuotaEntity, Map<String, Double>> action) {
@@ -35,7 +35,7 @@ public final class Quotas {
     }
 
     Quotas with(ClientQuotaRecord record, EditToken token) {
-        String key = keyOf(record.entity());
+        String key = record.entity().key();
         NameMap<Double> values =
                 valuesOf(entities.get(key)).with(record.key(), record.remove() ? null : record.value());
         return new Quotas(
@@ -67,17 +67,6 @@ public final class Quotas {
                             (key, value) -> new ClientQuotaRecord(entity, key, value, false),
                             sink);
         });
-    }
-
-    /** Lengths keep the text of different entities different, whatever their names hold. */
-    private static String keyOf(QuotaEntity entity) {
-        StringBuilder key = new StringBuilder();
-        for (QuotaEntity.Part part : entity.parts()) {
-            String name = part.name();
-            key.append(part.type().length()).append(':').append(part.type());
-            key.append(name == null ? "-" : name.length() + ":" + name);
-        }
-        return key.toString();
     }
 
     private static NameMap<Double> valuesOf(@Nullable Limits limits) {

@@ -13,24 +13,17 @@ public enum RiskyElection {
     /** Null if the change from one state of a partition to the next is no such election. */
     public static @Nullable RiskyElection between(PartitionRecord before, PartitionRecord after) {
         int leader = after.leader();
-        if (leader == before.leader() || leader == PartitionRecord.NO_LEADER || has(before.isr(), leader)) {
+        if (leader == before.leader()
+                || leader == PartitionRecord.NO_LEADER
+                || Ints.indexOf(before.isr(), leader) >= 0) {
             return null;
         }
         boolean recovers = after.leaderRecoveryState() == PartitionRecord.RECOVERING;
         boolean beginsToRecover = recovers && before.leaderRecoveryState() != PartitionRecord.RECOVERING;
-        if (!beginsToRecover && has(before.eligibleLeaderReplicas(), leader)) {
+        if (!beginsToRecover && Ints.indexOf(before.eligibleLeaderReplicas(), leader) >= 0) {
             return FROM_ELIGIBLE_REPLICAS;
         }
         // Otherwise the replica caught up and took over in one step, as at the end of a reassignment.
         return recovers ? UNCLEAN : null;
-    }
-
-    private static boolean has(int[] brokers, int broker) {
-        for (int each : brokers) {
-            if (each == broker) {
-                return true;
-            }
-        }
-        return false;
     }
 }

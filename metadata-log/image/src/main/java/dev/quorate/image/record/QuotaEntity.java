@@ -35,4 +35,18 @@ public record QuotaEntity(List<Part> parts) {
         }
         return null;
     }
+
+    /**
+     * Returns the text by which maps hold this entity, because a hash map can order strings when a request makes them
+     * collide. Lengths keep the text of different entities different, whatever their names hold.
+     */
+    public String key() {
+        var key = new StringBuilder();
+        for (Part part : parts) {
+            String name = part.name();
+            key.append(part.type().length()).append(':').append(part.type());
+            key.append(name == null ? "-" : name.length() + ":" + name);
+        }
+        return key.toString();
+    }
 }

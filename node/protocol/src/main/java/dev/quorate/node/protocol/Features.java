@@ -10,8 +10,6 @@ import java.util.Map;
  * @param finalizedEpoch the last offset of the image that they come from, or -1 until metadata has loaded
  */
 public record Features(List<Supported> supported, Map<String, Short> finalized, long finalizedEpoch) {
-    public static final Features NONE = new Features(List.of(), Map.of(), -1);
-
     /** The levels of one feature that this node can run at. */
     public record Supported(String name, short min, short max) {}
 }

@@ -27,7 +27,7 @@ public final class Router {
             try {
                 guardAndHandle(call);
             } catch (ApiException e) {
-                refuse(call, Errors.forException(e), e.getMessage());
+                refusals.refuse(call, Errors.forException(e), e.getMessage());
             }
         }
 
@@ -39,7 +39,7 @@ public final class Router {
                     return;
                 }
                 if (!permissions.allowsOnCluster(needed)) {
-                    refuse(
+                    refusals.refuse(
                             call,
                             Errors.CLUSTER_AUTHORIZATION_FAILED,
                             api.name() + " needs the " + needed + " permission on the cluster.");
@@ -47,7 +47,7 @@ public final class Router {
                 }
             }
             if (maxBytes != ANY_SIZE && call.sizeBytes() > maxBytes) {
-                refuse(
+                refusals.refuse(
                         call,
                         Errors.INVALID_REQUEST,
                         "A request of " + api.name() + " may have " + maxBytes + " bytes. Name fewer things in it.");
@@ -67,17 +67,6 @@ public final class Router {
                         .error("A request on {} failed.", call.caller().listenerName(), e);
                 call.disconnect("Its request could not be served.");
             }
-        }
-
-        /** A refusal names each item, so it needs the request parsed, which a caller can make slow. */
-        private void refuse(Call<Q, R> call, Errors error, @Nullable String message) {
-            refusals.execute(call, () -> {
-                try {
-                    call.refuse(error, message);
-                } catch (MalformedRequestException e) {
-                    // The call has closed its connection, and needs no reply.
-                }
-            });
         }
     }
 

@@ -40,7 +40,7 @@ public final class LiveNode implements AutoCloseable {
         platform = new Platform(
                 clock,
                 network.loop(),
-                timedWorker("quorate-state", clock),
+                own(new ThreadLoop("quorate-state", this::fail, new Turns("quorate-state", clock))),
                 worker("quorate-disk"),
                 worker("quorate-mark"),
                 worker("quorate-background"),
@@ -76,10 +76,6 @@ public final class LiveNode implements AutoCloseable {
 
     private ThreadLoop worker(String name) {
         return own(new ThreadLoop(name, this::fail));
-    }
-
-    private ThreadLoop timedWorker(String name, Clock clock) {
-        return own(new ThreadLoop(name, this::fail, new Turns(name, clock)));
     }
 
     private ThreadLoop own(ThreadLoop worker) {

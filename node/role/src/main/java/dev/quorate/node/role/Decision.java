@@ -54,9 +54,12 @@ public record Decision<R>(
         return of(List.of(), reply);
     }
 
-    /** Writes nothing, but is refused if the heap would not admit the records. */
-    public static <R> Decision<R> validateOnly(List<? extends MetadataRecord> records, R reply) {
-        return new Decision<>(List.of(), reply, Visibility.ALL_OR_NOTHING, records, null);
+    /** As {@link #of}. But a request that only validates writes nothing, and is refused if the heap would not admit the records. */
+    public static <R> Decision<R> unlessValidateOnly(
+            boolean validateOnly, List<? extends MetadataRecord> records, R reply) {
+        return validateOnly
+                ? new Decision<>(List.of(), reply, Visibility.ALL_OR_NOTHING, records, null)
+                : of(records, reply);
     }
 
     /** One step, which may have no records. The reply is that of the last step. */

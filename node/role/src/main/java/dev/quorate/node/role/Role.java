@@ -8,7 +8,9 @@ public interface Role {
     void start();
 
     /** Winds down while the replica still runs. Roles stop one at a time, the last started first. */
-    CompletableFuture<Void> stop();
+    default CompletableFuture<Void> stop() {
+        return CompletableFuture.completedFuture(null);
+    }
 
     /** Lets go of what it holds outside the platform, once the node has stopped or failed. */
     default void release() {}

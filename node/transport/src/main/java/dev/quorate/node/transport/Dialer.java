@@ -21,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -33,17 +32,19 @@ final class Dialer implements AutoCloseable {
     private static final int MIN_READ_BYTES = 2 * 1024;
     private static final int MAX_READ_BYTES = 256 * 1024;
 
-    private final NettyLoop loop;
-    private final long setupTimeoutMs;
+    final NettyLoop loop;
+    final long setupTimeoutMs;
     private final SocketBuffers buffers;
-    private final String clientId;
-    private final @Nullable DialSecurity security;
+    final String clientId;
+
+    /** Null for plain text. */
+    final @Nullable DialSecurity security;
 
     /** For the loop only. Of each peer, the address that was given up last. */
     private final Map<HostPort, InetAddress> givenUp = new HashMap<>();
 
     /** For look-ups and logins. Unbounded, so that one which hangs does not delay those of other peers. */
-    private final ExecutorService workers = new ThreadPoolExecutor(
+    final ExecutorService workers = new ThreadPoolExecutor(
             0,
             Integer.MAX_VALUE,
             1,
@@ -63,28 +64,6 @@ final class Dialer implements AutoCloseable {
         this.setupTimeoutMs = setupTimeoutMs;
         this.buffers = buffers;
         this.clientId = clientId;
-    }
-
-    NettyLoop loop() {
-        return loop;
-    }
-
-    long setupTimeoutMs() {
-        return setupTimeoutMs;
-    }
-
-    String clientId() {
-        return clientId;
-    }
-
-    Executor workers() {
-        return workers;
-    }
-
-    /** Null for plain text. */
-    @Nullable
-    DialSecurity security() {
-        return security;
     }
 
     /** Completes on any thread. */

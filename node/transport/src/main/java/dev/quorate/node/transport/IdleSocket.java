@@ -20,7 +20,7 @@ final class IdleSocket extends ChannelInboundHandlerAdapter implements IdleConne
     private boolean closed;
 
     IdleSocket(Dialer dialer, InetAddress address, int port, long timeoutMs, Consumer<Event> listener) {
-        this.loop = dialer.loop();
+        this.loop = dialer.loop;
         this.listener = listener;
         ChannelFuture connecting = dialer.connect(address, port, timeoutMs, this);
         channel = connecting.channel();

@@ -47,7 +47,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
         this.listener = listener;
         this.channel = channel;
         address = ((InetSocketAddress) channel.remoteAddress()).getAddress();
-        memory = server.requestMemory().open(this::retryForMemory);
+        memory = server.requestMemory.open(this::retryForMemory);
         session = new Session(server, this, channel);
     }
 
@@ -113,7 +113,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
 
     /** Whatever goes wrong with a request costs its connection and no more. */
     void guard(Runnable step) {
-        server.loop().turns().begin(step);
+        server.loop.turns().begin(step);
         try {
             step.run();
         } catch (MalformedRequestException e) {
@@ -122,9 +122,9 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
             LoggerFactory.getLogger(InboundConnection.class).error("A request on {} failed.", listener.name(), e);
             abandonNow("Its request could not be served.");
         } catch (Error fatal) {
-            server.loop().fail(fatal);
+            server.loop.fail(fatal);
         } finally {
-            server.loop().turns().end();
+            server.loop.turns().end();
         }
     }
 
@@ -176,10 +176,10 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
 
     /** Any thread may call. */
     void reply(ByteBuffer frame) {
-        if (server.loop().isCurrent()) {
+        if (server.loop.isCurrent()) {
             replyNow(frame);
         } else {
-            server.loop().execute(() -> replyNow(frame));
+            server.loop.execute(() -> replyNow(frame));
         }
     }
 
@@ -191,13 +191,13 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
         if (FrameWriter.write(channel, frame, this)) {
             readNext();
         } else if (state == State.WRITING && !closed) {
-            server.unreadReplies().add(this, frame.remaining());
+            server.unreadReplies.add(this, frame.remaining());
         }
     }
 
     /** Ends the current request without a reply. Any thread may call. */
     void abandon(String reason) {
-        server.loop().execute(() -> abandonNow(reason));
+        server.loop.execute(() -> abandonNow(reason));
     }
 
     /** Sends a small last reply, if there is one, and reads nothing more. */
@@ -218,20 +218,20 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
         lastActiveMs = Clock.SYSTEM.monotonicMs();
         memory.release();
         if (closed) {
-            server.quotas().remove(this);
+            server.quotas.remove(this);
         }
     }
 
     @Override
     public void onPieceSent() {
         lastActiveMs = Clock.SYSTEM.monotonicMs();
-        server.unreadReplies().noteProgress(this);
+        server.unreadReplies.noteProgress(this);
     }
 
     @Override
     public void onFrameSent() {
         lastActiveMs = Clock.SYSTEM.monotonicMs();
-        server.unreadReplies().remove(this);
+        server.unreadReplies.remove(this);
         readNext();
     }
 
@@ -239,14 +239,14 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
         state = State.READING;
         // In a task of its own, so that a handler is never entered from within a reply.
         if (backlog != null) {
-            server.loop().execute(this::readBacklog);
+            server.loop.execute(this::readBacklog);
         }
     }
 
     void checkDeadlines(long now) {
-        Limits limits = server.limits();
+        Limits limits = server.limits;
         long quietMs = now - lastActiveMs;
-        long maxIdleMs = server.settings().maxIdleMs();
+        long maxIdleMs = server.settings.maxIdleMs();
         if (closed) {
             if (quietMs > 2 * limits.stallMs()) {
                 endRequest();
@@ -255,11 +255,11 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
             // A probe, such as a controller's watch on this broker.
             closeQuietly();
         } else if (session.isLateToLogIn(now)) {
-            close("It did not log in within " + server.settings().setupTimeoutMs() + " ms.");
+            close("It did not log in within " + server.settings.setupTimeoutMs() + " ms.");
         } else if (state == State.WRITING && quietMs > limits.stallMs()) {
             close("It has not read its reply for " + limits.stallMs() + " ms.");
         } else if (state == State.READING && reader.isInsideFrame()) {
-            boolean inTheWay = memory.holdsMemory() && server.requestMemory().isContended();
+            boolean inTheWay = memory.holdsMemory() && server.requestMemory.isContended();
             if (now - frameStartMs > limits.stallMs() || (inTheWay && quietMs > limits.contendedStallMs())) {
                 close("Its request arrives too slowly.");
             }
@@ -270,7 +270,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
 
     void close(String reason) {
         if (!closed) {
-            server.log().closed(this, reason);
+            server.log.closed(this, reason);
             closeQuietly();
         }
     }
@@ -281,7 +281,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
         channel.close();
         backlog = null;
         reader.clear();
-        server.unreadReplies().remove(this);
+        server.unreadReplies.remove(this);
         if (state != State.SERVING) {
             endRequest();
         }

@@ -94,7 +94,7 @@ final class Listeners implements AutoCloseable {
         }
         if (forClients != null) {
             forClients.close();
-            forClients.loop().close();
+            forClients.loop.close();
         }
         for (ListenerSecurity each : security.values()) {
             each.close();

@@ -46,7 +46,7 @@ final class OutboundConnection implements Connection, PeerSocket.Owner {
     OutboundConnection(Dialer dialer, HostPort peer, String dialled) {
         this.dialled = dialled;
         this.dialer = dialer;
-        this.loop = dialer.loop();
+        this.loop = dialer.loop;
         this.peer = peer;
     }
 

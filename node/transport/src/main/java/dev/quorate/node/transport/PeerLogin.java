@@ -46,14 +46,13 @@ final class PeerLogin {
             fail(Objects.requireNonNullElse(challenge.errorMessage(), "Check the credentials."));
             return;
         }
-        dialer.workers().execute(() -> {
+        dialer.workers.execute(() -> {
             try {
                 Optional<byte[]> token = initiator.respondTo(challenge.authBytes());
-                dialer.loop()
-                        .execute(() -> token.ifPresentOrElse(
-                                this::send, () -> onLoggedIn.accept(challenge.sessionLifetimeMs())));
+                dialer.loop.execute(() ->
+                        token.ifPresentOrElse(this::send, () -> onLoggedIn.accept(challenge.sessionLifetimeMs())));
             } catch (SaslException | RuntimeException e) {
-                dialer.loop().execute(() -> fail(ExceptionText.describe(e)));
+                dialer.loop.execute(() -> fail(ExceptionText.describe(e)));
             }
         });
     }

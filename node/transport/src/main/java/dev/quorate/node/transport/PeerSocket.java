@@ -71,11 +71,11 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
         this.peer = peer;
         this.address = address;
         this.owner = owner;
-        ChannelFuture connected = dialer.connect(address, peer.port(), dialer.setupTimeoutMs(), this);
+        ChannelFuture connected = dialer.connect(address, peer.port(), dialer.setupTimeoutMs, this);
         channel = connected.channel();
         connected.addListener(done -> {
             if (!done.isSuccess()) {
-                dialer.loop().execute(() -> failToConnect(done.cause()));
+                dialer.loop.execute(() -> failToConnect(done.cause()));
             }
         });
     }
@@ -93,22 +93,21 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
     @Override
     public void channelActive(ChannelHandlerContext context) {
         beginSetup();
-        DialSecurity security = dialer.security();
+        DialSecurity security = dialer.security;
         if (security != null && security.usesTls()) {
-            TlsHandler.install(channel, () -> security.newTlsEngine(peer), dialer.workers(), this::negotiate);
+            TlsHandler.install(channel, () -> security.newTlsEngine(peer), dialer.workers, this::negotiate);
         } else {
             negotiate();
         }
     }
 
     private void beginSetup() {
-        long timeoutMs = dialer.setupTimeoutMs();
-        setupDeadline = dialer.loop()
-                .schedule(
-                        timeoutMs,
-                        () -> fail(
-                                Cause.TIMED_OUT,
-                                peer + " did not finish setting the connection up within " + timeoutMs + " ms."));
+        long timeoutMs = dialer.setupTimeoutMs;
+        setupDeadline = dialer.loop.schedule(
+                timeoutMs,
+                () -> fail(
+                        Cause.TIMED_OUT,
+                        peer + " did not finish setting the connection up within " + timeoutMs + " ms."));
     }
 
     private void endSetup() {
@@ -135,7 +134,7 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
     }
 
     private void logIn() {
-        DialSecurity security = dialer.security();
+        DialSecurity security = dialer.security;
         if (security == null || !security.usesSasl()) {
             onLoggedIn(0);
             return;
@@ -188,7 +187,7 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
 
     <Q extends ApiMessage, R extends ApiMessage> void exchange(
             Api<Q, R> api, short version, Q request, Consumer<R> then) {
-        ByteBuffer frame = Frames.request(api, version, ++correlationId, dialer.clientId(), request);
+        ByteBuffer frame = Frames.request(api, version, ++correlationId, dialer.clientId, request);
         onResponse = response -> then.accept(Frames.readResponse(api, version, response));
         FrameWriter.write(channel, frame, FrameWriter.Progress.IGNORED);
     }
@@ -248,9 +247,9 @@ final class PeerSocket extends ChannelInboundHandlerAdapter implements FrameRead
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         if (cause instanceof Error) {
-            dialer.loop().fail(cause);
+            dialer.loop.fail(cause);
         }
-        String tlsFailure = dialer.security() == null || versions != null ? null : TlsHandler.describeFailure(cause);
+        String tlsFailure = dialer.security == null || versions != null ? null : TlsHandler.describeFailure(cause);
         if (tlsFailure != null) {
             fail(Cause.AUTHENTICATION_FAILED, "No secure connection to " + peer + ". " + tlsFailure);
         } else {

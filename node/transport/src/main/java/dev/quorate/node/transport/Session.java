@@ -61,8 +61,7 @@ final class Session {
     }
 
     private void startLoginClock() {
-        loginDeadlineMs = Math.min(
-                loginDeadlineMs, Clock.SYSTEM.monotonicMs() + server.settings().setupTimeoutMs());
+        loginDeadlineMs = Math.min(loginDeadlineMs, Clock.SYSTEM.monotonicMs() + server.settings.setupTimeoutMs());
     }
 
     boolean isNew() {
@@ -75,9 +74,7 @@ final class Session {
 
     void checkLength(int length) {
         boolean beforeLogin = security != null && security.usesSasl() && identity == null;
-        int max = beforeLogin
-                ? Objects.requireNonNull(security).maxLoginBytes()
-                : server.limits().frameBytes();
+        int max = beforeLogin ? Objects.requireNonNull(security).maxLoginBytes() : server.limits.frameBytes();
         if (length >= 0 && length <= max) {
             return;
         }
@@ -122,13 +119,13 @@ final class Session {
                 header.clientId());
         var call = new SocketCall<>(route.api(), header, frame, caller, authorization, connection);
         Runnable serve = () -> {
-            server.loop().turns().describe(call);
+            server.loop.turns().describe(call);
             route.dispatch(call);
         };
         if (isUrgent(header.apiKey())) {
             serve.run();
         } else {
-            server.pacer().admit(call, () -> connection.guard(serve));
+            server.pacer.admit(call, () -> connection.guard(serve));
         }
     }
 
@@ -182,7 +179,7 @@ final class Session {
             loggedIn(accepted.identity());
             connection.reply(accepted.reply());
         } else if (step instanceof SaslAcceptor.Rejected rejected) {
-            server.loop().schedule(failureDelayMs, () -> connection.abandonAfter(rejected.reply(), rejected.reason()));
+            server.loop.schedule(failureDelayMs, () -> connection.abandonAfter(rejected.reply(), rejected.reason()));
         }
     }
 
@@ -195,7 +192,7 @@ final class Session {
 
     private <T> void onWorker(Supplier<T> work, Consumer<T> then) {
         try {
-            CompletableFuture.supplyAsync(work, server.loginWorkers())
+            CompletableFuture.supplyAsync(work, server.loginWorkers)
                     .whenCompleteAsync(
                             (result, failure) -> {
                                 if (failure == null) {
@@ -205,7 +202,7 @@ final class Session {
                                             "It could not be identified (" + ExceptionText.describe(failure) + ").");
                                 }
                             },
-                            server.loop());
+                            server.loop);
         } catch (RejectedExecutionException e) {
             throw refusal(SocketServer.TOO_MANY_LOGINS);
         }

@@ -17,7 +17,6 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -36,16 +35,16 @@ final class SocketServer implements AutoCloseable {
 
     private static final int MAX_WAITING_LOGINS = 2048;
 
-    private final NettyLoop loop;
-    private final ConnectionSettings settings;
-    private final Limits limits;
-    private final ConnectionQuotas quotas;
-    private final RequestMemory requestMemory;
-    private final UnreadReplies unreadReplies;
-    private final Pacer pacer;
-    private final DisconnectLog log = new DisconnectLog();
+    final NettyLoop loop;
+    final ConnectionSettings settings;
+    final Limits limits;
+    final ConnectionQuotas quotas;
+    final RequestMemory requestMemory;
+    final UnreadReplies unreadReplies;
+    final Pacer pacer;
+    final DisconnectLog log = new DisconnectLog();
     private final List<Channel> listening = new CopyOnWriteArrayList<>();
-    private final ExecutorService loginWorkers = new ThreadPoolExecutor(
+    final ExecutorService loginWorkers = new ThreadPoolExecutor(
             LOGIN_THREADS,
             LOGIN_THREADS,
             0,
@@ -129,42 +128,6 @@ final class SocketServer implements AutoCloseable {
             connection.checkDeadlines(now);
         }
         loop.schedule(SWEEP_MS, this::sweep);
-    }
-
-    NettyLoop loop() {
-        return loop;
-    }
-
-    ConnectionSettings settings() {
-        return settings;
-    }
-
-    Limits limits() {
-        return limits;
-    }
-
-    ConnectionQuotas quotas() {
-        return quotas;
-    }
-
-    RequestMemory requestMemory() {
-        return requestMemory;
-    }
-
-    UnreadReplies unreadReplies() {
-        return unreadReplies;
-    }
-
-    Pacer pacer() {
-        return pacer;
-    }
-
-    Executor loginWorkers() {
-        return loginWorkers;
-    }
-
-    DisconnectLog log() {
-        return log;
     }
 
     /** Stops listening. Doing so before connections close lets a peer that reconnects learn at once that we are gone. */

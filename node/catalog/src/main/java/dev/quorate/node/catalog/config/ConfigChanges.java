@@ -61,14 +61,8 @@ public final class ConfigChanges {
 
     public static Map<String, String> apply(Map<String, String> before, Map<String, @Nullable String> changes) {
         var after = new LinkedHashMap<>(before);
-        for (var change : changes.entrySet()) {
-            String value = change.getValue();
-            if (value == null) {
-                after.remove(change.getKey());
-            } else {
-                after.put(change.getKey(), value);
-            }
-        }
+        after.putAll(changes);
+        after.values().removeIf(Objects::isNull);
         return after;
     }
 

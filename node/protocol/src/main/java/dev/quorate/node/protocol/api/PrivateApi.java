@@ -5,15 +5,11 @@ import org.apache.kafka.common.protocol.ApiMessage;
 
 /** An API of Quorate's own, with a key from 10,000 up. It borrows the messages of one of Kafka's, at version 0. */
 public final class PrivateApi<Q extends ApiMessage, R extends ApiMessage> extends Api<Q, R> {
-    private final Api<Q, R> lender;
+    final Api<Q, R> lender;
 
     public PrivateApi(int key, String name, Api<Q, R> lender, Access access, Trait... traits) {
         super(key, name, lender.name(), new Versions(0, 0, lender.versions().firstFlexible()), access, traits);
         this.lender = lender;
-    }
-
-    Api<Q, R> lender() {
-        return lender;
     }
 
     @Override

@@ -50,10 +50,7 @@ public final class BeginEpochForm
 
     @Override
     public RaftRequest.@Nullable BeginEpoch readRequest(BeginQuorumEpochRequestData data, short version) {
-        var partition = RaftWire.onlyPartition(
-                data.topics(),
-                topic -> topic.topicName().equals(RaftWire.TOPIC),
-                BeginQuorumEpochRequestData.TopicData::partitions);
+        var partition = RaftWire.onlyPartition(data.topics(), topic -> topic.topicName(), topic -> topic.partitions());
         if (partition == null || partition.partitionIndex() != 0) {
             return null;
         }
@@ -93,10 +90,7 @@ public final class BeginEpochForm
 
     @Override
     public RaftResponse.@Nullable Epoch readResponse(BeginQuorumEpochResponseData data, String listener) {
-        var partition = RaftWire.onlyPartition(
-                data.topics(),
-                topic -> topic.topicName().equals(RaftWire.TOPIC),
-                BeginQuorumEpochResponseData.TopicData::partitions);
+        var partition = RaftWire.onlyPartition(data.topics(), topic -> topic.topicName(), topic -> topic.partitions());
         if (partition == null) {
             return null;
         }

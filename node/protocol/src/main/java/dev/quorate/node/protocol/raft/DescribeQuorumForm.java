@@ -33,6 +33,11 @@ public final class DescribeQuorumForm
 
     @Override
     public DescribeQuorumRequestData writeRequest(RaftRequest.DescribeQuorum request, String clusterId, short version) {
+        return question();
+    }
+
+    /** Returns a new request, which is the same in every version and every cluster. */
+    public static DescribeQuorumRequestData question() {
         var topic = new DescribeQuorumRequestData.TopicData()
                 .setTopicName(RaftWire.TOPIC)
                 .setPartitions(List.of(new DescribeQuorumRequestData.PartitionData()));
@@ -46,10 +51,7 @@ public final class DescribeQuorumForm
 
     @Override
     public RaftRequest.@Nullable DescribeQuorum readRequest(DescribeQuorumRequestData data, short version) {
-        var partition = RaftWire.onlyPartition(
-                data.topics(),
-                topic -> topic.topicName().equals(RaftWire.TOPIC),
-                DescribeQuorumRequestData.TopicData::partitions);
+        var partition = RaftWire.onlyPartition(data.topics(), topic -> topic.topicName(), topic -> topic.partitions());
         return partition == null || partition.partitionIndex() != 0 ? null : new RaftRequest.DescribeQuorum();
     }
 
@@ -118,10 +120,7 @@ public final class DescribeQuorumForm
 
     @Override
     public RaftResponse.@Nullable DescribeQuorum readResponse(DescribeQuorumResponseData data, String listener) {
-        var partition = RaftWire.onlyPartition(
-                data.topics(),
-                topic -> topic.topicName().equals(RaftWire.TOPIC),
-                DescribeQuorumResponseData.TopicData::partitions);
+        var partition = RaftWire.onlyPartition(data.topics(), topic -> topic.topicName(), topic -> topic.partitions());
         if (partition == null) {
             return null;
         }

@@ -64,10 +64,7 @@ public final class EndEpochForm
 
     @Override
     public RaftRequest.@Nullable EndEpoch readRequest(EndQuorumEpochRequestData data, short version) {
-        var partition = RaftWire.onlyPartition(
-                data.topics(),
-                topic -> topic.topicName().equals(RaftWire.TOPIC),
-                EndQuorumEpochRequestData.TopicData::partitions);
+        var partition = RaftWire.onlyPartition(data.topics(), topic -> topic.topicName(), topic -> topic.partitions());
         if (partition == null || partition.partitionIndex() != 0) {
             return null;
         }

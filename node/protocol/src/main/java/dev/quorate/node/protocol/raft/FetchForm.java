@@ -63,8 +63,8 @@ public final class FetchForm
 
     @Override
     public RaftRequest.@Nullable Fetch readRequest(FetchRequestData data, short version) {
-        FetchPartition partition = RaftWire.onlyPartition(
-                data.topics(), topic -> topic.topicId().equals(RaftWire.TOPIC_ID), FetchTopic::partitions);
+        FetchPartition partition =
+                RaftWire.onlyPartition(data.topics(), topic -> topic.topicId(), topic -> topic.partitions());
         if (partition == null || partition.partition() != 0) {
             return null;
         }
@@ -120,10 +120,8 @@ public final class FetchForm
 
     @Override
     public RaftResponse.@Nullable Fetch readResponse(FetchResponseData data, String listener) {
-        PartitionData partition = RaftWire.onlyPartition(
-                data.responses(),
-                topic -> topic.topicId().equals(RaftWire.TOPIC_ID),
-                FetchableTopicResponse::partitions);
+        PartitionData partition =
+                RaftWire.onlyPartition(data.responses(), topic -> topic.topicId(), topic -> topic.partitions());
         if (partition == null) {
             return null;
         }

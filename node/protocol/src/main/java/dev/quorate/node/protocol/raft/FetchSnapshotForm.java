@@ -52,10 +52,7 @@ public final class FetchSnapshotForm
 
     @Override
     public RaftRequest.@Nullable FetchSnapshot readRequest(FetchSnapshotRequestData data, short version) {
-        var partition = RaftWire.onlyPartition(
-                data.topics(),
-                topic -> topic.name().equals(RaftWire.TOPIC),
-                FetchSnapshotRequestData.TopicSnapshot::partitions);
+        var partition = RaftWire.onlyPartition(data.topics(), topic -> topic.name(), topic -> topic.partitions());
         if (partition == null || partition.partition() != 0) {
             return null;
         }
@@ -104,10 +101,7 @@ public final class FetchSnapshotForm
 
     @Override
     public RaftResponse.@Nullable FetchSnapshot readResponse(FetchSnapshotResponseData data, String listener) {
-        var partition = RaftWire.onlyPartition(
-                data.topics(),
-                topic -> topic.name().equals(RaftWire.TOPIC),
-                FetchSnapshotResponseData.TopicSnapshot::partitions);
+        var partition = RaftWire.onlyPartition(data.topics(), topic -> topic.name(), topic -> topic.partitions());
         if (partition == null || !(partition.unalignedRecords() instanceof MemoryRecords bytes)) {
             return null;
         }

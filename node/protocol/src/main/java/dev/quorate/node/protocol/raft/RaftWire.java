@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
@@ -53,8 +52,10 @@ public final class RaftWire {
     }
 
     /** The only partition of the only topic, or null if there is any other number of either. */
-    static <T, P> @Nullable P onlyPartition(List<T> topics, Predicate<T> isMetadata, Function<T, List<P>> partitions) {
-        if (topics.size() != 1 || !isMetadata.test(topics.get(0))) {
+    static <T, P> @Nullable P onlyPartition(
+            List<T> topics, Function<T, Object> nameOrId, Function<T, List<P>> partitions) {
+        Object topic = topics.size() == 1 ? nameOrId.apply(topics.get(0)) : null;
+        if (!TOPIC_ID.equals(topic) && !TOPIC.equals(topic)) {
             return null;
         }
         List<P> found = partitions.apply(topics.get(0));

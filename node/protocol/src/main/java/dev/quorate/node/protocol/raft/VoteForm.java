@@ -50,10 +50,7 @@ public final class VoteForm
 
     @Override
     public RaftRequest.@Nullable Vote readRequest(VoteRequestData data, short version) {
-        var partition = RaftWire.onlyPartition(
-                data.topics(),
-                topic -> topic.topicName().equals(RaftWire.TOPIC),
-                VoteRequestData.TopicData::partitions);
+        var partition = RaftWire.onlyPartition(data.topics(), topic -> topic.topicName(), topic -> topic.partitions());
         if (partition == null || partition.partitionIndex() != 0) {
             return null;
         }
@@ -94,10 +91,7 @@ public final class VoteForm
 
     @Override
     public RaftResponse.@Nullable Vote readResponse(VoteResponseData data, String listener) {
-        var partition = RaftWire.onlyPartition(
-                data.topics(),
-                topic -> topic.topicName().equals(RaftWire.TOPIC),
-                VoteResponseData.TopicData::partitions);
+        var partition = RaftWire.onlyPartition(data.topics(), topic -> topic.topicName(), topic -> topic.partitions());
         if (partition == null) {
             return null;
         }

@@ -49,7 +49,7 @@ public final class SampleRequests {
     }
 
     private static Struct sample(Api<?, ?> api, short version) {
-        short key = api instanceof PrivateApi<?, ?> own ? own.lender().key() : api.key();
+        short key = api instanceof PrivateApi<?, ?> own ? own.lender.key() : api.key();
         return new SampleRequests().struct(ApiKeys.forId(key).messageType.requestSchemas()[version]);
     }
 

@@ -8,7 +8,6 @@ import dev.quorate.node.protocol.raft.DescribeQuorumForm;
 import dev.quorate.node.role.health.NodeHealth;
 import dev.quorate.node.role.health.ReplicaReport;
 import dev.quorate.raft.Endpoint;
-import dev.quorate.raft.RaftRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,18 +43,14 @@ final class LinkProbe {
         Map<Integer, String> links = new TreeMap<>();
         voters.forEach((id, endpoint) -> {
             Connection connection = network.connect(endpoint.host(), endpoint.port());
-            connection.send(
-                    Apis.DESCRIBE_QUORUM,
-                    version -> new DescribeQuorumForm().writeRequest(new RaftRequest.DescribeQuorum(), "", version),
-                    TIMEOUT_MS,
-                    outcome -> {
-                        connection.close();
-                        String obstacle = obstacle(id, outcome);
-                        links.put(id, obstacle.isEmpty() ? NodeHealth.REACHED : endpoint.address() + ", " + obstacle);
-                        if (links.size() == voters.size()) {
-                            finish(links);
-                        }
-                    });
+            connection.send(Apis.DESCRIBE_QUORUM, version -> DescribeQuorumForm.question(), TIMEOUT_MS, outcome -> {
+                connection.close();
+                String obstacle = obstacle(id, outcome);
+                links.put(id, obstacle.isEmpty() ? NodeHealth.REACHED : endpoint.address() + ", " + obstacle);
+                if (links.size() == voters.size()) {
+                    finish(links);
+                }
+            });
         });
     }
 

@@ -2,7 +2,6 @@ package dev.quorate.node.transport.security;
 
 import dev.quorate.node.foundation.settings.RawSettings;
 import dev.quorate.node.foundation.settings.SettingsException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -67,12 +66,9 @@ final class SecuritySettings {
         return new RawSettings(text);
     }
 
+    @SuppressWarnings("unchecked") // ConfigDef parses a list into strings.
     List<String> list(String key) {
-        List<String> items = new ArrayList<>();
-        for (Object item : (List<?>) typed.getOrDefault(key, List.of())) {
-            items.add(item.toString());
-        }
-        return items;
+        return (List<String>) typed.getOrDefault(key, List.of());
     }
 
     /** An instance of the class that the key names, not yet configured. */

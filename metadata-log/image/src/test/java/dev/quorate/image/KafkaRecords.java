@@ -97,6 +97,10 @@ public final class KafkaRecords {
                         });
             } else if (name.equals("entersControlledShutdown")) {
                 set(message, "inControlledShutdown", (byte) ((Boolean) value ? 1 : 0));
+            } else if (name.equals("fenceCause")) {
+                assertThat(value)
+                        .as("a fence's cause, for which Kafka's record has no field")
+                        .isNull();
             } else if (record instanceof QuotaEntity.Part) {
                 set(message, "entity" + name, value);
             } else if (!isEmptyElr(record, name, value)) {

@@ -9,8 +9,11 @@ import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.ClusterOptions;
 import dev.quorate.tools.source.LogPoint;
 import dev.quorate.tools.source.QuorumSource;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
@@ -56,6 +59,16 @@ public final class Admin implements AutoCloseable {
     /** Follows the active controller for as long as the reply's first error says that it has moved. */
     public <Q extends ApiMessage, R extends ApiMessage> R write(Api<Q, R> api, Q request, ToIntFunction<R> firstError) {
         return client.call(api, request, response -> firstError.applyAsInt(response) == Errors.NOT_CONTROLLER.code());
+    }
+
+    /** As {@link #write}, for an API that answers each item of the request. Returns those answers, unchecked. */
+    public <Q extends ApiMessage, R extends ApiMessage, T> List<T> writeItems(
+            Api<Q, R> api, Q request, Function<R, Collection<T>> results, ToIntFunction<T> error) {
+        R response = write(
+                api,
+                request,
+                reply -> error.applyAsInt(results.apply(reply).iterator().next()));
+        return List.copyOf(results.apply(response));
     }
 
     /** The nodes of the kind that the command was given, by id. */

@@ -7,7 +7,6 @@ import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.tools.cli.CommandException;
 import dev.quorate.tools.cli.Terminal;
-import dev.quorate.tools.client.Bootstrap;
 import dev.quorate.tools.client.ClusterClient;
 import dev.quorate.tools.client.Refusals;
 import dev.quorate.tools.client.SearchResult;
@@ -55,7 +54,7 @@ final class DemoSteps implements AutoCloseable {
         this.cluster = cluster;
         this.terminal = terminal;
         this.requireRunning = requireRunning;
-        client = cluster.connect(Bootstrap.Kind.CONTROLLERS, LocalCluster.CONTROLLERS);
+        client = cluster.connect();
     }
 
     int awaitLeader() {

@@ -62,9 +62,9 @@ record LocalCluster(ScratchDirectory scratch, Map<Integer, HostPort> addresses) 
         return ids.stream().map(id -> address(id).toString()).collect(Collectors.joining(","));
     }
 
-    ClusterClient connect(Bootstrap.Kind kind, List<Integer> ids) {
-        return new ClusterClient(
-                new Bootstrap(kind, ids.stream().map(this::address).toList()), Map.of());
+    ClusterClient connect() {
+        List<HostPort> controllers = CONTROLLERS.stream().map(this::address).toList();
+        return new ClusterClient(new Bootstrap(Bootstrap.Kind.CONTROLLERS, controllers), Map.of());
     }
 
     Path settingsFile(int id) {

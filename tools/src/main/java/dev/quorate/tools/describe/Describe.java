@@ -19,7 +19,6 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -30,6 +29,7 @@ import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
+import org.apache.kafka.common.utils.internals.SecurityUtils;
 
 /** The one place that turns metadata into what people see, and so the one place that hides secrets. */
 public final class Describe {
@@ -125,13 +125,16 @@ public final class Describe {
     public static Fields acl(Acl acl) {
         return new Fields()
                 .with("principal", acl.principal())
-                .with("permissionType", title(AclPermissionType.fromCode(acl.permissionType())))
-                .with("operation", title(AclOperation.fromCode(acl.operation())))
+                .with(
+                        "permissionType",
+                        SecurityUtils.permissionTypeName(AclPermissionType.fromCode(acl.permissionType())))
+                .with("operation", SecurityUtils.operationName(AclOperation.fromCode(acl.operation())))
                 .with("host", acl.host());
     }
 
+    /** As in "TransactionalId", which is how ZooKeeper had it. */
     public static String resourceType(Acl acl) {
-        return title(ResourceType.fromCode(acl.resourceType()));
+        return SecurityUtils.resourceTypeName(ResourceType.fromCode(acl.resourceType()));
     }
 
     /** As in "Topic:LITERAL:orders". */
@@ -190,14 +193,5 @@ public final class Describe {
                     new Fields().with("min_version", (int) range.min()).with("max_version", (int) range.max()));
         }
         return fields;
-    }
-
-    /** TRANSACTIONAL_ID becomes TransactionalId, as ZooKeeper had it. */
-    private static String title(Enum<?> constant) {
-        var title = new StringBuilder();
-        for (String word : constant.name().split("_", -1)) {
-            title.append(word.charAt(0)).append(word.substring(1).toLowerCase(Locale.ROOT));
-        }
-        return title.toString();
     }
 }

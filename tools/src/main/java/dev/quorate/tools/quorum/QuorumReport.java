@@ -44,8 +44,8 @@ record QuorumReport(QuorumView quorum, Terminal terminal) {
                 .with("leaderId", quorum.leader().id())
                 .with("leaderEpoch", quorum.epoch())
                 .with("highWatermark", quorum.highWatermark())
-                .with("voters", toFields(quorum.voters()))
-                .with("observers", toFields(quorum.observers())));
+                .withEach("voters", quorum.voters(), this::toFields)
+                .withEach("observers", quorum.observers(), this::toFields));
     }
 
     private void warnOfRepairs() {
@@ -101,17 +101,15 @@ record QuorumReport(QuorumView quorum, Terminal terminal) {
         return list.toString();
     }
 
-    private List<Fields> toFields(List<Replica> members) {
-        return members.stream()
-                .map(member -> new Fields()
-                        .with("id", member.id())
-                        .with("directoryId", member.hasDirectoryId() ? member.directoryId() : null)
-                        .with("logEndOffset", member.logEndOffset())
-                        .with("lag", quorum.lag(member))
-                        .with("lastFetchTimestamp", member.lastFetchMs())
-                        .with("lastCaughtUpTimestamp", member.lastCaughtUpMs())
-                        .with("inRepair", member.inRepair())
-                        .with("endpoints", member.endpoints()))
-                .toList();
+    private Fields toFields(Replica member) {
+        return new Fields()
+                .with("id", member.id())
+                .with("directoryId", member.hasDirectoryId() ? member.directoryId() : null)
+                .with("logEndOffset", member.logEndOffset())
+                .with("lag", quorum.lag(member))
+                .with("lastFetchTimestamp", member.lastFetchMs())
+                .with("lastCaughtUpTimestamp", member.lastCaughtUpMs())
+                .with("inRepair", member.inRepair())
+                .with("endpoints", member.endpoints());
     }
 }

@@ -127,7 +127,6 @@ final class ReplaceControllerCommand extends QuorumSubcommand {
         if (!quorum.hasCaughtUpObserver(id)) {
             terminal.warn("Waiting for controller " + id + " to start on its new disk and catch up.");
             quorum = changes.await(
-                    client.timeoutMs(),
                     "Controller " + id + " has not caught up on a new disk. Format that with --no-initial-controllers,"
                             + " start the controller, and run this again.",
                     now -> now.hasCaughtUpObserver(id));

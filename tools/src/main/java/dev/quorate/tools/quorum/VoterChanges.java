@@ -109,13 +109,12 @@ final class VoterChanges {
     /** The quorum once a later epoch has a leader. */
     QuorumView awaitSuccessor() {
         return await(
-                client.timeoutMs(),
                 "No other controller has taken over. See 'metadata-quorum health'.",
                 now -> now.epoch() > quorum.epoch());
     }
 
-    QuorumView await(long limitMs, String failure, Predicate<QuorumView> condition) {
-        long deadline = Clock.SYSTEM.monotonicMs() + limitMs;
+    QuorumView await(String failure, Predicate<QuorumView> condition) {
+        long deadline = Clock.SYSTEM.monotonicMs() + client.timeoutMs();
         while (Clock.SYSTEM.monotonicMs() < deadline) {
             QuorumView now = QuorumView.of(client.describeQuorum());
             if (condition.test(now)) {

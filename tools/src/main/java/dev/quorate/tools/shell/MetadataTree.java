@@ -201,9 +201,7 @@ final class MetadataTree {
     private Fields features() {
         Map<String, Short> levels = new TreeMap<>(image.features().levels());
         levels.put("kraft.version", (short) state.kraftVersion());
-        var fields = new Fields();
-        levels.forEach((name, level) -> fields.with(name, (int) level));
-        return new Fields().with("features", fields);
+        return new Fields().with("features", levels);
     }
 
     private Fields position() {

@@ -51,10 +51,6 @@ final class LeaderFetcher {
         return quorum().leaderEpoch();
     }
 
-    int timeoutMs() {
-        return client.timeoutMs();
-    }
-
     /** An end of the committed log that covers every write acknowledged before this call. */
     long committedEnd() {
         return retry(() -> {
@@ -75,15 +71,16 @@ final class LeaderFetcher {
         });
     }
 
-    private <T> T retry(Supplier<@Nullable T> attempt) {
-        long deadline = Clock.SYSTEM.monotonicMs() + timeoutMs();
+    /** Repeats the attempt until it returns a result, or until the client's time limit has passed. */
+    <T> T retry(Supplier<@Nullable T> attempt) {
+        long deadline = Clock.SYSTEM.monotonicMs() + client.timeoutMs();
         do {
             T result = attempt.get();
             if (result != null) {
                 return result;
             }
         } while (Clock.SYSTEM.monotonicMs() < deadline);
-        throw new LogStalledException(timeoutMs());
+        throw new LogStalledException(client.timeoutMs());
     }
 
     /** Null if the leader has changed or no longer has the snapshot, and a fetch must say what to read. */

@@ -1,6 +1,5 @@
 package dev.quorate.tools.source;
 
-import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.raft.LogPosition;
 import dev.quorate.raft.RaftResponse;
 import dev.quorate.raft.RaftResponse.Fetched;
@@ -31,14 +30,10 @@ final class QuorumLog implements LogFeed {
 
     @Override
     public List<RecordBatch> next() {
-        long deadline = Clock.SYSTEM.monotonicMs() + leader.timeoutMs();
-        do {
+        return leader.retry(() -> {
             List<RecordBatch> batches = advanceOverCommitted(fetch());
-            if (!batches.isEmpty()) {
-                return batches;
-            }
-        } while (Clock.SYSTEM.monotonicMs() < deadline);
-        throw new LogStalledException(leader.timeoutMs());
+            return batches.isEmpty() ? null : batches;
+        });
     }
 
     private List<RecordBatch> fetch() {

@@ -1,6 +1,5 @@
 package dev.quorate.tools.source;
 
-import dev.quorate.node.foundation.loop.Clock;
 import dev.quorate.node.foundation.settings.HostPort;
 import dev.quorate.node.role.Committed;
 import dev.quorate.raft.LogPosition;
@@ -85,8 +84,7 @@ public final class QuorumSource implements MetadataSource {
     /** A fetch from the start is offered the newest snapshot, however much log there is before it. */
     @Override
     public Timeline rewind(LogPoint point) {
-        long deadline = Clock.SYSTEM.monotonicMs() + client.timeoutMs();
-        do {
+        return leader.retry(() -> {
             RaftResponse.Fetch first = leader.fetch(LogPosition.ZERO, -1, 0);
             if (!(first.fetched() instanceof Fetched.Snapshot newest)) {
                 return new Timeline(Committed.NOTHING, new QuorumLog(leader, LogPosition.ZERO));
@@ -99,11 +97,10 @@ public final class QuorumSource implements MetadataSource {
             if (start == null) {
                 start = oldestState(first.logStartOffset(), newest.id());
             }
-            if (start != null) {
-                return new Timeline(start, new QuorumLog(leader, new LogPosition(start.endOffset(), start.epoch())));
-            }
-        } while (Clock.SYSTEM.monotonicMs() < deadline);
-        throw new LogStalledException(client.timeoutMs());
+            return start == null
+                    ? null
+                    : new Timeline(start, new QuorumLog(leader, new LogPosition(start.endOffset(), start.epoch())));
+        });
     }
 
     /** Null if the snapshots or the leader changed meanwhile. */

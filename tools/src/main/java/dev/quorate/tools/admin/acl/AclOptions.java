@@ -28,6 +28,7 @@ import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePatternFilter;
 import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.utils.internals.SecurityUtils;
 import picocli.CommandLine.Option;
 
 /** A mixin for the flags that spell out ACLs: on which resources, for whom, and to do what. */
@@ -174,12 +175,7 @@ final class AclOptions {
 
     /** Takes DescribeConfigs as well as DESCRIBE_CONFIGS. */
     private static AclOperation operationNamed(String name) {
-        for (AclOperation operation : AclOperation.values()) {
-            if (operation.name().replace("_", "").equalsIgnoreCase(name.strip().replace("_", ""))) {
-                return operation;
-            }
-        }
-        return AclOperation.UNKNOWN;
+        return SecurityUtils.operation(name.strip().replace("_", ""));
     }
 
     private static List<AclOperation> meaningfulOn(ResourceType type) {

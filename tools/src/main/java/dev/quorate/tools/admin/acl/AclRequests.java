@@ -7,18 +7,18 @@ import dev.quorate.tools.client.Refusals;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
-import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclBindingFilter;
-import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.message.CreateAclsRequestData;
-import org.apache.kafka.common.message.CreateAclsRequestData.AclCreation;
+import org.apache.kafka.common.message.CreateAclsResponseData;
+import org.apache.kafka.common.message.CreateAclsResponseData.AclCreationResult;
 import org.apache.kafka.common.message.DeleteAclsRequestData;
-import org.apache.kafka.common.message.DeleteAclsRequestData.DeleteAclsFilter;
+import org.apache.kafka.common.message.DeleteAclsResponseData;
+import org.apache.kafka.common.message.DeleteAclsResponseData.DeleteAclsFilterResult;
 import org.apache.kafka.common.message.DescribeAclsRequestData;
-import org.apache.kafka.common.resource.PatternType;
-import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.requests.CreateAclsRequest;
+import org.apache.kafka.common.requests.DeleteAclsRequest;
+import org.apache.kafka.common.requests.DescribeAclsResponse;
 import org.apache.kafka.common.resource.ResourceType;
 
 /** Finds, creates and deletes ACLs on a cluster. */
@@ -46,21 +46,7 @@ record AclRequests(Admin admin) {
                     .setPermissionType(filter.entryFilter().permissionType().code());
             var response = admin.client().call(Apis.DESCRIBE_ACLS, request);
             Refusals.check("list the ACLs", response.errorCode(), response.errorMessage());
-            for (var resource : response.resources()) {
-                var pattern = new ResourcePattern(
-                        ResourceType.fromCode(resource.resourceType()),
-                        resource.resourceName(),
-                        PatternType.fromCode(resource.patternType()));
-                for (var acl : resource.acls()) {
-                    found.add(new AclBinding(
-                            pattern,
-                            new AccessControlEntry(
-                                    acl.principal(),
-                                    acl.host(),
-                                    AclOperation.fromCode(acl.operation()),
-                                    AclPermissionType.fromCode(acl.permissionType()))));
-                }
-            }
+            found.addAll(DescribeAclsResponse.aclBindings(response.resources()));
         }
         return List.copyOf(found);
     }
@@ -68,28 +54,12 @@ record AclRequests(Admin admin) {
     void create(List<AclBinding> acls) {
         for (List<AclBinding> batch : Batches.of(acls)) {
             var request = new CreateAclsRequestData();
-            for (AclBinding acl : batch) {
-                request.creations()
-                        .add(new AclCreation()
-                                .setResourceType(acl.pattern().resourceType().code())
-                                .setResourceName(acl.pattern().name())
-                                .setResourcePatternType(
-                                        acl.pattern().patternType().code())
-                                .setPrincipal(acl.entry().principal())
-                                .setHost(acl.entry().host())
-                                .setOperation(acl.entry().operation().code())
-                                .setPermissionType(acl.entry().permissionType().code()));
-            }
-            var results = admin.write(
-                            Apis.CREATE_ACLS,
-                            request,
-                            reply -> reply.results().get(0).errorCode())
-                    .results();
+            batch.forEach(acl -> request.creations().add(CreateAclsRequest.aclCreation(acl)));
+            var results = admin.writeItems(
+                    Apis.CREATE_ACLS, request, CreateAclsResponseData::results, AclCreationResult::errorCode);
             for (int i = 0; i < results.size(); i++) {
-                Refusals.check(
-                        "add " + batch.get(i),
-                        results.get(i).errorCode(),
-                        results.get(i).errorMessage());
+                AclCreationResult result = results.get(i);
+                Refusals.check("add " + batch.get(i), result.errorCode(), result.errorMessage());
             }
         }
     }
@@ -98,24 +68,13 @@ record AclRequests(Admin admin) {
     void delete(List<AclBinding> acls) {
         for (List<AclBinding> batch : Batches.of(acls)) {
             var request = new DeleteAclsRequestData();
-            for (AclBinding acl : batch) {
-                request.filters()
-                        .add(new DeleteAclsFilter()
-                                .setResourceTypeFilter(
-                                        acl.pattern().resourceType().code())
-                                .setResourceNameFilter(acl.pattern().name())
-                                .setPatternTypeFilter(
-                                        acl.pattern().patternType().code())
-                                .setPrincipalFilter(acl.entry().principal())
-                                .setHostFilter(acl.entry().host())
-                                .setOperation(acl.entry().operation().code())
-                                .setPermissionType(acl.entry().permissionType().code()));
-            }
-            var response = admin.write(
+            batch.forEach(acl -> request.filters().add(DeleteAclsRequest.deleteAclsFilter(acl.toFilter())));
+            var results = admin.writeItems(
                     Apis.DELETE_ACLS,
                     request,
-                    reply -> reply.filterResults().get(0).errorCode());
-            for (var result : response.filterResults()) {
+                    DeleteAclsResponseData::filterResults,
+                    DeleteAclsFilterResult::errorCode);
+            for (var result : results) {
                 Refusals.check("remove the ACLs", result.errorCode(), result.errorMessage());
                 result.matchingAcls()
                         .forEach(acl -> Refusals.check("remove an ACL", acl.errorCode(), acl.errorMessage()));

@@ -63,12 +63,9 @@ record ClientQuotas(Admin admin, List<Entity> entities) {
                                 ? new OpData().setKey(key).setRemove(true)
                                 : new OpData().setKey(key).setValue(number(key, value))));
         var request = new AlterClientQuotasRequestData().setEntries(List.of(entry));
-        var result = admin.write(
-                        Apis.ALTER_CLIENT_QUOTAS,
-                        request,
-                        reply -> reply.entries().get(0).errorCode())
-                .entries()
-                .get(0);
+        var results =
+                admin.writeItems(Apis.ALTER_CLIENT_QUOTAS, request, reply -> reply.entries(), item -> item.errorCode());
+        var result = results.get(0);
         Refusals.check("change the quotas", result.errorCode(), result.errorMessage());
     }
 

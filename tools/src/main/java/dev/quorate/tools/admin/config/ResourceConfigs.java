@@ -24,22 +24,11 @@ import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterConfigsResource;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterableConfig;
 import org.apache.kafka.common.message.ListConfigResourcesRequestData;
+import org.apache.kafka.common.requests.DescribeConfigsResponse.ConfigSource;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and changes the configs of topics, brokers, loggers, groups and client metrics. */
 record ResourceConfigs(Admin admin, EntityType type) {
-    /** As Kafka's tool prints them, by their number on the wire. */
-    private static final List<String> SOURCES = List.of(
-            "UNKNOWN",
-            "DYNAMIC_TOPIC_CONFIG",
-            "DYNAMIC_BROKER_CONFIG",
-            "DYNAMIC_DEFAULT_BROKER_CONFIG",
-            "STATIC_BROKER_CONFIG",
-            "DEFAULT_CONFIG",
-            "DYNAMIC_BROKER_LOGGER_CONFIG",
-            "DYNAMIC_CLIENT_METRICS_CONFIG",
-            "DYNAMIC_GROUP_CONFIG");
-
     /** Which of an entity's configs are shown. */
     enum Extent {
         OWN,
@@ -166,8 +155,8 @@ record ResourceConfigs(Admin admin, EntityType type) {
     private static String line(DescribeConfigsResourceResult entry) {
         var synonyms = new StringJoiner(", ", "{", "}");
         for (var synonym : entry.synonyms()) {
-            String source =
-                    SOURCES.get(synonym.source() > 0 && synonym.source() < SOURCES.size() ? synonym.source() : 0);
+            var source =
+                    ConfigSource.forId((byte) Math.max(0, synonym.source())).source();
             synonyms.add(source + ":" + synonym.name() + "=" + synonym.value());
         }
         return "  " + entry.name() + "=" + entry.value() + " sensitive=" + entry.isSensitive() + " synonyms="

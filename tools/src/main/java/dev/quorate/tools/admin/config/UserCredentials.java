@@ -98,12 +98,9 @@ record UserCredentials(Admin admin) {
             requests.add(request);
         }
         for (var request : requests) {
-            var result = admin.write(
-                            Apis.ALTER_USER_SCRAM_CREDENTIALS,
-                            request,
-                            reply -> reply.results().get(0).errorCode())
-                    .results()
-                    .get(0);
+            var results = admin.writeItems(
+                    Apis.ALTER_USER_SCRAM_CREDENTIALS, request, reply -> reply.results(), item -> item.errorCode());
+            var result = results.get(0);
             Refusals.check("change the credentials of " + user, result.errorCode(), result.errorMessage());
         }
     }

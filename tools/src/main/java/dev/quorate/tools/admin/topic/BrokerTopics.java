@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.DescribeTopicPartitionsRequestData;
 import org.apache.kafka.common.message.DescribeTopicPartitionsResponseData.DescribeTopicPartitionsResponsePartition;
 import org.apache.kafka.common.message.ListPartitionReassignmentsRequestData;
@@ -26,9 +27,7 @@ final class BrokerTopics extends TopicDirectory {
     private static final int PARTITIONS_PER_PAGE = 50_000;
 
     private final ClusterClient client;
-    private @Nullable Map<Place, OngoingPartitionReassignment> reassignments;
-
-    private record Place(String topic, int partition) {}
+    private @Nullable Map<TopicPartition, OngoingPartitionReassignment> reassignments;
 
     BrokerTopics(ClusterClient client) {
         this.client = client;
@@ -73,7 +72,7 @@ final class BrokerTopics extends TopicDirectory {
     }
 
     private TopicState.Partition partition(String topic, DescribeTopicPartitionsResponsePartition partition) {
-        var moving = reassignments().get(new Place(topic, partition.partitionIndex()));
+        var moving = reassignments().get(new TopicPartition(topic, partition.partitionIndex()));
         return new TopicState.Partition(
                 partition.partitionIndex(),
                 partition.leaderId(),
@@ -86,7 +85,7 @@ final class BrokerTopics extends TopicDirectory {
     }
 
     /** These need the controller and a permission of their own, so a description goes ahead without them. */
-    private Map<Place, OngoingPartitionReassignment> reassignments() {
+    private Map<TopicPartition, OngoingPartitionReassignment> reassignments() {
         if (reassignments == null) {
             reassignments = new HashMap<>();
             var outcome = client.tryAt(
@@ -98,7 +97,7 @@ final class BrokerTopics extends TopicDirectory {
             if (outcome instanceof Outcome.Answered<ListPartitionReassignmentsResponseData> answered) {
                 for (var topic : answered.response().topics()) {
                     for (var partition : topic.partitions()) {
-                        reassignments.put(new Place(topic.name(), partition.partitionIndex()), partition);
+                        reassignments.put(new TopicPartition(topic.name(), partition.partitionIndex()), partition);
                     }
                 }
             }

@@ -8,10 +8,16 @@ import java.util.List;
 import org.apache.kafka.common.message.CreatePartitionsRequestData;
 import org.apache.kafka.common.message.CreatePartitionsRequestData.CreatePartitionsAssignment;
 import org.apache.kafka.common.message.CreatePartitionsRequestData.CreatePartitionsTopic;
+import org.apache.kafka.common.message.CreatePartitionsResponseData;
+import org.apache.kafka.common.message.CreatePartitionsResponseData.CreatePartitionsTopicResult;
 import org.apache.kafka.common.message.CreateTopicsRequestData;
 import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopic;
+import org.apache.kafka.common.message.CreateTopicsResponseData;
+import org.apache.kafka.common.message.CreateTopicsResponseData.CreatableTopicResult;
 import org.apache.kafka.common.message.DeleteTopicsRequestData;
 import org.apache.kafka.common.message.DeleteTopicsRequestData.DeleteTopicState;
+import org.apache.kafka.common.message.DeleteTopicsResponseData;
+import org.apache.kafka.common.message.DeleteTopicsResponseData.DeletableTopicResult;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 
@@ -24,13 +30,9 @@ record TopicChanges(Admin admin, Errors tolerated) {
     void create(CreatableTopic topic) {
         var request = new CreateTopicsRequestData().setTimeoutMs(admin.client().timeoutMs());
         request.topics().add(topic);
-        var result = admin.write(
-                        Apis.CREATE_TOPICS,
-                        request,
-                        reply -> reply.topics().iterator().next().errorCode())
-                .topics()
-                .iterator()
-                .next();
+        var results = admin.writeItems(
+                Apis.CREATE_TOPICS, request, CreateTopicsResponseData::topics, CreatableTopicResult::errorCode);
+        var result = results.get(0);
         if (succeeded("create topic " + topic.name(), result.errorCode(), result.errorMessage())) {
             admin.terminal().println("Created topic " + topic.name() + ".");
         }
@@ -50,12 +52,12 @@ record TopicChanges(Admin admin, Errors tolerated) {
         var request =
                 new CreatePartitionsRequestData().setTimeoutMs(admin.client().timeoutMs());
         request.topics().add(topic);
-        var result = admin.write(
-                        Apis.CREATE_PARTITIONS,
-                        request,
-                        reply -> reply.results().get(0).errorCode())
-                .results()
-                .get(0);
+        var results = admin.writeItems(
+                Apis.CREATE_PARTITIONS,
+                request,
+                CreatePartitionsResponseData::results,
+                CreatePartitionsTopicResult::errorCode);
+        var result = results.get(0);
         succeeded("add partitions to " + name, result.errorCode(), result.errorMessage());
     }
 
@@ -64,11 +66,9 @@ record TopicChanges(Admin admin, Errors tolerated) {
             var request =
                     new DeleteTopicsRequestData().setTimeoutMs(admin.client().timeoutMs());
             batch.forEach(name -> request.topics().add(new DeleteTopicState().setName(name)));
-            var response = admin.write(
-                    Apis.DELETE_TOPICS,
-                    request,
-                    reply -> reply.responses().iterator().next().errorCode());
-            for (var result : response.responses()) {
+            var results = admin.writeItems(
+                    Apis.DELETE_TOPICS, request, DeleteTopicsResponseData::responses, DeletableTopicResult::errorCode);
+            for (var result : results) {
                 succeeded("delete topic " + result.name(), result.errorCode(), result.errorMessage());
             }
         }

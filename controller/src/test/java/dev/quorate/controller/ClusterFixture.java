@@ -1,5 +1,9 @@
 package dev.quorate.controller;
 
+import java.util.Arrays;
+import dev.quorate.controller.broker.EarlyFencing;
+import dev.quorate.controller.decision.ControllerTask;
+import dev.quorate.image.record.FenceCause;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.image.MetadataImage;
@@ -39,13 +43,14 @@ public final class ClusterFixture {
     public static final int SESSION_MS = 9000;
 
     private final MountedOperations controller;
+    private @Nullable EarlyFencing earlyFencing;
 
     public ClusterFixture() {
         this(MetadataVersion.LATEST, Map.of());
     }
 
     public ClusterFixture(MetadataVersion version, Map<String, String> settings) {
-        controller = new MountedOperations(CLUSTER_ID, settings, ClusterOperations::mount);
+        controller = new MountedOperations(CLUSTER_ID, settings, (operations, context) -> earlyFencing = ClusterOperations.mount(operations, context));
         controller.append(List.of(new FeatureLevelRecord(MetadataVersion.FEATURE_NAME, version.level())));
         controller.takeOver();
     }
@@ -126,6 +131,31 @@ public final class ClusterFixture {
     public void fence(int... ids) {
         for (int id : ids) {
             send(beat(id).setWantFence(true));
+        }
+    }
+
+    /** The detector's verdict on these brokers as they stand now, to be carried out at any time. */
+    public ControllerTask verdict(FenceCause cause, int... ids) {
+        EarlyFencing fencing = Objects.requireNonNull(earlyFencing);
+        List<EarlyFencing.Death> deaths = Arrays.stream(ids)
+                .mapToObj(this::broker)
+                .map(broker -> new EarlyFencing.Death(broker.brokerId(), broker.brokerEpoch(), cause,
+                        fencing.contactWith(broker.brokerId(), broker.brokerEpoch()).lastHeardMs()))
+                .toList();
+        return head -> fencing.fence(head, deaths);
+    }
+
+    public void fenceEarly(int... ids) {
+        controller.once(verdict(FenceCause.PROCESS_DIED, ids));
+    }
+
+    /** Lets time pass in which only these brokers send heartbeats. */
+    public void runFor(long ms, int... live) {
+        for (long leftMs = ms; leftMs > 0; leftMs -= 1000) {
+            controller.runFor(Math.min(1000, leftMs));
+            for (int id : live) {
+                send(beat(id));
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.quorate.controller;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import dev.quorate.controller.decision.Command;
 import dev.quorate.controller.decision.ControllerTask;
 import dev.quorate.controller.decision.FastPath;
@@ -45,8 +46,13 @@ public final class MountedOperations implements Operations, Clock {
 
     private record Periodic(long periodMs, ControllerTask task) {}
 
-    private record PlainRequest<Q>(Q data, short version, Caller caller, Permissions permissions)
-            implements Request<Q> {}
+    private record PlainRequest<Q>(Q data, short version, Caller caller, Permissions permissions, AtomicBoolean hungUp)
+            implements Request<Q> {
+        @Override
+        public boolean hasCallerLeft() {
+            return hungUp.get();
+        }
+    }
 
     private static final Caller CALLER = new Caller(
             KafkaPrincipal.ANONYMOUS,
@@ -63,6 +69,8 @@ public final class MountedOperations implements Operations, Clock {
     private MetadataImage image = MetadataImage.EMPTY;
     private final List<MetadataRecord> log = new ArrayList<>();
     private Permissions permissions = Permissions.ALL;
+    private final Meters meters = new Meters();
+    private AtomicBoolean connection = new AtomicBoolean();
     private long nowMs;
     private int largestStep;
 
@@ -91,7 +99,7 @@ public final class MountedOperations implements Operations, Clock {
                         List.of(),
                         voters,
                         Policies.load(nodeSettings),
-                        new Meters()));
+                        meters));
     }
 
     public MetadataImage image() {
@@ -113,6 +121,16 @@ public final class MountedOperations implements Operations, Clock {
 
     public void grantOnly(Permissions granted) {
         permissions = granted;
+    }
+
+    public Meters meters() {
+        return meters;
+    }
+
+    /** Calls come on a new connection from here on. Setting the result closes it. */
+    public AtomicBoolean connectAnew() {
+        connection = new AtomicBoolean();
+        return connection;
     }
 
     /** As a new active controller does. */
@@ -138,7 +156,7 @@ public final class MountedOperations implements Operations, Clock {
     }
 
     public <Q extends ApiMessage, R extends ApiMessage> R call(Api<Q, R> api, Q data, int version) {
-        var request = new PlainRequest<>(data, (short) version, CALLER, permissions);
+        var request = new PlainRequest<>(data, (short) version, CALLER, permissions, connection);
         try {
             R routine = route(api).fastPath().answer(committed(), request);
             if (routine != null) {
@@ -154,7 +172,7 @@ public final class MountedOperations implements Operations, Clock {
     public <Q extends ApiMessage, R extends ApiMessage> @Nullable R fastPath(Api<Q, R> api, Q data) {
         return route(api)
                 .fastPath()
-                .answer(committed(), new PlainRequest<>(data, api.maxVersion(), CALLER, permissions));
+                .answer(committed(), new PlainRequest<>(data, api.maxVersion(), CALLER, permissions, connection));
     }
 
     @Override
@@ -217,7 +235,14 @@ public final class MountedOperations implements Operations, Clock {
     /** Takes only the first step of a call. */
     public <Q extends ApiMessage, R extends ApiMessage> Decision<R> begin(Api<Q, R> api, Q data) {
         Decision<R> first =
-                route(api).command().decide(head(), new PlainRequest<>(data, api.maxVersion(), CALLER, permissions));
+                route(api).command().decide(head(), new PlainRequest<>(data, api.maxVersion(), CALLER, permissions, connection));
+        append(first.records());
+        return first;
+    }
+
+    /** Takes only the first step of a task. */
+    public Decision<Boolean> begin(ControllerTask task) {
+        Decision<Boolean> first = task.run(head());
         append(first.records());
         return first;
     }

@@ -36,9 +36,6 @@ public final class BrokerMonitor implements Replica.Listener {
 
     private static final long REPORT_TIMEOUT_MS = 500;
 
-    /** What a broker sent just before it died may be read this long after its loss was noticed. */
-    private static final long LATE_REQUEST_MS = 200;
-
     private final Node node;
     private final Loop loop;
     private final Clock clock;
@@ -46,7 +43,7 @@ public final class BrokerMonitor implements Replica.Listener {
     private final Operations operations;
     private final Lookups lookups;
     private final Map<Integer, ListenerWatch> watches = new TreeMap<>();
-    private final LossReports reports = new LossReports();
+    private final LossReports reports;
     private final FailureDetector detector = new FailureDetector();
     private boolean ticking;
     private boolean reporting;
@@ -59,6 +56,7 @@ public final class BrokerMonitor implements Replica.Listener {
         this.loop = node.platform().raftLoop();
         this.clock = node.platform().clock();
         this.lookups = new Lookups(node.platform().network(), loop);
+        this.reports = new LossReports(broker -> fencing.contactWith(broker.id(), broker.epoch()));
         this.fencing = fencing;
         this.operations = operations;
     }
@@ -126,7 +124,7 @@ public final class BrokerMonitor implements Replica.Listener {
         }
         loop.schedule(TICK_MS, this::tick);
         if (node.replica().isActive()) {
-            dismiss(weigh(node.settings().nodeId(), lost, nowMs));
+            dismiss(reports.weigh(node.settings().nodeId(), lost, nowMs));
             judge(nowMs);
         } else {
             detector.reset();
@@ -161,23 +159,9 @@ public final class BrokerMonitor implements Replica.Listener {
         var response = new ControllerRegistrationResponseData();
         int voter = call.data().controllerId();
         if (voters().contains(voter)) {
-            LostBroker.attach(weigh(voter, LostBroker.in(call.data()), clock.monotonicMs()), response);
+            LostBroker.attach(reports.weigh(voter, LostBroker.in(call.data()), clock.monotonicMs()), response);
         }
         call.reply(response);
-    }
-
-    /** Notes a voter's report, and returns the brokers in it that have been heard from since it lost them. */
-    private List<LostBroker> weigh(int voter, List<LostBroker> lost, long nowMs) {
-        List<LostBroker> alive = new ArrayList<>();
-        List<LostBroker> upheld = new ArrayList<>();
-        for (LostBroker broker : lost) {
-            Contact contact = fencing.contactWith(broker.id(), broker.epoch());
-            boolean heard = contact.link() == Contact.Link.OPEN
-                    && contact.lastHeardMs() > nowMs - broker.lostForMs() + LATE_REQUEST_MS;
-            (heard ? alive : upheld).add(broker);
-        }
-        reports.replace(voter, upheld, nowMs);
-        return alive;
     }
 
     private void dismiss(List<LostBroker> alive) {

@@ -73,6 +73,7 @@ final class ListenerWatch {
     private boolean resolving;
     private Loop.@Nullable Timer timer;
     private @Nullable Loss loss;
+    private @Nullable Address lostAt;
     private int failures;
     private int addressesTried;
     private int shortLives;
@@ -200,7 +201,7 @@ final class ListenerWatch {
         Consumer<Event> events = event -> {
             switch (event) {
                 case ACCEPTED -> onAccepted(address);
-                case REFUSED, UNANSWERED -> onFailed(event == Event.REFUSED);
+                case REFUSED, UNANSWERED -> onFailed(address, event == Event.REFUSED);
                 case CLOSED, BROKEN -> onEnded(event == Event.CLOSED);
             }
         };
@@ -212,7 +213,10 @@ final class ListenerWatch {
         held = attempt;
         attempt = null;
         proven = address;
-        loss = null;
+        // Another of its listeners may be a load balancer's, which accepts for a dead broker too.
+        if (address.equals(lostAt)) {
+            loss = null;
+        }
         failures = 0;
         addressesTried = 0;
         acceptedAtMs = clock.monotonicMs();
@@ -232,7 +236,7 @@ final class ListenerWatch {
         }
     }
 
-    private void onFailed(boolean refused) {
+    private void onFailed(Address address, boolean refused) {
         attempt = closing(attempt);
         if (held != null && proven != null && failures == 0) {
             // The host may just have vanished, in which case the held connection is about to end.
@@ -247,6 +251,7 @@ final class ListenerWatch {
         if (lost) {
             long nowMs = clock.monotonicMs();
             loss = new Loss(nowMs, nowMs - closedInOrderAtMs < SHORT_LIFE_MS, refused);
+            lostAt = address;
             whenLost.run();
         }
     }

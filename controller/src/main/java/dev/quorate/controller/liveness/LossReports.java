@@ -1,5 +1,8 @@
 package dev.quorate.controller.liveness;
 
+import java.util.ArrayList;
+import java.util.function.Function;
+import dev.quorate.controller.broker.Contact;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import java.util.Collection;
 import java.util.HashMap;
@@ -8,18 +11,35 @@ import java.util.Map;
 
 /** The leader's record of which brokers each voter has lost. A voter repeats its report for as long as it holds. */
 final class LossReports {
-    private static final long COUNTS_FOR_MS = 250;
+    static final long COUNTS_FOR_MS = 250;
+
+    /** What a broker sent just before it died may be read this long after its loss was noticed. */
+    static final long LATE_REQUEST_MS = 200;
 
     private record Report(Map<Integer, Long> brokerEpochs, long receivedMs) {}
 
     private final Map<Integer, Report> byVoter = new HashMap<>();
+    private final Function<LostBroker, Contact> contacts;
 
-    void replace(int voter, List<LostBroker> brokers, long nowMs) {
-        Map<Integer, Long> epochs = new HashMap<>();
-        for (LostBroker broker : brokers) {
-            epochs.put(broker.id(), broker.epoch());
+    LossReports(Function<LostBroker, Contact> contacts) {
+        this.contacts = contacts;
+    }
+
+    /** Notes a voter's report, and returns the brokers in it that have been heard from since it lost them. */
+    List<LostBroker> weigh(int voter, List<LostBroker> lost, long nowMs) {
+        List<LostBroker> alive = new ArrayList<>();
+        Map<Integer, Long> upheld = new HashMap<>();
+        for (LostBroker broker : lost) {
+            Contact contact = contacts.apply(broker);
+            if (contact.link() == Contact.Link.OPEN
+                    && contact.lastHeardMs() > nowMs - broker.lostForMs() + LATE_REQUEST_MS) {
+                alive.add(broker);
+            } else {
+                upheld.put(broker.id(), broker.epoch());
+            }
         }
-        byVoter.put(voter, new Report(epochs, nowMs));
+        byVoter.put(voter, new Report(upheld, nowMs));
+        return alive;
     }
 
     boolean isLostByMajority(RegisterBrokerRecord broker, Collection<Integer> voters, long nowMs) {

@@ -1,5 +1,7 @@
 package dev.quorate.controller.partition;
 
+import java.util.Map;
+import dev.quorate.image.record.FenceCause;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.controller.ClusterFixture;
@@ -104,6 +106,39 @@ class PartitionSweepTest {
         assertThat(step.reply().isFenced()).isTrue();
         assertThat(cluster.broker(1).fenced()).isTrue();
         assertThat(isrsWith(1)).isZero();
+    }
+
+    @Test
+    void brokersThatDiedTogetherInheritNothingAtAnyStep() {
+        var step = controller.begin(cluster.verdict(FenceCause.PROCESS_DIED, 1, 2));
+        assertThat(step.rest()).isNotNull();
+        for (; step.rest() != null; step = controller.resume(step)) {
+            assertThat(cluster.image().topics().load(2).leaders()).isZero();
+            assertThat(controller.begin(cluster.verdict(FenceCause.UNREACHABLE, 2)).records()).isEmpty();
+        }
+        assertThat(isrsWith(1) + isrsWith(2)).isZero();
+        assertThat(cluster.image().topics().load(3).leaders()).isEqualTo(TOPICS * PARTITIONS_EACH);
+        assertThat(cluster.broker(1).fenced() && cluster.broker(2).fenced()).isTrue();
+        assertThat(controller.meters().fencings()).isEqualTo(Map.of(FenceCause.PROCESS_DIED, 2L));
+    }
+
+    @Test
+    void leadersGoBackOneBoundedStepAPeriod() {
+        for (Topic topic : cluster.image().topics().all()) {
+            controller.append(IntStream.range(0, PARTITIONS_EACH)
+                    .mapToObj(index -> PartitionChangeRecord.of(topic.id(), index).leader(2).build())
+                    .toList());
+        }
+        int periodsWithMoves = 0;
+        for (int period = 0; period < 32; period++) {
+            int before = cluster.image().topics().load(1).leaders();
+            cluster.runFor(LeaderHandBack.PERIOD_MS, 1, 2, 3);
+            int moved = cluster.image().topics().load(1).leaders() - before;
+            assertThat(moved).isLessThan(PartitionScan.VISITS_PER_STEP + 70);
+            periodsWithMoves += moved > 0 ? 1 : 0;
+        }
+        assertThat(periodsWithMoves).isGreaterThan(2);
+        assertThat(cluster.image().topics().imbalancedCount()).isZero();
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.quorate.tools.audit;
 
+import dev.quorate.image.record.FenceCause;
+import dev.quorate.image.record.BrokerRegistrationChangeRecord;
+import dev.quorate.image.record.RegisterBrokerRecord;
 import static dev.quorate.tools.audit.WrittenLog.ALICE;
 import static dev.quorate.tools.audit.WrittenLog.ORDERS;
 import static dev.quorate.tools.audit.WrittenLog.partition;
@@ -67,6 +70,21 @@ class HistoryTest {
         assertThat(log.lines("history", "--principal", "User:bob", "--kind", "topic-config,acl"))
                 .hasSize(1);
         assertThat(log.lines("history", "--topic", "order")).isEmpty();
+    }
+
+    @Test
+    void saysWhyEachBrokerWasFenced() {
+        long offset = log.append(null, broker(201), broker(202), broker(203));
+        log.append(null, BrokerRegistrationChangeRecord.fence(201, 7, FenceCause.PROCESS_DIED), BrokerRegistrationChangeRecord.fence(202, 7, FenceCause.UNREACHABLE), BrokerRegistrationChangeRecord.fence(203, 7));
+        assertThat(log.lines("history", "--since", offset + 3))
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("broker 201", "fenceCause", "process-died"),
+                        line -> assertThat(line).contains("broker 202", "fenceCause", "unreachable"),
+                        line -> assertThat(line).contains("broker 203").doesNotContain("fenceCause"));
+    }
+
+    private static RegisterBrokerRecord broker(int id) {
+        return new RegisterBrokerRecord(id, 7, new UUID(1, id), List.of(), List.of(), null, false, false, false, List.of(), null);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.quorate.image.codec;
 
+import dev.quorate.image.record.FenceCause;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -109,6 +110,27 @@ class RecordCodecTest {
             assertThat(kafka.unknownTaggedFields()).hasSize(1);
             kafka.unknownTaggedFields().clear();
             assertThat(kafka).isEqualTo(KafkaRecords.of(record));
+        }
+    }
+
+    @Test
+    void aFenceCauseTravelsWhereKafkaIgnoresIt() {
+        for (FenceCause cause : FenceCause.values()) {
+            for (MetadataVersion version : List.of(MetadataVersion.OLDEST, MetadataVersion.LATEST)) {
+                var record = BrokerRegistrationChangeRecord.fence(101, 7, cause);
+                byte[] bytes = RecordCodec.toBytes(record, version, ORIGIN);
+                assertThat(RecordCodec.readAttributed(ByteBuffer.wrap(bytes))).isEqualTo(new RecordCodec.Attributed(record, ORIGIN));
+
+                ApiMessage kafka = KafkaRecords.read(bytes).message();
+                assertThat(kafka.unknownTaggedFields()).hasSize(2);
+                kafka.unknownTaggedFields().clear();
+                var plain = BrokerRegistrationChangeRecord.fence(101, 7);
+                assertThat(kafka).isEqualTo(KafkaRecords.of(plain));
+
+                // A cause that a later release adds.
+                bytes[bytes.length - 1] = 99;
+                assertThat(RecordCodec.read(ByteBuffer.wrap(bytes))).isEqualTo(plain);
+            }
         }
     }
 

@@ -1,22 +1,22 @@
 package dev.quorate.controller;
 
-import java.util.Arrays;
-import dev.quorate.controller.broker.EarlyFencing;
-import dev.quorate.controller.decision.ControllerTask;
-import dev.quorate.image.record.FenceCause;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quorate.controller.broker.EarlyFencing;
+import dev.quorate.controller.decision.ControllerTask;
 import dev.quorate.image.MetadataImage;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.Topic;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.FeatureLevelRecord;
 import dev.quorate.image.record.FeatureRange;
+import dev.quorate.image.record.FenceCause;
 import dev.quorate.image.record.PartitionRecord;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.node.catalog.feature.Feature;
 import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.storage.Uuids;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -50,7 +50,10 @@ public final class ClusterFixture {
     }
 
     public ClusterFixture(MetadataVersion version, Map<String, String> settings) {
-        controller = new MountedOperations(CLUSTER_ID, settings, (operations, context) -> earlyFencing = ClusterOperations.mount(operations, context));
+        controller = new MountedOperations(
+                CLUSTER_ID,
+                settings,
+                (operations, context) -> earlyFencing = ClusterOperations.mount(operations, context));
         controller.append(List.of(new FeatureLevelRecord(MetadataVersion.FEATURE_NAME, version.level())));
         controller.takeOver();
     }
@@ -139,8 +142,12 @@ public final class ClusterFixture {
         EarlyFencing fencing = Objects.requireNonNull(earlyFencing);
         List<EarlyFencing.Death> deaths = Arrays.stream(ids)
                 .mapToObj(this::broker)
-                .map(broker -> new EarlyFencing.Death(broker.brokerId(), broker.brokerEpoch(), cause,
-                        fencing.contactWith(broker.brokerId(), broker.brokerEpoch()).lastHeardMs()))
+                .map(broker -> new EarlyFencing.Death(
+                        broker.brokerId(),
+                        broker.brokerEpoch(),
+                        cause,
+                        fencing.contactWith(broker.brokerId(), broker.brokerEpoch())
+                                .lastHeardMs()))
                 .toList();
         return head -> fencing.fence(head, deaths);
     }

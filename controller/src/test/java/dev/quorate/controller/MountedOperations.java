@@ -1,6 +1,5 @@
 package dev.quorate.controller;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.quorate.controller.decision.Command;
 import dev.quorate.controller.decision.ControllerTask;
 import dev.quorate.controller.decision.FastPath;
@@ -31,6 +30,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.kafka.common.errors.ApiException;
@@ -234,8 +234,9 @@ public final class MountedOperations implements Operations, Clock {
 
     /** Takes only the first step of a call. */
     public <Q extends ApiMessage, R extends ApiMessage> Decision<R> begin(Api<Q, R> api, Q data) {
-        Decision<R> first =
-                route(api).command().decide(head(), new PlainRequest<>(data, api.maxVersion(), CALLER, permissions, connection));
+        Decision<R> first = route(api)
+                .command()
+                .decide(head(), new PlainRequest<>(data, api.maxVersion(), CALLER, permissions, connection));
         append(first.records());
         return first;
     }

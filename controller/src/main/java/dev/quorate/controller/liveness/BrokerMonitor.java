@@ -1,6 +1,5 @@
 package dev.quorate.controller.liveness;
 
-import dev.quorate.controller.broker.Contact;
 import dev.quorate.controller.broker.EarlyFencing;
 import dev.quorate.controller.decision.Operations;
 import dev.quorate.image.Brokers;

@@ -1,13 +1,13 @@
 package dev.quorate.controller.liveness;
 
-import java.util.ArrayList;
-import java.util.function.Function;
 import dev.quorate.controller.broker.Contact;
 import dev.quorate.image.record.RegisterBrokerRecord;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The leader's record of which brokers each voter has lost. A voter repeats its report for as long as it holds. */
 final class LossReports {

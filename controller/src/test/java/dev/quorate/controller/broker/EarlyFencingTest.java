@@ -19,7 +19,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EarlyFencingTest {
-    private final ClusterFixture cluster = new ClusterFixture().withBrokers(1, 2, 3).withTopic("t", 1, 2, 3);
+    private final ClusterFixture cluster =
+            new ClusterFixture().withBrokers(1, 2, 3).withTopic("t", 1, 2, 3);
     private final MountedOperations controller = cluster.controller();
 
     @Test
@@ -31,9 +32,20 @@ class EarlyFencingTest {
         cluster.send(cluster.beat(5).setWantShutDown(true));
         cluster.silenceAllBut(3);
 
-        List<FenceCause> causes = List.of(FenceCause.PROCESS_DIED, FenceCause.UNREACHABLE, FenceCause.OWN_REQUEST, FenceCause.SHUTDOWN, FenceCause.SESSION_EXPIRED);
-        assertThat(controller.log().stream().map(record -> record instanceof BrokerRegistrationChangeRecord change ? change.fenceCause() : null).filter(Objects::nonNull)).containsExactlyElementsOf(causes);
-        assertThat(controller.meters().fencings()).containsOnlyKeys(causes).allSatisfy((cause, count) -> assertThat(count).isOne());
+        List<FenceCause> causes = List.of(
+                FenceCause.PROCESS_DIED,
+                FenceCause.UNREACHABLE,
+                FenceCause.OWN_REQUEST,
+                FenceCause.SHUTDOWN,
+                FenceCause.SESSION_EXPIRED);
+        assertThat(controller.log().stream()
+                        .map(record ->
+                                record instanceof BrokerRegistrationChangeRecord change ? change.fenceCause() : null)
+                        .filter(Objects::nonNull))
+                .containsExactlyElementsOf(causes);
+        assertThat(controller.meters().fencings())
+                .containsOnlyKeys(causes)
+                .allSatisfy((cause, count) -> assertThat(count).isOne());
     }
 
     @Test
@@ -48,10 +60,13 @@ class EarlyFencingTest {
     void aVerdictLapsesIfTheBrokerIsHeardOrReplacedWhileItWaits() {
         ControllerTask verdict = cluster.verdict(FenceCause.PROCESS_DIED, 1, 2, 3);
         cluster.runFor(10, 1);
-        cluster.start(cluster.registration(2).setPreviousBrokerEpoch(cluster.broker(2).brokerEpoch()));
+        cluster.start(
+                cluster.registration(2).setPreviousBrokerEpoch(cluster.broker(2).brokerEpoch()));
         controller.once(verdict);
         controller.once(verdict);
-        assertThat(cluster.image().brokers().all()).filteredOn(RegisterBrokerRecord::fenced).containsExactly(cluster.broker(3));
+        assertThat(cluster.image().brokers().all())
+                .filteredOn(RegisterBrokerRecord::fenced)
+                .containsExactly(cluster.broker(3));
         assertThat(controller.meters().fencings()).isEqualTo(Map.of(FenceCause.PROCESS_DIED, 1L));
     }
 

@@ -2,8 +2,8 @@ package dev.quorate.controller.liveness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quorate.controller.broker.Contact.Link;
 import dev.quorate.controller.broker.Contact;
+import dev.quorate.controller.broker.Contact.Link;
 import dev.quorate.controller.liveness.FailureDetector.Evidence;
 import dev.quorate.controller.liveness.ListenerWatch.Loss;
 import dev.quorate.image.record.FenceCause;
@@ -34,14 +34,20 @@ class FailureDetectorTest {
     @Test
     void aLossNeedsAMajorityThatIncludesTheLeader() {
         var gone = new Contact(Link.CLOSED, LONG_AGO);
-        assertThat(verdict(new Evidence(1, gone, false, DEATH, false), live(2), live(3)).dead()).isEmpty();
-        assertThat(verdict(new Evidence(1, gone, true, null, true), live(2), live(3)).dead()).isEmpty();
+        assertThat(verdict(new Evidence(1, gone, false, DEATH, false), live(2), live(3))
+                        .dead())
+                .isEmpty();
+        assertThat(verdict(new Evidence(1, gone, true, null, true), live(2), live(3))
+                        .dead())
+                .isEmpty();
     }
 
     @Test
     void aBrokerThatIsHeardIsNotFencedWhateverBecomesOfItsListener() {
         for (Loss loss : List.of(DEATH, REJECTION, NO_ANSWER)) {
-            assertThat(verdict(lost(1, loss, Link.OPEN, Long.MAX_VALUE), live(2), live(3)).dead()).isEmpty();
+            assertThat(verdict(lost(1, loss, Link.OPEN, Long.MAX_VALUE), live(2), live(3))
+                            .dead())
+                    .isEmpty();
         }
     }
 
@@ -50,7 +56,9 @@ class FailureDetectorTest {
     void withoutAnOrderlyCloseItTakesASecondOfSilence(Link link) {
         for (Loss loss : List.of(REJECTION, NO_ANSWER)) {
             assertThat(verdict(lost(1, loss, link, NOW), live(2), live(3)))
-                    .isEqualTo(new Verdict(FailureDetector.SILENCE_MS + FailureDetector.SHORTEST_GATHERING_MS, Map.of(1, FenceCause.UNREACHABLE)));
+                    .isEqualTo(new Verdict(
+                            FailureDetector.SILENCE_MS + FailureDetector.SHORTEST_GATHERING_MS,
+                            Map.of(1, FenceCause.UNREACHABLE)));
         }
     }
 
@@ -63,8 +71,12 @@ class FailureDetectorTest {
 
     @Test
     void theSilenceOfMostBrokersIsNoEvidenceButTheirDeathIs() {
-        assertThat(verdict(lost(1, NO_ANSWER, Link.OPEN, LONG_AGO), lost(2, NO_ANSWER, Link.OPEN, LONG_AGO), live(3)).dead()).isEmpty();
-        assertThat(verdict(lost(1, DEATH, Link.CLOSED, NOW), lost(2, DEATH, Link.CLOSED, NOW), live(3)).dead()).containsOnlyKeys(1, 2);
+        assertThat(verdict(lost(1, NO_ANSWER, Link.OPEN, LONG_AGO), lost(2, NO_ANSWER, Link.OPEN, LONG_AGO), live(3))
+                        .dead())
+                .isEmpty();
+        assertThat(verdict(lost(1, DEATH, Link.CLOSED, NOW), lost(2, DEATH, Link.CLOSED, NOW), live(3))
+                        .dead())
+                .containsOnlyKeys(1, 2);
     }
 
     @Test

@@ -58,7 +58,9 @@ class ListenerWatchTest {
         }
         assertThat(losses).isZero();
         assertThat(time.monotonicMs()).isGreaterThan(120_000);
-        assertThat(network.dialled).extracting(each -> each.address).containsOnly("10.0.0.1:9092", "10.0.0.1:9093", "::1:9092", "::1:9093");
+        assertThat(network.dialled)
+                .extracting(each -> each.address)
+                .containsOnly("10.0.0.1:9092", "10.0.0.1:9093", "::1:9092", "::1:9093");
     }
 
     @Test
@@ -84,7 +86,8 @@ class ListenerWatchTest {
         answer(Event.ACCEPTED);
         var first = network.last();
         awaitDial();
-        assertThat(time.monotonicMs()).isBetween(ListenerWatch.RENEWAL_MS - ListenerWatch.RENEWAL_SPREAD_MS, ListenerWatch.RENEWAL_MS);
+        assertThat(time.monotonicMs())
+                .isBetween(ListenerWatch.RENEWAL_MS - ListenerWatch.RENEWAL_SPREAD_MS, ListenerWatch.RENEWAL_MS);
         assertThat(first.closed).isFalse();
         answer(Event.ACCEPTED);
         assertThat(first.closed).isTrue();
@@ -203,7 +206,8 @@ class ListenerWatchTest {
 
     private void awaitDial() {
         int before = network.dialled.size();
-        for (long endMs = time.monotonicMs() + ListenerWatch.RENEWAL_MS; network.dialled.size() == before && time.monotonicMs() < endMs; ) {
+        for (long endMs = time.monotonicMs() + ListenerWatch.RENEWAL_MS;
+                network.dialled.size() == before && time.monotonicMs() < endMs; ) {
             time.advance(10);
         }
         assertThat(network.dialled).hasSize(before + 1);
@@ -214,7 +218,9 @@ class ListenerWatchTest {
     }
 
     private static RegisterBrokerRecord broker(int id, boolean fenced) {
-        List<Endpoint> endpoints = List.of(new Endpoint("A", "broker", 9092, (short) 0), new Endpoint("B", "broker", 9093, (short) 0));
-        return new RegisterBrokerRecord(id, 7, new UUID(1, id), endpoints, List.of(), null, fenced, false, false, List.of(), null);
+        List<Endpoint> endpoints =
+                List.of(new Endpoint("A", "broker", 9092, (short) 0), new Endpoint("B", "broker", 9093, (short) 0));
+        return new RegisterBrokerRecord(
+                id, 7, new UUID(1, id), endpoints, List.of(), null, fenced, false, false, List.of(), null);
     }
 }

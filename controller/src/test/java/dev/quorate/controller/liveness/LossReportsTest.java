@@ -3,8 +3,8 @@ package dev.quorate.controller.liveness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.controller.ClusterFixture;
-import dev.quorate.controller.broker.Contact.Link;
 import dev.quorate.controller.broker.Contact;
+import dev.quorate.controller.broker.Contact.Link;
 import dev.quorate.image.record.RegisterBrokerRecord;
 import java.util.List;
 import org.apache.kafka.common.message.ControllerRegistrationRequestData;
@@ -13,7 +13,8 @@ import org.junit.jupiter.api.Test;
 class LossReportsTest {
     private static final List<Integer> VOTERS = List.of(1, 2, 3, 4);
 
-    private final RegisterBrokerRecord broker = new ClusterFixture().withBrokers(101).broker(101);
+    private final RegisterBrokerRecord broker =
+            new ClusterFixture().withBrokers(101).broker(101);
     private final List<LostBroker> report = List.of(new LostBroker(101, broker.brokerEpoch(), 500));
     private Contact contact = new Contact(Link.CLOSED, 0);
     private final LossReports reports = new LossReports(lost -> contact);
@@ -26,7 +27,8 @@ class LossReportsTest {
 
         reports.weigh(3, report, 1100);
         assertThat(reports.isLostByMajority(broker, VOTERS, 1100)).isTrue();
-        assertThat(reports.isLostByMajority(broker, VOTERS, 1000 + LossReports.COUNTS_FOR_MS)).isFalse();
+        assertThat(reports.isLostByMajority(broker, VOTERS, 1000 + LossReports.COUNTS_FOR_MS))
+                .isFalse();
 
         reports.weigh(3, List.of(), 1100);
         assertThat(reports.isLostByMajority(broker, VOTERS, 1100)).isFalse();

@@ -3,8 +3,8 @@ package dev.quorate.controller.liveness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.node.protocol.Connection;
-import dev.quorate.node.protocol.IdleConnection.Event;
 import dev.quorate.node.protocol.IdleConnection;
+import dev.quorate.node.protocol.IdleConnection.Event;
 import dev.quorate.node.protocol.Network;
 import dev.quorate.node.protocol.Router;
 import java.util.ArrayList;

@@ -52,7 +52,10 @@ class LeaderHandBackTest {
 
     /** Broker 1 is back in the ISR of one of its two partitions. */
     private static ClusterFixture afterARestart(Map<String, String> settings) {
-        var cluster = new ClusterFixture(MetadataVersion.LATEST, settings).withBrokers(1, 2).withTopic("t", 1, 2).withTopic("late", 1, 2);
+        var cluster = new ClusterFixture(MetadataVersion.LATEST, settings)
+                .withBrokers(1, 2)
+                .withTopic("t", 1, 2)
+                .withTopic("late", 1, 2);
         cluster.fence(1);
         cluster.unfence(1);
         cluster.alterIsr("t", 2, 1);

@@ -1,13 +1,12 @@
 package dev.quorate.controller.partition;
 
-import java.util.Map;
-import dev.quorate.image.record.FenceCause;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.controller.ClusterFixture;
 import dev.quorate.controller.MountedOperations;
 import dev.quorate.image.PartitionScan;
 import dev.quorate.image.Topic;
+import dev.quorate.image.record.FenceCause;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.PartitionRecord;
@@ -16,6 +15,7 @@ import dev.quorate.node.protocol.api.Apis;
 import dev.quorate.storage.Uuids;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -114,7 +114,10 @@ class PartitionSweepTest {
         assertThat(step.rest()).isNotNull();
         for (; step.rest() != null; step = controller.resume(step)) {
             assertThat(cluster.image().topics().load(2).leaders()).isZero();
-            assertThat(controller.begin(cluster.verdict(FenceCause.UNREACHABLE, 2)).records()).isEmpty();
+            assertThat(controller
+                            .begin(cluster.verdict(FenceCause.UNREACHABLE, 2))
+                            .records())
+                    .isEmpty();
         }
         assertThat(isrsWith(1) + isrsWith(2)).isZero();
         assertThat(cluster.image().topics().load(3).leaders()).isEqualTo(TOPICS * PARTITIONS_EACH);
@@ -126,7 +129,9 @@ class PartitionSweepTest {
     void leadersGoBackOneBoundedStepAPeriod() {
         for (Topic topic : cluster.image().topics().all()) {
             controller.append(IntStream.range(0, PARTITIONS_EACH)
-                    .mapToObj(index -> PartitionChangeRecord.of(topic.id(), index).leader(2).build())
+                    .mapToObj(index -> PartitionChangeRecord.of(topic.id(), index)
+                            .leader(2)
+                            .build())
                     .toList());
         }
         int periodsWithMoves = 0;

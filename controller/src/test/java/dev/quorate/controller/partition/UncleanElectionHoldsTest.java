@@ -1,14 +1,14 @@
 package dev.quorate.controller.partition;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.quorate.node.protocol.api.Apis;
-import org.apache.kafka.common.message.UnregisterBrokerRequestData;
 
 import dev.quorate.controller.ClusterFixture;
 import dev.quorate.image.MetadataVersion;
 import dev.quorate.image.record.PartitionRecord;
+import dev.quorate.node.protocol.api.Apis;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.common.message.UnregisterBrokerRequestData;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,7 +17,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class UncleanElectionHoldsTest {
     private static final int SESSION_MS = ClusterFixture.SESSION_MS;
 
-    private final ClusterFixture cluster = new ClusterFixture(MetadataVersion.LATEST, Map.of("unclean.leader.election.enable", "true", "unclean.leader.election.interval.ms", "100000"))
+    private final ClusterFixture cluster = new ClusterFixture(
+                    MetadataVersion.LATEST,
+                    Map.of("unclean.leader.election.enable", "true", "unclean.leader.election.interval.ms", "100000"))
             .withBrokers(1, 2, 3)
             .withTopic("t", 1, 2, 3);
 

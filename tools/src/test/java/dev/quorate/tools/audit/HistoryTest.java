@@ -1,8 +1,5 @@
 package dev.quorate.tools.audit;
 
-import dev.quorate.image.record.FenceCause;
-import dev.quorate.image.record.BrokerRegistrationChangeRecord;
-import dev.quorate.image.record.RegisterBrokerRecord;
 import static dev.quorate.tools.audit.WrittenLog.ALICE;
 import static dev.quorate.tools.audit.WrittenLog.ORDERS;
 import static dev.quorate.tools.audit.WrittenLog.partition;
@@ -11,12 +8,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quorate.image.record.AbortTransactionRecord;
 import dev.quorate.image.record.BeginTransactionRecord;
+import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.ClientQuotaRecord;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.image.record.EndTransactionRecord;
+import dev.quorate.image.record.FenceCause;
 import dev.quorate.image.record.Origin;
 import dev.quorate.image.record.PartitionChangeRecord;
 import dev.quorate.image.record.QuotaEntity;
+import dev.quorate.image.record.RegisterBrokerRecord;
 import dev.quorate.image.record.RemoveTopicRecord;
 import dev.quorate.image.record.TopicRecord;
 import dev.quorate.image.record.UserScramCredentialRecord;
@@ -75,7 +75,11 @@ class HistoryTest {
     @Test
     void saysWhyEachBrokerWasFenced() {
         long offset = log.append(null, broker(201), broker(202), broker(203));
-        log.append(null, BrokerRegistrationChangeRecord.fence(201, 7, FenceCause.PROCESS_DIED), BrokerRegistrationChangeRecord.fence(202, 7, FenceCause.UNREACHABLE), BrokerRegistrationChangeRecord.fence(203, 7));
+        log.append(
+                null,
+                BrokerRegistrationChangeRecord.fence(201, 7, FenceCause.PROCESS_DIED),
+                BrokerRegistrationChangeRecord.fence(202, 7, FenceCause.UNREACHABLE),
+                BrokerRegistrationChangeRecord.fence(203, 7));
         assertThat(log.lines("history", "--since", offset + 3))
                 .satisfiesExactly(
                         line -> assertThat(line).contains("broker 201", "fenceCause", "process-died"),
@@ -84,7 +88,8 @@ class HistoryTest {
     }
 
     private static RegisterBrokerRecord broker(int id) {
-        return new RegisterBrokerRecord(id, 7, new UUID(1, id), List.of(), List.of(), null, false, false, false, List.of(), null);
+        return new RegisterBrokerRecord(
+                id, 7, new UUID(1, id), List.of(), List.of(), null, false, false, false, List.of(), null);
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.quorate.image.codec;
 
-import dev.quorate.image.record.FenceCause;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +10,7 @@ import dev.quorate.image.RandomRecords;
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.ClearElrRecord;
 import dev.quorate.image.record.ConfigRecord;
+import dev.quorate.image.record.FenceCause;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.Origin;
 import dev.quorate.image.record.PartitionChangeRecord;
@@ -119,7 +119,8 @@ class RecordCodecTest {
             for (MetadataVersion version : List.of(MetadataVersion.OLDEST, MetadataVersion.LATEST)) {
                 var record = BrokerRegistrationChangeRecord.fence(101, 7, cause);
                 byte[] bytes = RecordCodec.toBytes(record, version, ORIGIN);
-                assertThat(RecordCodec.readAttributed(ByteBuffer.wrap(bytes))).isEqualTo(new RecordCodec.Attributed(record, ORIGIN));
+                assertThat(RecordCodec.readAttributed(ByteBuffer.wrap(bytes)))
+                        .isEqualTo(new RecordCodec.Attributed(record, ORIGIN));
 
                 ApiMessage kafka = KafkaRecords.read(bytes).message();
                 assertThat(kafka.unknownTaggedFields()).hasSize(2);

@@ -1,32 +1,32 @@
 package dev.quorate.node.transport;
 
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.params.provider.MethodSource;
+
+import dev.quorate.node.protocol.IdleConnection;
+import dev.quorate.node.protocol.IdleConnection.Event;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.socket.nio.NioChannelOption;
-import jdk.net.ExtendedSocketOptions;
-
-import dev.quorate.node.protocol.IdleConnection.Event;
-import dev.quorate.node.protocol.IdleConnection;
-import io.netty.channel.epoll.Epoll;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class IdleSocketTest {
     private static final long PATIENCE_MS = 30_000;
@@ -47,7 +47,7 @@ class IdleSocketTest {
         listener.close();
         if (dialer != null) {
             dialer.close();
-            dialer.loop().close();
+            dialer.loop.close();
         }
         assertThat(faults).isEmpty();
     }
@@ -97,8 +97,14 @@ class IdleSocketTest {
         loop.eventLoop().register(channel).syncUninterruptibly();
         transport.keepAlive(channel, 7);
         List<ChannelOption<Integer>> options = transport == Transport.EPOLL
-                ? List.of(EpollChannelOption.TCP_KEEPIDLE, EpollChannelOption.TCP_KEEPINTVL, EpollChannelOption.TCP_KEEPCNT)
-                : List.of(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE), NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL), NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPCOUNT));
+                ? List.of(
+                        EpollChannelOption.TCP_KEEPIDLE,
+                        EpollChannelOption.TCP_KEEPINTVL,
+                        EpollChannelOption.TCP_KEEPCNT)
+                : List.of(
+                        NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE),
+                        NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL),
+                        NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPCOUNT));
         assertThat(options.stream().map(channel.config()::getOption)).containsExactly(7, 7, 1);
         channel.close().syncUninterruptibly();
     }
@@ -106,9 +112,12 @@ class IdleSocketTest {
     @Test
     void everyAddressThatIsResolvedCanBeDialled() {
         try (NettyNetwork network = NettyNetwork.forClient(Map.of(), "test")) {
-        for (String host : List.of("localhost", "127.0.0.1", "::1", "[::1]", "fe80::1%1")) {
-            assertThat(network.resolve(host).join()).isNotEmpty().allMatch(address -> HostResolver.literal(address) != null);
-        }}
+            for (String host : List.of("localhost", "127.0.0.1", "::1", "[::1]", "fe80::1%1")) {
+                assertThat(network.resolve(host).join())
+                        .isNotEmpty()
+                        .allMatch(address -> HostResolver.literal(address) != null);
+            }
+        }
     }
 
     private NettyLoop open(Transport transport) {
@@ -119,7 +128,11 @@ class IdleSocketTest {
 
     private IdleConnection dial() {
         Dialer opened = Objects.requireNonNull(dialer);
-        return CompletableFuture.supplyAsync(() -> new IdleSocket(opened, listener.getInetAddress(), listener.getLocalPort(), PATIENCE_MS, events::add), opened.loop()).join();
+        return CompletableFuture.supplyAsync(
+                        () -> new IdleSocket(
+                                opened, listener.getInetAddress(), listener.getLocalPort(), PATIENCE_MS, events::add),
+                        opened.loop)
+                .join();
     }
 
     private @Nullable Event next() throws InterruptedException {

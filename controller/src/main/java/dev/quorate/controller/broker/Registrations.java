@@ -116,7 +116,8 @@ public final class Registrations {
         boolean died = trustsEvidence && previous.fenced() && session.hasHungUp();
         if (!died && !session.hasEnded() && !sessions.hasTimedOut(session, nowMs)) {
             throw new DuplicateBrokerRegistrationException("Another process with this id sent a heartbeat "
-                    + (nowMs - session.lastContactMs()) + " ms ago. If that one has crashed, the id is free once "
+                    + (nowMs - session.lastContactMs())
+                    + " ms ago. If that one has crashed, the id is free at the latest once "
                     + sessions.timeoutMs() + " ms have passed; if not, give each broker its own node.id.");
         }
     }

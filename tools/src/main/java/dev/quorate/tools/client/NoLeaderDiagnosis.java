@@ -16,6 +16,11 @@ public final class NoLeaderDiagnosis {
 
     /** The likely cause and its remedy, in one line. */
     public static String of(SearchResult.NoLeader search) {
+        return of(search, /* faultsAreListed= */ false);
+    }
+
+    /** The same, for a report that may go on to list the findings of a health check. */
+    public static String of(SearchResult.NoLeader search, boolean faultsAreListed) {
         Collection<NodeAnswer> answers = search.answers().values();
         if (answers.stream().noneMatch(NodeAnswer::hasAnswered)) {
             return nothingAnswers(search);
@@ -36,10 +41,10 @@ public final class NoLeaderDiagnosis {
             }
             return "The controllers that answer know no leader. Check that a majority of the voters is running.";
         }
-        return missingMajority(search);
+        return missingMajority(search, faultsAreListed);
     }
 
-    private static String missingMajority(SearchResult.NoLeader search) {
+    private static String missingMajority(SearchResult.NoLeader search, boolean faultsAreListed) {
         if (search.voters().isEmpty()) {
             return "The controllers that answer know no voters. Check controller.quorum.voters, or start the"
                     + " controllers in controller.quorum.bootstrap.servers. A new dynamic quorum needs one that was"
@@ -60,6 +65,9 @@ public final class NoLeaderDiagnosis {
         });
         int voters = search.voters().size();
         int able = voters - down.size() - inRepair.size();
+        if (able > voters / 2 && faultsAreListed) {
+            return "A majority of the listed voters is up, and the findings say what may hold them back.";
+        }
         if (able > voters / 2) {
             return "A majority of the listed voters is up. Unless an election is under way, they cannot reach one"
                     + " another, or are held back by a fault that 'metadata-quorum health' reports.";

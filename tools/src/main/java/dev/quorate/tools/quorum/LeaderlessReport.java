@@ -40,7 +40,7 @@ final class LeaderlessReport {
     private static String cause(SearchResult.NoLeader search, List<Finding> findings) {
         return findings.stream().anyMatch(finding -> finding.subject() == Finding.Subject.ADDRESSES)
                 ? "The voters cannot find one another."
-                : NoLeaderDiagnosis.of(search);
+                : NoLeaderDiagnosis.of(search, !findings.isEmpty());
     }
 
     private static Table table(SearchResult.NoLeader search) {

@@ -69,11 +69,7 @@ record DirectoryReport(
         }
         PartitionSweep eviction = failover.evictFrom(id, failed, outcome);
         return eviction.run(head, (last, records) -> {
-            LOG.warn(
-                    "Broker {} has lost {} of its log directories. {} partitions change",
-                    id,
-                    failed.size(),
-                    eviction.changed());
+            LOG.warn("Broker {} has lost {} of its log directories. {}", id, failed.size(), eviction.summary());
             records.addAll(outcome);
             return next.apply(last.after(records)).precededBy(records);
         });

@@ -74,7 +74,7 @@ public final class EarlyFencing implements Quorum.FetchListener {
         PartitionSweep eviction = failover.evict(
                 head.image(), fresh.stream().mapToInt(Death::brokerId).toArray());
         return eviction.run(head, (last, records) -> {
-            String detail = ". " + eviction.changed() + " partitions change"
+            String detail = ". " + eviction.summary()
                     + (fresh.size() == 1 ? "" : " for the " + fresh.size() + " brokers that are fenced together");
             for (Death death : fresh) {
                 RegisterBrokerRecord broker =

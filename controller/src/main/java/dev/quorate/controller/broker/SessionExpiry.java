@@ -46,8 +46,7 @@ public final class SessionExpiry implements ControllerTask {
         long silenceMs = nowMs - sessions.of(silent).lastContactMs();
         PartitionSweep eviction = failover.evict(head.image(), silent.brokerId());
         return eviction.run(head, (last, records) -> {
-            String detail =
-                    ", with no heartbeat for " + silenceMs + " ms. " + eviction.changed() + " partitions change";
+            String detail = ", with no heartbeat for " + silenceMs + " ms. " + eviction.summary();
             records.add(fencings.fence(silent, FenceCause.SESSION_EXPIRED, detail));
             return Decision.inSteps(records, true);
         });

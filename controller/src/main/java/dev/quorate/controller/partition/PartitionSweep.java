@@ -53,8 +53,13 @@ public final class PartitionSweep {
     }
 
     /** How many partitions have changed so far. */
-    public int changed() {
+    int changed() {
         return changed;
+    }
+
+    /** The same as a sentence for the log. */
+    public String summary() {
+        return changed == 1 ? "1 partition changes" : changed + " partitions change";
     }
 
     /** Takes the first step, which in a small cluster is also the last. */

@@ -18,6 +18,7 @@ final class SimulatedIdleConnection implements IdleConnection, SimulatedProcess.
     private boolean ended;
     private boolean closed;
     private boolean acknowledged;
+    private long forgottenAtMicros;
 
     SimulatedIdleConnection(
             Cluster cluster, SimulatedProcess owner, Machine target, long timeoutMs, Consumer<Event> events) {
@@ -73,8 +74,7 @@ final class SimulatedIdleConnection implements IdleConnection, SimulatedProcess.
         }
         acknowledged = false;
         if (firewall != Firewall.DROPS) {
-            // A kernel that does not know the connection answers with a reset.
-            there(() -> back(peer != null && peer.isAlive() ? () -> acknowledged = true : this::onReset));
+            there(this::answerKeepalive);
         }
         cluster.world.after(KEEPALIVE_MICROS, () -> {
             if (acknowledged) {
@@ -85,8 +85,15 @@ final class SimulatedIdleConnection implements IdleConnection, SimulatedProcess.
         });
     }
 
+    /** The kernel keeps a dead process's connection for a while, so no reset overtakes the orderly close. */
+    private void answerKeepalive() {
+        boolean known = (peer != null && peer.isAlive()) || cluster.world.micros() < forgottenAtMicros;
+        back(known ? () -> acknowledged = true : this::onReset);
+    }
+
     @Override
     public void onDeath() {
+        forgottenAtMicros = cluster.world.micros() + KEEPALIVE_MICROS;
         if (!target.listener.firewall.stopsOpenConnections()) {
             back(() -> end(Event.CLOSED));
         }

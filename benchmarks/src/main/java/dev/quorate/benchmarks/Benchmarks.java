@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -79,9 +80,10 @@ public final class Benchmarks implements Callable<Integer> {
             tables.append(Report.tables(Scenarios.rowsOf(group), results));
         }
         Files.writeString(output.resolve("table.md"), tables);
-        Files.writeString(
-                output.resolve("chart.svg"),
-                Report.chart(Report.comparisons(Scenarios.rowsOf(Scenario.Group.MAIN), results)));
+        List<Row> charted = Stream.of(Scenario.Group.FELT, Scenario.Group.MAIN)
+                .flatMap(group -> Scenarios.rowsOf(group).stream())
+                .toList();
+        Files.writeString(output.resolve("chart.svg"), Report.chart(Report.comparisons(charted, results)));
         System.out.println("\n" + tables);
     }
 }

@@ -53,7 +53,7 @@ public final class ListeningStandIn implements AutoCloseable {
         // What may take time comes first, while the controllers cannot tell yet.
         brokers.forEach(ListeningStandIn::silence);
         brokers.forEach(broker -> broker.stopListening.run());
-        brokers.forEach(ListeningStandIn::resetConnections);
+        brokers.forEach(ListeningStandIn::closeConnections);
     }
 
     public void kill() {
@@ -84,14 +84,14 @@ public final class ListeningStandIn implements AutoCloseable {
     }
 
     /** Resets the connections to its listener, and closes its own. If it lives, its next heartbeat makes another. */
-    public synchronized void resetConnections() {
-        client.close();
-        for (Socket socket; (socket = accepted.poll()) != null; ) {
-            close(socket);
+    public synchronized void resetConnections() throws IOException {
+        for (Socket socket : accepted) {
+            socket.setSoLinger(true, 0);
         }
+        closeConnections();
     }
 
-    /** How many its listener has accepted since they were last reset. */
+    /** How many its listener has accepted since they were last closed. */
     public int connections() {
         return accepted.size();
     }
@@ -140,12 +140,18 @@ public final class ListeningStandIn implements AutoCloseable {
     private void accept(ServerSocket listener) {
         while (!listener.isClosed()) {
             try {
-                Socket socket = listener.accept();
-                accepted.add(socket);
-                socket.setSoLinger(true, 0);
+                accepted.add(listener.accept());
             } catch (IOException closed) {
                 // The loop ends if it was the listener.
             }
+        }
+    }
+
+    private synchronized void closeConnections() {
+        client.close();
+        // Those that are accepted meanwhile have replaced the ones closed here, and stay.
+        for (int left = accepted.size(); left > 0; left--) {
+            close(accepted.remove());
         }
     }
 

@@ -70,7 +70,7 @@ class LivingBrokerIT {
     }
 
     @Test
-    void aBrokerIsNotFencedWhenItsConnectionsAreReset() {
+    void aBrokerIsNotFencedWhenItsConnectionsAreReset() throws IOException {
         try (Cluster cluster = Fencings.quorum().start()) {
             ListeningStandIn broker = cluster.listeningStandIns(2).get(0);
             var fencings = new Fencings(cluster);

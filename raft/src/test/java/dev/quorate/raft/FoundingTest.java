@@ -8,6 +8,8 @@ import dev.quorate.raft.peers.Peers;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FoundingTest {
     /** Formats the node as {@code --standalone} does: the only voter, in a new directory. */
@@ -70,6 +72,34 @@ class FoundingTest {
         assertThat(quorum.checker.elections()).isEqualTo(elections);
 
         assertThat(quorum.start(2, 3).settle().node(1).values()).containsExactly("a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void aStaleNameThatLeadsToABlankNodeDoesNotAnswerForTheOneWithTheLog(int reachedInstead) {
+        var quorum = Quorum.dynamic(1, 2, 3).ledBy(1).write("a").settle().kill(2, 3);
+        int elections = quorum.checker.elections();
+        quorum.network.staleNames.put(TestNode.endpointOf(2), reachedInstead);
+        quorum.wipe(3, quorum.node(3).key, VoterSet.EMPTY).start(3);
+
+        formatStandalone(quorum, 1).start(1).runFor(seconds(30));
+
+        assertThat(quorum.checker.elections()).isEqualTo(elections);
+        assertThat(quorum.node(1).status().problem().explanation())
+                .contains("node:9002 leads to the same node as node:900" + reachedInstead);
+    }
+
+    @Test
+    void aFoundingGoesAheadOnceAStaleNameIsRight() {
+        var quorum = Quorum.dynamic(1, 2, 3);
+        quorum.network.staleNames.put(TestNode.endpointOf(2), 3);
+        quorum.wipe(2, quorum.node(2).key, VoterSet.EMPTY).wipe(3, quorum.node(3).key, VoterSet.EMPTY);
+        formatStandalone(quorum, 1).start(1, 2, 3).runFor(seconds(5));
+        assertThat(quorum.findLeader()).isNull();
+
+        quorum.network.staleNames.clear();
+
+        assertThat(quorum.runFor(seconds(5)).node(1).leads()).isTrue();
     }
 
     @Test

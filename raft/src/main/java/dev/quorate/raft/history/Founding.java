@@ -191,6 +191,12 @@ public final class Founding {
                         + Objects.requireNonNull(reply.senderInfo().controller())
                                 .configuredVoters() + " instead";
             }
+            Endpoint twin = objection == null && confirming
+                    ? otherNameOf(reply.senderInfo().controller(), endpoint)
+                    : null;
+            if (twin != null) {
+                objection = "leads to the same node as " + twin.address();
+            }
             if (objection == null) {
                 onBlank(peer, reply.senderInfo().controller(), askedIn);
             } else {
@@ -200,6 +206,27 @@ public final class Founding {
             }
         });
         return Clock.NEVER;
+    }
+
+    /**
+     * Another bootstrap server's name that has led to this process, or null. One of the two names may then be stale, and
+     * hide the node that holds the log.
+     */
+    private @Nullable Endpoint otherNameOf(@Nullable ControllerInfo controller, Endpoint asked) {
+        List<Endpoint> names = self.config().bootstrapServers();
+        if (controller == null || !names.contains(asked)) {
+            return null;
+        }
+        List<Endpoint> others = peers.otherNodes();
+        for (Endpoint name : names) {
+            boolean same = self.config().endpoints().contains(name)
+                    ? controller.incarnation() == self.incarnation()
+                    : others.contains(name) && incarnationOf(peerAt(name).controller) == controller.incarnation();
+            if (same && !name.equals(asked)) {
+                return name;
+            }
+        }
+        return null;
     }
 
     private void onBlank(Peer peer, @Nullable ControllerInfo controller, int askedIn) {

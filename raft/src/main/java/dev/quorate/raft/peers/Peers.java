@@ -187,8 +187,9 @@ public final class Peers {
 
     private Reply creditBootstrapServer(Outbound outbound, RaftResponse response, SenderInfo senderInfo) {
         bootstrap.onAnswer(outbound.endpoint());
-        if (isOwn(senderInfo)) {
-            // It may be a second name of this node, a stale one, or a load balancer's.
+        if (isOwn(senderInfo) || senderInfo.diskState() == SenderInfo.DiskState.EMPTY) {
+            // The name may be a stale one, or a load balancer's, and lead to a node with a log when it is dialled
+            // again.
             outbox.hangUp(outbound);
         }
         return bootstrap.mayHideOthers(outbound.endpoint())

@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class QuorumStateFile {
     private static final String CHECKSUM = "quorateChecksum";
+    private static final Set<String> KAFKAS_FIELDS = Set.of(
+            "clusterId",
+            "leaderId",
+            "leaderEpoch",
+            "votedId",
+            "votedDirectoryId",
+            "appliedOffset",
+            "currentVoters",
+            "data_version");
 
     private QuorumStateFile() {}
 
@@ -63,11 +73,11 @@ final class QuorumStateFile {
                     version == 0 ? ReplicaKey.NO_DIRECTORY : Uuids.parse(fields.getOrDefault("votedDirectoryId", ""));
             ReplicaKey vote = new ReplicaKey(Integer.parseInt(fields.get("votedId")), directory);
             String stated = fields.get(CHECKSUM);
-            if (version < 0
-                    || version > 1
-                    || epoch < 0
-                    || leaderId < ReplicaKey.NO_ID
-                    || (stated != null && Long.parseLong(stated) != checksum(epoch, leaderId, vote))) {
+            // Damage to the checksum's name would otherwise let the rest pass unchecked, as a file of Kafka's.
+            boolean sound = stated == null
+                    ? KAFKAS_FIELDS.containsAll(fields.keySet())
+                    : Long.parseLong(stated) == checksum(epoch, leaderId, vote);
+            if (!sound || version < 0 || version > 1 || epoch < 0 || leaderId < ReplicaKey.NO_ID) {
                 return null;
             }
             return new ElectionState(epoch, leaderId, vote.id() < 0 ? null : vote);

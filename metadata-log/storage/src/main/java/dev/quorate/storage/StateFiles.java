@@ -29,6 +29,7 @@ final class StateFiles implements RaftStore {
     private @Nullable RepairMarker repair;
     private @Nullable History history;
     private KnownVoters knownVoters;
+    private boolean quorumStateIsKafkas;
     private boolean quorumStateUnsynced;
     private boolean copiesAreStale;
 
@@ -44,6 +45,7 @@ final class StateFiles implements RaftStore {
         founding.clear();
         this.electionFile = electionFile;
         this.election = electionFile == null ? null : QuorumStateFile.parse(electionFile);
+        quorumStateIsKafkas = QuorumStateFile.isKafkas(electionFile);
         this.history = history;
         this.repair = repair;
         slots = new StateSlots(layout, content());
@@ -167,8 +169,10 @@ final class StateFiles implements RaftStore {
 
     /** In place and without a sync, so that an election waits for neither free space nor a second flush. */
     private void overwriteQuorumState(byte[] content) {
-        if (!layout.disk.exists(layout.quorumState())) {
+        // Kafka's file has no checksum, so a write that is torn over it could leave a state that nobody ever had.
+        if (quorumStateIsKafkas || !layout.disk.exists(layout.quorumState())) {
             layout.replace(layout.quorumState(), content);
+            quorumStateIsKafkas = false;
             return;
         }
         try (DiskFile file = layout.disk.open(layout.quorumState(), Disk.Access.WRITE)) {

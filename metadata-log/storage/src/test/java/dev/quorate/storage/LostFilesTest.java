@@ -111,6 +111,28 @@ class LostFilesTest {
     }
 
     @Test
+    void aTornCopyOfAVoteDoesNotPassForKafkas() {
+        node.enter(1).store().saveElection(VOTE, STATIC);
+        Path file = node.close().layout.quorumState();
+        String torn = new String(node.layout.readSmall(file), StandardCharsets.UTF_8)
+                .replace("Epoch\":", "Epoch\":9")
+                .replace("Checksum", "Checksm");
+        node.layout.replace(file, torn.getBytes(StandardCharsets.UTF_8));
+        assertThat(node.open().store().election()).isEqualTo(VOTE);
+    }
+
+    @Test
+    void aVoteIsNeverTornIntoKafkasFile() {
+        node.lead(1).commit(1).close();
+        kafkaRuns(19, -1);
+        var next = ElectionState.unattached(20);
+        node.open().store().saveElection(next, STATIC);
+        disk.crashLosingAllUnsynced();
+        assertThat(QuorumStateFile.parse(node.layout.readSmall(node.layout.quorumState())))
+                .isEqualTo(next);
+    }
+
+    @Test
     void kafkasCopyOfAVoteIsDurableAfterTheMarksSync() {
         node.enter(1).store().saveElection(VOTE, STATIC);
         node.syncMark();

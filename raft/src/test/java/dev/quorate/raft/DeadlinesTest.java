@@ -51,6 +51,19 @@ class DeadlinesTest {
         }
     }
 
+    @Test
+    void aVoterThatCannotWinDoesNotHoldBackOneThatCan() {
+        for (int seed = 0; seed < 10; seed++) {
+            var quorum = new Quorum(seed, Quorum.Kind.STATIC, 1, 2, 3, 4).ledBy(4);
+            quorum.nodes().forEach(node -> setSyncMs(node, 800));
+            // Node 3 measures its disk in an election. After it, no other voter has the addresses of a majority.
+            assertThat(quorum.kill(4).leader().id).isEqualTo(1);
+            quorum.kill(1).restartWith(List.of(1, 2, 3), 2).restartWith(List.of(1, 3, 4), 4);
+            quorum.network.drop = (from, outbound) -> from == 3;
+            assertThat(quorum.runFor(seconds(30)).heal().leader().id).isEqualTo(3);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {800, 3000})
     void aQuorumIsFoundedOnSlowDisks(int syncMs) {

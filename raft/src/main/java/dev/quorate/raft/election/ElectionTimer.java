@@ -24,6 +24,7 @@ public final class ElectionTimer {
     private boolean waitsForOthers;
 
     private long staysOutUntil;
+    private long givingWaySince = Clock.NEVER;
     private int rounds;
 
     public ElectionTimer(
@@ -59,6 +60,7 @@ public final class ElectionTimer {
 
     /** A leader is, or may be, alive: stand only after this much more silence. */
     void expectLeaderWithin(long ms) {
+        givingWaySince = Clock.NEVER;
         waitUntil(clock.now() + ms + stagger());
     }
 
@@ -76,12 +78,20 @@ public final class ElectionTimer {
         standBy(clock.now() + ahead * (HEAD_START_MS + adaptive.slackMs()) + stagger());
     }
 
+    /**
+     * Leaves time to a voter that was granted a pre-vote, but not again and again. One that cannot reach a majority asks
+     * more often than a slack runs out, and would keep this node from ever standing.
+     */
     void giveWay() {
-        waitUntil(Math.max(at, clock.now() + HEAD_START_MS + stagger()));
+        givingWaySince = Math.min(givingWaySince, clock.now());
+        if (clock.now() - givingWaySince <= self.timeouts().electionMs()) {
+            waitUntil(Math.max(at, clock.now() + HEAD_START_MS + stagger()));
+        }
     }
 
     /** Leaves time for one round of votes, this node's or another's. */
     void awaitElection() {
+        givingWaySince = Clock.NEVER;
         long ms = self.timeouts().electionMs();
         waitUntil(clock.now() + ms + random.nextLong(ms));
     }

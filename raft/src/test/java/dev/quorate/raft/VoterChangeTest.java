@@ -187,6 +187,19 @@ class VoterChangeTest {
     }
 
     @Test
+    void aStaticListStillLeadsToTheQuorumAfterAnUpgrade() {
+        var quorum = Quorum.of(1, 2, 3).ledBy(1);
+        TestNode observer = quorum.add(101, Participation.OBSERVER);
+        assertThat(quorum.settle().upgradeTo(1)).isEqualTo(Verdict.DONE);
+        quorum.removeVoter(2);
+        quorum.removeVoter(3);
+        quorum.settle().kill(101).addVoter(2);
+        quorum.removeVoter(1);
+        quorum.settle().kill(1).write("a").start(101).settle();
+        assertThat(observer.values()).containsExactly("a");
+    }
+
+    @Test
     void votersSurviveInASnapshot() {
         var quorum = Quorum.dynamic(1, 2, 3).ledBy(1);
         quorum.removeVoter(3);

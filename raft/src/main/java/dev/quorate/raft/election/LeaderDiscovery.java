@@ -4,6 +4,7 @@ import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.Outbound.Lane;
 import dev.quorate.raft.QuorumProblem;
 import dev.quorate.raft.ReplicaKey;
+import dev.quorate.raft.Voter;
 import dev.quorate.raft.history.RivalHistories;
 import dev.quorate.raft.peers.Peers;
 import dev.quorate.raft.peers.Reply;
@@ -77,7 +78,7 @@ public final class LeaderDiscovery {
                     + (self.isVoter() && disk.isIntact() ? self.timeouts().fetchMs() : 0);
         }
         if (clock.now() >= nextAt) {
-            List<Endpoint> endpoints = peers.otherNodes();
+            List<Endpoint> endpoints = whomToAsk();
             if (endpoints.isEmpty()) {
                 if (!lists.isChanging()) {
                     return Clock.NEVER;
@@ -93,6 +94,22 @@ public final class LeaderDiscovery {
             nextAt = clock.now() + 1 + pauseMs / 2 + random.nextLong(pauseMs / 2 + 1);
         }
         return nextAt;
+    }
+
+    /**
+     * After an upgrade to a dynamic quorum, a static list serves in place of bootstrap servers, as in Kafka. The voters in
+     * this node's log may all have left.
+     */
+    private List<Endpoint> whomToAsk() {
+        List<Endpoint> endpoints = peers.otherNodes();
+        if (self.config().bootstrapServers().isEmpty()) {
+            for (Voter listed : self.config().staticVoters().voters()) {
+                if (listed.id() != self.id() && !endpoints.contains(self.endpointOf(listed))) {
+                    endpoints.add(self.endpointOf(listed));
+                }
+            }
+        }
+        return endpoints;
     }
 
     private void askNextFree(List<Endpoint> endpoints) {

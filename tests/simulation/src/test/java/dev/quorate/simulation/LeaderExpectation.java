@@ -106,7 +106,9 @@ final class LeaderExpectation {
     private boolean isKnownToBeLate(Machine voter) {
         List<Integer> firstVoters = cluster.shape.firstVoters();
         // A voter that joined later cannot say who was absent, and the others take that as a reason to forget.
+        // They do not remember again when the edit that brought it in is taken back.
         return voter.startsAfterFaults
+                && !cluster.voterListEdits.wasTakenBack()
                 && !cluster.invariants.hasSeenVotersOtherThan(firstVoters)
                 && firstVoters.stream()
                         .map(cluster::machine)

@@ -174,14 +174,38 @@ final class Simulation {
     /** Every node is out of repair and shows all that was committed when the wait began. */
     private boolean awaitAgreement() {
         long offset = cluster.invariants.committedOffset();
+        long strandedAt = world.micros() + PATIENCE_MICROS / 2;
         return await("agreement", () -> {
             Machine leader = cluster.leader();
+            if (leader != null && world.micros() > strandedAt) {
+                finishUpgradeOfTheStranded(leader, offset);
+            }
             return leader != null
                     && hasReached(leader, offset)
                     && cluster.machines.stream()
                             .allMatch(machine ->
                                     cluster.voterListEdits.leavesOut(machine) || hasReached(machine, offset));
         });
+    }
+
+    /**
+     * A node that kept its static list after an upgrade has no address for a leader that joined later, and may know only
+     * nodes that have none either. It is owed nothing until it gets bootstrap servers, as the manual tells the operator.
+     */
+    private void finishUpgradeOfTheStranded(Machine leader, long offset) {
+        for (Machine machine : cluster.machines) {
+            if (cluster.shape.quorum() == ClusterShape.Quorum.UPGRADED
+                    && cluster.shape
+                            .bootstrapServers(machine.id, machine.voterList)
+                            .isEmpty()
+                    && !machine.voterList.contains(leader.id)
+                    && !hasReached(machine, offset)) {
+                machine.tell("is given bootstrap servers");
+                machine.voterList = List.of();
+                machine.kill();
+                machine.start();
+            }
+        }
     }
 
     private static boolean hasReached(Machine machine, long offset) {

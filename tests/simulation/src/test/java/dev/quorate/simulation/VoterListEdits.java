@@ -20,6 +20,7 @@ final class VoterListEdits {
     private final List<List<Integer>> lists = new ArrayList<>();
 
     private final Deque<Machine> unedited = new ArrayDeque<>();
+    private boolean takenBack;
 
     VoterListEdits(Cluster cluster) {
         this.cluster = cluster;
@@ -48,6 +49,7 @@ final class VoterListEdits {
 
     /** What the operator is told to do then. */
     void goBack() {
+        takenBack = true;
         lists.remove(lists.size() - 1);
         unedited.clear();
         for (Machine machine : cluster.machines) {
@@ -60,6 +62,10 @@ final class VoterListEdits {
                 machine.start();
             }
         }
+    }
+
+    boolean wasTakenBack() {
+        return takenBack;
     }
 
     boolean leavesOut(Machine machine) {

@@ -216,8 +216,9 @@ public final class ClusterNode {
         return this;
     }
 
+    /** Only since its last start: a slow earlier run may have logged the same, and would end the wait too soon. */
     public ClusterNode awaitLog(String text) {
-        Await.that(this + " logs '" + text + "'").until(() -> log().contains(text));
+        Await.that(this + " logs '" + text + "'").until(() -> logOfThisRun().contains(text));
         return this;
     }
 

@@ -103,6 +103,21 @@ class FoundingTest {
     }
 
     @Test
+    void namesThatWereSwappedInTheFirstRoundAreNoTwinsInTheSecond() {
+        var quorum = Quorum.dynamic(1, 2, 3, 4);
+        quorum.network.staleNames.put(TestNode.endpointOf(2), 3);
+        quorum.network.staleNames.put(TestNode.endpointOf(3), 2);
+        for (int id = 2; id <= 4; id++) {
+            quorum.wipe(id, quorum.node(id).key, VoterSet.EMPTY);
+        }
+        formatStandalone(quorum, 1).start(2, 3, 1).runFor(seconds(5));
+
+        quorum.network.staleNames.clear();
+
+        assertThat(quorum.start(4).runFor(seconds(5)).node(1).leads()).isTrue();
+    }
+
+    @Test
     void nodesThatWereAllFormattedStandaloneFoundNothing() {
         var quorum = Quorum.dynamic(1, 2);
         formatStandalone(formatStandalone(quorum, 1), 2).start(1, 2).runFor(seconds(30));

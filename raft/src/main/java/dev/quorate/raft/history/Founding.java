@@ -195,6 +195,8 @@ public final class Founding {
                     ? otherNameOf(reply.senderInfo().controller(), endpoint)
                     : null;
             if (twin != null) {
+                // It confirms nothing. It is noted all the same, because the stale answer may be the other name's.
+                onBlank(peer, reply.senderInfo().controller(), /* askedIn= */ -1);
                 objection = "leads to the same node as " + twin.address();
             }
             if (objection == null) {

@@ -220,9 +220,14 @@ final class InvariantChecker {
 
     private void onCommit(int id, RaftStatus status, LogPosition position) {
         boolean isNews = position.endOffset() > committed.endOffset();
+        boolean agrees = isNews ? epochs.contains(position, committed) : epochs.contains(committed, position);
+        // A leader that lacks a commit is caught at its election, unless its epoch is earlier than the newest commit's.
+        // An old copy from the time when it was the only voter elects itself in such an epoch, and commits alone.
+        if (!agrees && position.epoch() < committedIn && forks.excusesLeaderOf(position.epoch())) {
+            return;
+        }
         world.require(
-                (isNews ? epochs.contains(position, committed) : epochs.contains(committed, position)),
-                () -> "Node " + id + " commits " + position + ", which contradicts the committed " + committed);
+                agrees, () -> "Node " + id + " commits " + position + ", which contradicts the committed " + committed);
         if (isNews) {
             committed = position;
             committedIn = status.leadership().epoch();

@@ -166,6 +166,35 @@ class FoundingTest {
         assertThat(quorum.start(2).settle().node(1).values()).containsExactly("a");
     }
 
+    /** Elects this node, and kills it before anybody has fetched what it wrote. */
+    private static void leadInVain(Quorum quorum, int id) {
+        quorum.network.drop = (from, outbound) -> outbound.request() instanceof RaftRequest.Fetch fetch
+                ? fetch.epoch() > 0
+                : outbound.request() instanceof RaftRequest.Vote && from != id;
+        quorum.runUntil(quorum.node(id)::leads);
+        quorum.runFor(10).kill(id);
+    }
+
+    @Test
+    void aLogKeepsItsFoundersIdForAsLongAsItHoldsThatFoundersRecords() {
+        var quorum = Quorum.of(1, 2, 3).start(1, 2, 3);
+        leadInVain(quorum, 1);
+        UUID first = quorum.node(1).store.history().id();
+        leadInVain(quorum, 2);
+        leadInVain(quorum.start(1), 1);
+        long end = quorum.node(1).log.endOffset();
+
+        // Node 1 needs two answers to drop both its epochs, and gets one.
+        quorum.network.drop = (from, outbound) -> from != 2 && !(outbound.request() instanceof RaftRequest.Fetch);
+        quorum.start(2).runUntil(quorum.node(2)::leads);
+        quorum.network.drop = (from, outbound) -> from == 3;
+        quorum.start(1).runUntil(() -> quorum.node(1).log.endOffset() < end);
+        quorum.kill(2).heal().write("a").settle();
+
+        assertThat(quorum.leader().id).isEqualTo(1);
+        assertThat(quorum.node(3).status().historyId()).isEqualTo(first);
+    }
+
     @Test
     void aFoundingThatCameToNothingDoesNotBindTheNodeToItsVoters() {
         var quorum = Quorum.of(1, 2, 3).start(1, 2).runFor(seconds(1)).kill(2);

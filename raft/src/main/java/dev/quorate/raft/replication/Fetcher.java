@@ -281,7 +281,11 @@ public final class Fetcher {
             history.switchTo(theirs);
             foreign = false;
         }
-        history.adopt(theirs, response.highWatermark() >= 0);
+        // A log that diverges may hold another founder's records. If this node were elected before it has dropped them
+        // all, they would commit under an id that names the wrong first epoch, and every start would call them damaged.
+        if (!(response.fetched() instanceof Fetched.Diverging)) {
+            history.adopt(theirs, response.highWatermark() >= 0);
+        }
         if (response.fetched() instanceof Fetched.Snapshot snapshot) {
             startDownload(snapshot.id(), foreign ? theirs : null);
         } else if (foreign && !LocalHistory.wasNamedLater(theirs)) {

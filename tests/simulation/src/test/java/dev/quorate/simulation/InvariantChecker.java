@@ -33,6 +33,9 @@ final class InvariantChecker {
     private final Map<Long, Committed> images = new HashMap<>();
     private final Map<ReplicaKey, RaftStatus> latest = new LinkedHashMap<>();
     private final Map<LogPosition, List<Integer>> votersAt = new HashMap<>();
+    /** The epochs in which each node stood while nothing had committed yet. */
+    private final Set<List<Integer>> earlyCandidacies = new HashSet<>();
+
     private LogPosition committed = LogPosition.ZERO;
     /** No leader of a later epoch than this may lack {@link #committed}. */
     private int committedIn;
@@ -84,6 +87,9 @@ final class InvariantChecker {
         world.require(now.highWatermark() >= before.highWatermark(), () -> "Node " + id + "'s high watermark fell");
         boolean stands = now.state() == State.CANDIDATE || now.state() == State.LEADER;
         if (stands && epoch != before.leadership().epoch()) {
+            if (committed.endOffset() == 0) {
+                earlyCandidacies.add(List.of(id, machine.history.lossesOfMemory(), epoch));
+            }
             onVote(machine, epoch, id);
         }
         if (now.state() == State.LEADER
@@ -196,8 +202,13 @@ final class InvariantChecker {
             forks.onEpochRepeated();
         }
         leaders.put(epoch, machine.id);
+        // A first candidate may count its votes only after a later epoch has committed. It is then a deposed leader
+        // like
+        // any other, and the check of each commit shows that it gets none.
+        boolean overtaken = epoch < committedIn
+                && earlyCandidacies.contains(List.of(machine.id, machine.history.lossesOfMemory(), epoch));
         world.require(
-                !foundsAgain || excused || forks.happened() || committed.endOffset() == 0,
+                !foundsAgain || excused || forks.happened() || committed.endOffset() == 0 || overtaken,
                 () -> "Node " + machine.id + " founds a second history, in epoch " + epoch);
         requireCompleteLeaders();
         world.coverage.note(Event.ELECTION);

@@ -1,12 +1,14 @@
 package dev.quorate.simulation;
 
 import dev.quorate.raft.LogPosition;
+import dev.quorate.raft.QuorumProblem;
 import dev.quorate.raft.RaftStatus;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.raft.Voter;
 import dev.quorate.simulation.MachineHistory.Health;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Says when the controllers that are switched on provably hold all that was committed, so that a leader is owed. */
@@ -22,17 +24,34 @@ final class LeaderExpectation {
     }
 
     boolean isOwedWithout(@Nullable Machine absent) {
-        return isOwed(absent, machine -> machine.history.health());
+        return isOwed(each -> each == absent, machine -> machine.history.health());
+    }
+
+    /**
+     * A copy from before a change of the voter list refuses every candidate that has dropped the old list. It must,
+     * since it would see just the same if the quorum had moved on to its list, and an operator were editing that back.
+     */
+    boolean isOwedWithoutCopiesFromBeforeAnEdit() {
+        return isOwed(LeaderExpectation::isCopyFromBeforeAnEdit, machine -> machine.history.health());
+    }
+
+    private static boolean isCopyFromBeforeAnEdit(Machine machine) {
+        QuorumProblem problem = machine.isUp() ? machine.process().status().problem() : null;
+        return machine.history.isBehindItsPast()
+                && problem != null
+                && problem.kind() == QuorumProblem.Kind.VOTER_LIST_CHANGING;
     }
 
     boolean wouldBeOwedAfter(Machine victim, Health damage) {
         return cluster.invariants.hasSeenALeader()
-                && isOwed(null, each -> each == victim ? each.history.healthAfter(damage) : each.history.health());
+                && isOwed(
+                        each -> false,
+                        each -> each == victim ? each.history.healthAfter(damage) : each.history.health());
     }
 
-    private boolean isOwed(@Nullable Machine absent, Function<Machine, Health> health) {
+    private boolean isOwed(Predicate<Machine> absent, Function<Machine, Health> health) {
         List<Machine> present = cluster.controllers.stream()
-                .filter(each -> each.isSwitchedOn() && each != absent)
+                .filter(each -> each.isSwitchedOn() && !absent.test(each))
                 .toList();
         boolean allPresent = present.containsAll(cluster.voterListEdits.everyListedController());
         if (cluster.voterListEdits.isTooGreatAChange()) {

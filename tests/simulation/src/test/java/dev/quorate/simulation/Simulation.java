@@ -222,8 +222,15 @@ final class Simulation {
             if (!cluster.leaderExpectation.isOwed()) {
                 return false;
             }
+            boolean overdue = world.micros() >= deadline;
+            // Such a copy may yet catch up with a leader, so it is discounted only when the wait has brought none.
+            if (overdue
+                    && cluster.leader() == null
+                    && !cluster.leaderExpectation.isOwedWithoutCopiesFromBeforeAnEdit()) {
+                return false;
+            }
             world.require(
-                    world.micros() < deadline,
+                    !overdue,
                     () -> "The survivors suffice, and waiting did not bring " + what + ":" + cluster.describe());
             world.runFor(GLANCE_MICROS);
         }

@@ -203,8 +203,7 @@ final class InvariantChecker {
         }
         leaders.put(epoch, machine.id);
         // A first candidate may count its votes only after a later epoch has committed. It is then a deposed leader
-        // like
-        // any other, and the check of each commit shows that it gets none.
+        // like any other, and the check of each commit shows that it gets none.
         boolean overtaken = epoch < committedIn
                 && earlyCandidacies.contains(List.of(machine.id, machine.history.lossesOfMemory(), epoch));
         world.require(

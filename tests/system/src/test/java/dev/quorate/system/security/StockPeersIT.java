@@ -100,7 +100,12 @@ class StockPeersIT {
         try (var secured = new SecuredCluster(plan, scheme)) {
             ClusterNode stock = secured.cluster.node(3);
             if (secured.start().leaderId() != stock.id()) {
-                secured.quorumTool(Kind.QUORATE, "admin", "transfer-leadership", "--to", "3")
+                // A cold stock controller can need longer for its first TLS handshakes than the others wait for it to
+                // win. The command then says to try again.
+                Await.that("no other voter wins in its place")
+                        .until(
+                                () -> secured.quorumTool(Kind.QUORATE, "admin", "transfer-leadership", "--to", "3"),
+                                transfer -> !transfer.err().contains("won the election in place of"))
                         .successfulOutput();
             }
             keepsUp(secured, leader -> leader == stock.id());

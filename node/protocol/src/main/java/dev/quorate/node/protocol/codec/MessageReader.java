@@ -25,6 +25,9 @@ public final class MessageReader<M extends Message> {
     /** The generated code's limit on any array. */
     private static final int MAX_ITEMS = 1_000_000;
 
+    /** So few bytes hold too few items for any choice of keys to slow Kafka's table down. */
+    static final int HARMLESS_BYTES = 256;
+
     private record KeyedArray(Method getter, MessageReader<?> items) {}
 
     private record Loaded(Constructor<?> constructor, Schema[] schemas, Map<String, KeyedArray> keyedByField) {}
@@ -42,7 +45,7 @@ public final class MessageReader<M extends Message> {
         try {
             Loaded type = load();
             var message = (M) type.constructor().newInstance();
-            if (type.keyedByField().isEmpty()) {
+            if (input.remaining() <= HARMLESS_BYTES || type.keyedByField().isEmpty()) {
                 message.read(input, version);
             } else {
                 new Reading(type, input, version).into(message);

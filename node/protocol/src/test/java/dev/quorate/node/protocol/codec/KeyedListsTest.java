@@ -104,20 +104,26 @@ class KeyedListsTest {
                         MessageUtil.toByteBufferAccessor(message, version).buffer();
                 Message expected = message.getClass().getConstructor().newInstance();
                 expected.read(new ByteBufferAccessor(bytes.duplicate()), version);
-                var input = new MeteredReader(bytes, Long.MAX_VALUE);
+                MeteredReader input = withMoreToCome(bytes);
 
                 assertThat(new MessageReader<>(message.getClass().getSimpleName()).read(input, version))
                         .isEqualTo(expected);
-                assertThat(input.remaining()).isZero();
+                assertThat(input.remaining()).isEqualTo(MessageReader.HARMLESS_BYTES);
             }
         }
+    }
+
+    /** The arrays of a short frame would be left to the generated code. */
+    private static MeteredReader withMoreToCome(ByteBuffer message) {
+        ByteBuffer padded = ByteBuffer.allocate(message.remaining() + MessageReader.HARMLESS_BYTES);
+        return new MeteredReader(padded.put(message).clear(), Long.MAX_VALUE);
     }
 
     @Test
     void aNullArrayStaysNull() {
         var all = new ElectLeadersRequestData().setTopicPartitions(null);
-        var input = new MeteredReader(
-                MessageUtil.toByteBufferAccessor(all, (short) 2).buffer(), Long.MAX_VALUE);
+        MeteredReader input =
+                withMoreToCome(MessageUtil.toByteBufferAccessor(all, (short) 2).buffer());
 
         assertThat(Apis.ELECT_LEADERS.readRequest(input, (short) 2)).isEqualTo(all);
     }

@@ -29,6 +29,7 @@ final class LogSyncer {
     private final BooleanSupplier diskIsBusy;
     private final LatencyHistogram latencies;
     private boolean syncing;
+    private boolean quick;
     private boolean full;
     private int fastSyncs;
     private long syncedOffset;
@@ -48,6 +49,11 @@ final class LogSyncer {
 
     boolean isSyncing() {
         return syncing;
+    }
+
+    /** Whether the sync in flight has been made on the Raft loop, or is as short as one that is. */
+    boolean isAboutToFinish() {
+        return syncing && quick;
     }
 
     boolean isFull() {
@@ -88,7 +94,8 @@ final class LogSyncer {
             platform.raftLoop().execute(() -> input.accept((raft, nowMs) -> finish(job, tookNanos, raft, nowMs)));
         };
         boolean small = job.endOffset() - syncedOffset <= SMALL_GROUP_RECORDS;
-        if (small && fastSyncs >= FAST_SYNCS_TO_TRUST && !diskIsBusy.getAsBoolean()) {
+        quick = small && fastSyncs >= FAST_SYNCS_TO_TRUST && !diskIsBusy.getAsBoolean();
+        if (quick) {
             platform.diskWorker().executeHereIfIdle(task);
         } else {
             platform.diskWorker().execute(task);

@@ -237,7 +237,10 @@ public final class RaftLoop implements Quorum {
         } else {
             syncer.sync();
         }
-        feed.feed();
+        // The end of the sync brings another turn, which sends the acknowledgement that a replay here would hold up.
+        if (leading || !syncer.isAboutToFinish()) {
+            feed.feed();
+        }
         markSyncer.poll(nowMs);
         if (whenIdle != null && !syncer.isSyncing() && !markSyncer.isSyncing() && !snapshotter.isWriting()) {
             halt();

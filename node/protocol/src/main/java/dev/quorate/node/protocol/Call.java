@@ -28,6 +28,10 @@ public interface Call<Q extends ApiMessage, R extends ApiMessage> extends Reques
 
     void reply(R response);
 
+    default void reply(SharedReply<R> shared) {
+        reply(shared.response());
+    }
+
     /** Replies with a header and body that another node encoded for this very request. */
     void replyEncoded(ByteBuffer frame);
 

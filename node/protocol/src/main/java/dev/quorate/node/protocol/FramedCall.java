@@ -8,6 +8,7 @@ import dev.quorate.node.protocol.codec.MeteredReader;
 import dev.quorate.node.protocol.codec.RequestHeader;
 import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
+import java.util.function.Supplier;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -87,9 +88,18 @@ public abstract class FramedCall<Q extends ApiMessage, R extends ApiMessage> imp
 
     @Override
     public void reply(R response) {
+        encodeAndReply(() -> Frames.response(api, version(), header.correlationId(), response));
+    }
+
+    @Override
+    public final void reply(SharedReply<R> shared) {
+        encodeAndReply(() -> shared.frameFor(api, version(), header.correlationId()));
+    }
+
+    private void encodeAndReply(Supplier<ByteBuffer> encode) {
         ByteBuffer encoded;
         try {
-            encoded = Frames.response(api, version(), header.correlationId(), response);
+            encoded = encode.get();
         } catch (RuntimeException e) {
             disconnect("The reply to " + api.name() + " v" + version() + " cannot be encoded (" + e + ").");
             return;

@@ -4,6 +4,7 @@ import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.raft.ControllerInfo;
 import dev.quorate.raft.ControllerInfoCodec;
 import dev.quorate.raft.SenderInfo;
+import java.util.Arrays;
 import org.apache.kafka.common.protocol.Message;
 
 /** Where a {@link SenderInfo} travels on a Raft message. */
@@ -16,6 +17,15 @@ final class SenderInfoTags {
         if (controller != null) {
             Tags.CONTROLLER_INFO.put(message, controllerInfos.write(controller));
         }
+    }
+
+    /** Whether {@link #put} has given the message just this. */
+    boolean isOn(Message message, SenderInfo senderInfo) {
+        ControllerInfo controller = senderInfo.controller();
+        return Arrays.equals(Tags.SENDER_INFO.find(message), senderInfo.toBytes())
+                && Arrays.equals(
+                        Tags.CONTROLLER_INFO.find(message),
+                        controller == null ? null : controllerInfos.write(controller));
     }
 
     SenderInfo find(Message message) {

@@ -9,6 +9,7 @@ import dev.quorate.tools.cli.Terminal;
 import dev.quorate.tools.logging.DirectLogback;
 import dev.quorate.tools.server.NodeProcess;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -25,6 +26,8 @@ public final class ArchiveTrainingRun {
         NettyNetwork.disableNameCache();
         ClientWarmUp.beginIfNeeded("--bootstrap-controller");
         ClientWarmUp.await();
+        // A node publishes its beans after a delay that this run may not outlast.
+        ManagementFactory.getPlatformMBeanServer();
         LocalCluster cluster = LocalCluster.create();
         Map<Integer, Server> nodes = new TreeMap<>();
         Terminal terminal = Terminal.system();

@@ -70,10 +70,15 @@ public final class PrepareCommand extends Subcommand {
                 "--enable-native-access=ALL-UNNAMED",
                 "-XX:+UseG1GC",
                 "-Xmx512m",
-                "-Dio.netty.jfr.enabled=false",
                 "-Dquorate.log.level=INFO",
                 "-cp",
                 System.getProperty("quorate.archive.classpath"));
+        // They decide which of Netty's classes load, and one that the archive lacks makes each command open the jars.
+        for (String name : System.getProperties().stringPropertyNames()) {
+            if (name.startsWith("io.netty.")) {
+                builder.command().add("-D" + name + "=" + System.getProperty(name));
+            }
+        }
         builder.command().addAll(List.of(arguments));
         Process process =
                 builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();

@@ -103,8 +103,12 @@ public final class NettyNetwork implements Network, AutoCloseable {
      * affects the whole process and must precede its first look-up, so it is for a {@code main} method to call.
      */
     public static void disableNameCache() {
-        Security.setProperty("networkaddress.cache.ttl", "0");
-        Security.setProperty("networkaddress.cache.negative.ttl", "0");
+        for (String property : List.of("networkaddress.cache.ttl", "networkaddress.cache.negative.ttl")) {
+            // Setting one makes the JDK search every jar for a logger, so the launcher has them set already.
+            if (!"0".equals(Security.getProperty(property))) {
+                Security.setProperty(property, "0");
+            }
+        }
     }
 
     /** The loop on which outcomes are reported and controller listeners' handlers are called. */

@@ -58,7 +58,9 @@ class DistributionIT {
                 .matcher(Files.readString(home.resolve("licenses/THIRD-PARTY.md")))
                 .results()
                 .toList();
-        List<String> jars = namesIn(home.resolve("lib"));
+        List<String> jars = namesIn(home.resolve("lib")).stream()
+                .filter(name -> name.endsWith(".jar"))
+                .toList();
         List<String> texts = namesIn(home.resolve("licenses"));
 
         assertThat(jars)
@@ -72,6 +74,14 @@ class DistributionIT {
                 .allSatisfy(row -> assertThat(texts).anyMatch(text -> text.startsWith(row.group(1))));
         assertThat(home.resolve("LICENSE")).content().contains("Apache License");
         assertThat(home.resolve("licenses/kafka-clients/NOTICE")).isNotEmptyFile();
+    }
+
+    @Test
+    void whatTheLauncherHandsToTheJvmIsShipped() throws IOException {
+        assertThat(namesIn(home.resolve("lib/native")))
+                .containsExactlyInAnyOrder(
+                        "libnetty_transport_native_epoll_aarch_64.so", "libnetty_transport_native_epoll_x86_64.so");
+        assertThat(home.resolve("config/java-security.properties")).content().contains("networkaddress.cache.ttl=0");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.quorate.image;
 
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +18,17 @@ final class RecentConfigEdits {
         }
     }
 
-    private final @Nullable Edit[] edits = new Edit[SLOTS];
+    /** One slot until the second edit, since most replays are of a single record. */
+    private @Nullable Edit[] edits = new Edit[1];
 
     /** Sets the key's value, or removes it if the value is null. */
     NameMap<String> apply(NameMap<String> before, String key, @Nullable String value) {
-        int slot = (31 * key.hashCode() + Objects.hashCode(value)) & (SLOTS - 1);
+        if (edits.length == 1 && edits[0] != null) {
+            Edit first = edits[0];
+            edits = new Edit[SLOTS];
+            Arrays.fill(edits, first);
+        }
+        int slot = (31 * key.hashCode() + Objects.hashCode(value)) & (edits.length - 1);
         Edit edit = edits[slot];
         if (edit == null || !edit.repeats(before, key, value)) {
             edit = new Edit(before, key, value, before.with(key, value));

@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +44,10 @@ public final class Peers {
     public static final RaftRequest.Fetch PROBE =
             new RaftRequest.Fetch(0, ReplicaKey.ANONYMOUS, LogPosition.ZERO, -1, 0, 1);
 
+    private record InFlight(Outbound outbound, Consumer<Reply> whenDone) {}
+
     private static final class Link {
-        final Map<Lane, Boolean> busy = new EnumMap<>(Lane.class);
+        final Map<Lane, InFlight> busy = new EnumMap<>(Lane.class);
         long pausedUntil;
         long complainAt;
     }
@@ -58,7 +59,6 @@ public final class Peers {
     private final Supplier<SenderInfo> ownInfo;
     private final BootstrapServers bootstrap;
     private final Map<Endpoint, Link> links = new HashMap<>();
-    private final IdentityHashMap<Outbound, Consumer<Reply>> inFlight = new IdentityHashMap<>();
     private final Set<Integer> runningQuorate = new HashSet<>();
 
     public Peers(
@@ -79,11 +79,11 @@ public final class Peers {
 
     /** Without a peer's id, a request to a voter's endpoint is meant for that voter. */
     public void send(int peerId, Endpoint endpoint, Lane lane, RaftRequest request, Consumer<Reply> whenDone) {
-        Invariant.check(link(endpoint).busy.put(lane, true) == null, "one request at a time on a lane");
         int timeoutMs = (int) Math.min(Integer.MAX_VALUE, adaptive.requestMs() + parkedMs(request));
         int addressee = peerId == ReplicaKey.NO_ID ? voterAt(endpoint) : peerId;
         Outbound outbound = new Outbound(addressee, endpoint, lane, request, ownInfo.get(), timeoutMs);
-        inFlight.put(outbound, whenDone);
+        InFlight earlier = link(endpoint).busy.put(lane, new InFlight(outbound, whenDone));
+        Invariant.check(earlier == null, "one request at a time on a lane");
         outbox.send(outbound);
     }
 
@@ -149,9 +149,11 @@ public final class Peers {
     }
 
     /** Frees the lane, and returns whoever waits for the reply. */
+    @SuppressWarnings("ReferenceEquality") // A retry equals the request before it.
     public Consumer<Reply> finish(Outbound outbound) {
-        link(outbound.endpoint()).busy.remove(outbound.lane());
-        return Objects.requireNonNull(inFlight.remove(outbound), "a request ends once");
+        InFlight ended = link(outbound.endpoint()).busy.remove(outbound.lane());
+        Invariant.check(ended != null && ended.outbound() == outbound, "a request ends once");
+        return Objects.requireNonNull(ended).whenDone();
     }
 
     /**

@@ -7,6 +7,7 @@ import dev.quorate.node.protocol.auth.Permissions;
 import dev.quorate.node.protocol.codec.MalformedRequestException;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.common.acl.AclOperation;
@@ -75,7 +76,7 @@ public final class Router {
 
     private static final int ANY_SIZE = Integer.MAX_VALUE;
 
-    private final Map<Short, Route<?, ?>> routes = new TreeMap<>();
+    private final Map<Short, Route<?, ?>> routes = new HashMap<>();
     private final Authorization authorization;
 
     private final CallExecutor refusals;
@@ -128,8 +129,9 @@ public final class Router {
         return route != null && route.api().has(trait);
     }
 
+    /** In the order of their keys. */
     public Collection<Route<?, ?>> routes() {
-        return Collections.unmodifiableCollection(routes.values());
+        return Collections.unmodifiableCollection(new TreeMap<>(routes).values());
     }
 
     public Authorization authorization() {

@@ -34,9 +34,10 @@ final class FrameWriter {
     }
 
     private static ChannelFuture writePiece(Channel channel, ByteBuf piece, ByteBuffer rest) {
-        int end = rest.limit();
-        piece.writeBytes(rest.limit(rest.position() + Math.min(rest.remaining(), PIECE_BYTES)));
-        rest.limit(end);
+        int length = Math.min(rest.remaining(), PIECE_BYTES);
+        // Given the buffer and not its array, Netty would make two more buffers in order to copy.
+        piece.writeBytes(rest.array(), rest.arrayOffset() + rest.position(), length);
+        rest.position(rest.position() + length);
         return channel.writeAndFlush(piece);
     }
 

@@ -94,13 +94,13 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
     }
 
     private void readRequest(ByteBuf input) {
-        lastActiveMs = Clock.SYSTEM.monotonicMs();
-        if (!reader.isInsideFrame()) {
-            frameStartMs = lastActiveMs;
-            frameIsUrgent = input.readableBytes() >= Integer.BYTES + Short.BYTES
-                    && session.isUrgent(input.getShort(input.readerIndex() + Integer.BYTES));
-        }
         guard(() -> {
+            lastActiveMs = server.loop.turns().startMs();
+            if (!reader.isInsideFrame()) {
+                frameStartMs = lastActiveMs;
+                frameIsUrgent = input.readableBytes() >= Integer.BYTES + Short.BYTES
+                        && session.isUrgent(input.getShort(input.readerIndex() + Integer.BYTES));
+            }
             ByteBuffer frame = reader.read(input);
             if (frame != null) {
                 state = State.SERVING;
@@ -215,7 +215,7 @@ final class InboundConnection extends ChannelInboundHandlerAdapter
 
     private void endRequest() {
         state = State.WRITING;
-        lastActiveMs = Clock.SYSTEM.monotonicMs();
+        lastActiveMs = server.loop.turns().startMs();
         memory.release();
         if (closed) {
             server.quotas.remove(this);

@@ -108,7 +108,9 @@ final class OutboundConnection implements Connection, PeerSocket.Owner {
             ready.exchange(pending.api(), version, request, response -> {
                 inFlight = null;
                 loop.runGuarded(() -> pending.whenDone().accept(new Outcome.Answered<>(response, version)));
-                loop.runGuarded(this::advance);
+                if (!queue.isEmpty()) {
+                    loop.runGuarded(this::advance);
+                }
             });
         } catch (RuntimeException unencodable) {
             inFlight = null;

@@ -54,6 +54,11 @@ public final class Turns {
         }
     }
 
+    /** The time at which the turn under way began, which saves reading the clock. Outside a turn, the present. */
+    public long startMs() {
+        return depth > 0 ? TimeUnit.NANOSECONDS.toMillis(startNanos.getPlain()) : clock.monotonicMs();
+    }
+
     /** Says what the turn under way is for. The text of {@code what} is taken only if the turn proves slow. */
     public void describe(Object what) {
         if (depth > 0) {

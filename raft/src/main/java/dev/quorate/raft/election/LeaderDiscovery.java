@@ -4,7 +4,6 @@ import dev.quorate.raft.Endpoint;
 import dev.quorate.raft.Outbound.Lane;
 import dev.quorate.raft.QuorumProblem;
 import dev.quorate.raft.ReplicaKey;
-import dev.quorate.raft.Voter;
 import dev.quorate.raft.history.RivalHistories;
 import dev.quorate.raft.peers.Peers;
 import dev.quorate.raft.peers.Reply;
@@ -103,11 +102,7 @@ public final class LeaderDiscovery {
     private List<Endpoint> whomToAsk() {
         List<Endpoint> endpoints = peers.otherNodes();
         if (self.config().bootstrapServers().isEmpty()) {
-            for (Voter listed : self.config().staticVoters().voters()) {
-                if (listed.id() != self.id() && !endpoints.contains(self.endpointOf(listed))) {
-                    endpoints.add(self.endpointOf(listed));
-                }
-            }
+            peers.addOthers(self.config().staticVoters(), endpoints);
         }
         return endpoints;
     }

@@ -13,6 +13,7 @@ import dev.quorate.raft.RaftResponse;
 import dev.quorate.raft.ReplicaKey;
 import dev.quorate.raft.SenderInfo;
 import dev.quorate.raft.Voter;
+import dev.quorate.raft.VoterSet;
 import dev.quorate.raft.state.AdaptiveTimeouts;
 import dev.quorate.raft.state.Clock;
 import dev.quorate.raft.state.Invariant;
@@ -121,13 +122,18 @@ public final class Peers {
      */
     public List<Endpoint> otherNodes() {
         List<Endpoint> endpoints = new ArrayList<>();
-        for (Voter voter : self.voters().voters()) {
+        addOthers(self.voters(), endpoints);
+        bootstrap.addTo(endpoints);
+        return endpoints;
+    }
+
+    /** Adds the addresses of these voters, but for this node's own and those that are in the list already. */
+    public void addOthers(VoterSet voters, List<Endpoint> endpoints) {
+        for (Voter voter : voters.voters()) {
             if (voter.id() != self.id() && !endpoints.contains(self.endpointOf(voter))) {
                 endpoints.add(self.endpointOf(voter));
             }
         }
-        bootstrap.addTo(endpoints);
-        return endpoints;
     }
 
     public void onResolved(Endpoint server, List<String> addresses) {

@@ -4,9 +4,7 @@ import dev.quorate.image.record.RegisterControllerRecord;
 import dev.quorate.node.foundation.loop.Loop;
 import dev.quorate.node.protocol.Call;
 import dev.quorate.node.protocol.Router;
-import dev.quorate.node.protocol.SharedReply;
 import dev.quorate.node.protocol.api.Apis;
-import dev.quorate.node.protocol.auth.Caller;
 import dev.quorate.node.protocol.codec.Tags;
 import dev.quorate.node.protocol.raft.AddVoterForm;
 import dev.quorate.node.protocol.raft.BeginEpochForm;
@@ -29,20 +27,15 @@ import dev.quorate.node.role.Quorum;
 import dev.quorate.node.role.Replica;
 import dev.quorate.node.role.health.ReplicaReport;
 import dev.quorate.raft.Endpoint;
-import dev.quorate.raft.Leadership;
 import dev.quorate.raft.RaftConfig;
-import dev.quorate.raft.RaftError;
 import dev.quorate.raft.RaftRequest;
 import dev.quorate.raft.RaftResponse;
-import dev.quorate.raft.RaftResponse.Fetched;
 import dev.quorate.raft.RaftStatus;
 import dev.quorate.raft.Responder;
 import dev.quorate.raft.SenderInfo;
-import dev.quorate.raft.Voter;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -50,8 +43,6 @@ import org.apache.kafka.common.message.AddRaftVoterRequestData;
 import org.apache.kafka.common.message.AddRaftVoterResponseData;
 import org.apache.kafka.common.message.DescribeQuorumRequestData;
 import org.apache.kafka.common.message.DescribeQuorumResponseData;
-import org.apache.kafka.common.message.FetchRequestData;
-import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
@@ -61,15 +52,6 @@ final class RaftService {
     /** Kafka repeats a refused fetch at once. */
     private static final int HELD_BACK_PAUSE_MS = 250;
 
-    /** A larger reply is not worth the heap that keeping it would take. */
-    private static final int MAX_SHARED_BYTES = 64 * 1024;
-
-    private static final FetchForm FETCH = new FetchForm();
-
-    /** A reply, with what it was made from. */
-    private record FetchReply(
-            RaftResponse response, @Nullable Endpoint leader, short version, SharedReply<FetchResponseData> shared) {}
-
     private final RaftConfig config;
     private final String clusterId;
     private final Loop raftLoop;
@@ -78,10 +60,10 @@ final class RaftService {
     private final Replica replica;
     private final HealthReporter healthReporter;
     private final BrokerHoldBack holdBack;
+    private final RaftReplies replies;
     private final PeerWarnings warnings = new PeerWarnings();
     private final SenderInfoTags senderInfoTags = new SenderInfoTags();
     private Quorum.@Nullable FetchListener fetchListener;
-    private @Nullable FetchReply lastFetchReply;
 
     RaftService(
             RaftConfig config,
@@ -100,6 +82,7 @@ final class RaftService {
         this.replica = replica;
         this.healthReporter = healthReporter;
         this.holdBack = holdBack;
+        replies = new RaftReplies(config, status);
     }
 
     void whenFetched(Quorum.FetchListener listener) {
@@ -107,7 +90,9 @@ final class RaftService {
     }
 
     void mount(Router router) {
-        router.serve(Apis.FETCH, call -> handle(FETCH, call, (response, info) -> answerFetch(call, response, info)));
+        var fetch = new FetchForm();
+        router.serve(
+                Apis.FETCH, call -> handle(fetch, call, (response, info) -> replies.answerFetch(call, response, info)));
         serve(router, new FetchSnapshotForm());
         serve(router, new VoteForm());
         serve(router, new BeginEpochForm());
@@ -125,12 +110,11 @@ final class RaftService {
             Router router, WireForm<M, A, Q, R> form) {
         router.serve(
                 form.api(),
-                call -> handle(form, call, (response, info) -> call.reply(write(form, call, response, info))));
+                call -> handle(form, call, (response, info) -> call.reply(replies.write(form, call, response, info))));
     }
 
     private <M extends RaftRequest, A extends RaftResponse, Q extends ApiMessage, R extends ApiMessage> void handle(
             WireForm<M, A, Q, R> form, Call<Q, R> call, Responder responder) {
-
         if (refusedAsForeign(call, form.clusterId(call.data()))) {
             return;
         }
@@ -151,45 +135,6 @@ final class RaftService {
                 raftLoop.schedule(HELD_BACK_PAUSE_MS, () -> responder.respond(refusal, SenderInfo.ABSENT));
             }
         });
-    }
-
-    @SuppressWarnings("unchecked") // Raft answers each kind of request with the kind of response that its form names.
-    private <A extends RaftResponse, Q extends ApiMessage, R extends ApiMessage> R write(
-            WireForm<?, A, Q, R> form, Call<Q, R> call, RaftResponse response, SenderInfo senderInfo) {
-        R data = response.error() == RaftError.INCONSISTENT_CLUSTER_ID
-                ? form.api().refusal(call, Errors.INCONSISTENT_CLUSTER_ID, "The histories of the two logs differ.")
-                : form.writeResponse((A) response, leaderFor(call.caller(), response.leadership()), call.version());
-        if (form.api().isFlexible(call.version())) {
-            senderInfoTags.put(data, senderInfo);
-        }
-        return data;
-    }
-
-    /** Most fetchers are at the same offset, and Raft gives them the same response, which is then encoded only once. */
-    @SuppressWarnings("ReferenceEquality") // To compare the records would cost as much as to encode them.
-    private void answerFetch(Call<FetchRequestData, FetchResponseData> call, RaftResponse response, SenderInfo own) {
-        // Kafka's nodes would only skip the controller's part.
-        boolean isKafka = Tags.SENDER_INFO.find(call.data()) == null;
-        SenderInfo senderInfo = isKafka ? new SenderInfo(own.historyId(), own.diskState(), null) : own;
-        if (!(response instanceof RaftResponse.Fetch fetch
-                && fetch.error() == RaftError.NONE
-                && fetch.fetched() instanceof Fetched.Records records
-                && records.batches().remaining() <= MAX_SHARED_BYTES)) {
-            call.reply(write(FETCH, call, response, senderInfo));
-            return;
-        }
-        Endpoint leader = leaderFor(call.caller(), response.leadership());
-        FetchReply last = lastFetchReply;
-        if (last == null
-                || last.response() != response
-                || last.version() != call.version()
-                || !senderInfoTags.isOn(last.shared().response(), senderInfo)
-                || !Objects.equals(last.leader(), leader)) {
-            var shared = new SharedReply<>(write(FETCH, call, response, senderInfo));
-            last = new FetchReply(response, leader, call.version(), shared);
-            lastFetchReply = last;
-        }
-        call.reply(last.shared());
     }
 
     private @Nullable RaftResponse screen(RaftRequest.Fetch fetch, SenderInfo senderInfo, long nowMs) {
@@ -218,19 +163,6 @@ final class RaftService {
         }
         call.reply(refusal);
         return true;
-    }
-
-    /** A caller can use only the listener that it came in on. */
-    private @Nullable Endpoint leaderFor(Caller caller, Leadership leadership) {
-        if (caller.listenerName().equals(config.listener())) {
-            return leadership.endpoint();
-        }
-        Voter leader = status.get().membership().voters().find(leadership.leaderId());
-        List<Endpoint> known = leadership.leaderId() == config.self().id()
-                ? config.endpoints()
-                : leader == null ? List.of() : leader.endpoints();
-        Endpoint chosen = Endpoint.choose(known, caller.listenerName());
-        return chosen != null && chosen.listener().equals(caller.listenerName()) ? chosen : null;
     }
 
     /** A controller that is added by its id alone listens where its registration says. */
@@ -278,7 +210,7 @@ final class RaftService {
     private void describe(Call<DescribeQuorumRequestData, DescribeQuorumResponseData> call, OptionalLong readOffset) {
         var form = new DescribeQuorumForm();
         handle(form, call, (answer, senderInfo) -> {
-            DescribeQuorumResponseData response = write(form, call, answer, senderInfo);
+            DescribeQuorumResponseData response = replies.write(form, call, answer, senderInfo);
             RaftStatus now = status.get();
             if (response.nodes().isEmpty()) {
                 DescribeQuorumForm.listNodes(response, now.membership().voters(), call.version());

@@ -70,7 +70,7 @@ final class CommandTimes {
                 .set(AuthorizerSettings.CLASS_NAME, AuthorizerSettings.STANDARD)
                 .set("super.users", "User:ANONYMOUS"))) {
             stage.createTopics("topic-", topics, 10, PARTITIONS, request -> {});
-            Stage.pause(Duration.ofSeconds(3));
+            Await.pause(Duration.ofSeconds(3));
             ClusterNode node = stage.cluster.node(1);
             Map<String, String> words = Map.of(
                     "@", "--bootstrap-controller=" + stage.cluster.bootstrapControllers(),

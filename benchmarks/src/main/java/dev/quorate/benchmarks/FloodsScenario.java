@@ -1,5 +1,6 @@
 package dev.quorate.benchmarks;
 
+import dev.quorate.harness.Await;
 import dev.quorate.harness.ControllerClient;
 import dev.quorate.harness.Flood;
 import dev.quorate.harness.Floods;
@@ -65,7 +66,7 @@ final class FloodsScenario implements Scenario {
         var random = new SplittableRandom(1);
         for (long end = System.nanoTime() + length.toNanos(); System.nanoTime() < end; ) {
             latencies.recordValue(changes.next().toNanos());
-            Stage.pause(Duration.ofNanos(random.nextLong(LONGEST_PAUSE.toNanos())));
+            Await.pause(Duration.ofNanos(random.nextLong(LONGEST_PAUSE.toNanos())));
         }
         return latencies;
     }

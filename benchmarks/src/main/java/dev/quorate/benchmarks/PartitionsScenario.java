@@ -1,5 +1,6 @@
 package dev.quorate.benchmarks;
 
+import dev.quorate.harness.Await;
 import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.StandInBrokers;
 import dev.quorate.harness.Wire;
@@ -47,9 +48,9 @@ public record PartitionsScenario(
     @Override
     public void run(Contender contender, Figures figures) {
         try (var stage = new Stage(contender.quorum())) {
-            Stage.pause(Stage.SETTLING);
+            Await.pause(Stage.SETTLING);
             figures.record(create, populate(stage));
-            Stage.pause(Duration.ofSeconds(10));
+            Await.pause(Duration.ofSeconds(10));
             ClusterNode leader = stage.leader();
             figures.record(resident, Usage.residentMegabytes(leader));
             // The full collection stops the leader for as long as it takes.

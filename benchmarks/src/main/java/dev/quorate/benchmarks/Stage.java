@@ -247,12 +247,6 @@ public final class Stage implements AutoCloseable {
         return (System.nanoTime() - start) / 1e6;
     }
 
-    public static void pause(Duration duration) {
-        for (long end = System.nanoTime() + duration.toNanos(); System.nanoTime() < end; ) {
-            LockSupport.parkNanos(end - System.nanoTime());
-        }
-    }
-
     public static void require(boolean condition, String otherwise) {
         if (!condition) {
             throw new IllegalStateException(otherwise);

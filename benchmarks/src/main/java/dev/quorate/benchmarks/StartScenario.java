@@ -1,5 +1,6 @@
 package dev.quorate.benchmarks;
 
+import dev.quorate.harness.Await;
 import dev.quorate.harness.Cluster;
 import dev.quorate.harness.Processes;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ final class StartScenario implements Scenario {
     public void run(Contender contender, Figures figures) {
         try (Cluster cluster = contender.quorum().build().format()) {
             figures.record(LAUNCH, Stage.millisOf(() -> cluster.start().awaitLeader()));
-            Stage.pause(Stage.SETTLING);
+            Await.pause(Stage.SETTLING);
             var arguments = List.of("--bootstrap-controller", cluster.bootstrapControllers(), "describe", "--status");
             List<Double> times = new ArrayList<>();
             for (int i = 0; i < TOOL_RUNS; i++) {

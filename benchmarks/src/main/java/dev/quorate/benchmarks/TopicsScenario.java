@@ -1,5 +1,6 @@
 package dev.quorate.benchmarks;
 
+import dev.quorate.harness.Await;
 import java.time.Duration;
 import java.util.List;
 import org.apache.kafka.common.message.CreateTopicsRequestData;
@@ -26,7 +27,7 @@ final class TopicsScenario implements Scenario {
     @Override
     public void run(Contender contender, Figures figures) {
         try (var stage = new Stage(contender.quorum())) {
-            Stage.pause(Stage.SETTLING);
+            Await.pause(Stage.SETTLING);
             figures.record(CREATE, stage.createTopics("topic-", 200_000, 1000, 1, TopicsScenario::addConfig));
             stage.disturb(() -> figures.record(HEAP, Usage.liveHeapMegabytes(stage.leader())));
             stage.warmUp();

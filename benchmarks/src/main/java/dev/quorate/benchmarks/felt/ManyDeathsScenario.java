@@ -73,7 +73,7 @@ public final class ManyDeathsScenario implements Scenario {
         try (Cluster cluster = contender.quorum().start()) {
             List<ListeningStandIn> brokers = cluster.listeningStandIns(Stage.BROKERS);
             populate(cluster.client());
-            Stage.pause(SETTLING);
+            Await.pause(SETTLING);
             // Two each from two of the three racks: every partition keeps a replica, and many lose their first two.
             List<ListeningStandIn> victims =
                     Stream.of(0, 1, 3, 4).map(brokers::get).toList();
@@ -141,7 +141,7 @@ public final class ManyDeathsScenario implements Scenario {
         private void sample() {
             for (long end = System.nanoTime() + SAMPLED_AT_A_TIME.toNanos(); System.nanoTime() < end; ) {
                 nanosByHighWatermark.putIfAbsent(client.describeQuorum().highWatermark(), System.nanoTime());
-                Stage.pause(SAMPLE_INTERVAL);
+                Await.pause(SAMPLE_INTERVAL);
             }
         }
 

@@ -2,6 +2,7 @@ package dev.quorate.benchmarks.felt;
 
 import static dev.quorate.harness.SteadyProducer.TOPIC;
 
+import dev.quorate.harness.Await;
 import dev.quorate.benchmarks.Contender;
 import dev.quorate.benchmarks.Results;
 import dev.quorate.benchmarks.Row;
@@ -46,7 +47,7 @@ public final class RollingRestartScenario implements Scenario {
         Instant launched = Instant.now();
         try (var stock = new StockCluster(contender.quorum())) {
             if (contender != Contender.QUORATE) {
-                Stage.pause(Duration.between(Instant.now(), launched.plus(AGE_OF_KAFKA)));
+                Await.pause(Duration.between(Instant.now(), launched.plus(AGE_OF_KAFKA)));
             }
             var inSync = new ArrayList<Double>();
             double balanced = Stage.millisOf(() -> {

@@ -62,7 +62,7 @@ final class StockCluster implements AutoCloseable {
                         .allMatch(error -> error.isEmpty()));
         watch.awaitPreferredLeaders(TOPIC, Await.PATIENCE);
         producer.awaitProgress();
-        Stage.pause(SETTLING);
+        Await.pause(SETTLING);
     }
 
     /** Fails if a message was lost or repeated. */

@@ -145,7 +145,7 @@ public final class ReplicaScenario implements Scenario {
         Duration look = Duration.ofMillis(500);
         Await.that("the controllers are nearly idle").until(() -> {
             double before = Usage.cpuMicros(running);
-            Stage.pause(look);
+            Await.pause(look);
             return (Usage.cpuMicros(running) - before) * 1000 < look.toNanos() / 4.0;
         });
     }

@@ -46,11 +46,11 @@ final class VoterChanges {
         List<Double> removals = new ArrayList<>();
         List<Double> additions = new ArrayList<>();
         for (int round = 0; round < ROUNDS; round++) {
-            Stage.pause(BETWEEN);
+            Await.pause(BETWEEN);
             removals.add(Stage.millisOf(this::remove));
             Await.that(node + " fetches as an observer")
                     .until(() -> !isVoter() && lists(client.describeQuorum().observers()));
-            Stage.pause(BETWEEN);
+            Await.pause(BETWEEN);
             additions.add(Stage.millisOf(this::add));
             Stage.require(isVoter(), node + " was not let in again");
         }

@@ -1,6 +1,7 @@
 package dev.quorate.harness;
 
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
@@ -19,5 +20,15 @@ public final class Await {
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()
                 .ignoreExceptions();
+    }
+
+    /** Lets time pass, for when there is no condition to wait for. */
+    public static void pause(Duration duration) {
+        for (long end = System.nanoTime() + duration.toNanos(); System.nanoTime() < end; ) {
+            if (Thread.interrupted()) {
+                throw new IllegalStateException("Interrupted during a pause");
+            }
+            LockSupport.parkNanos(end - System.nanoTime());
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.quorate.system.fencing;
 import static dev.quorate.harness.SteadyProducer.TOPIC;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quorate.harness.Await;
 import dev.quorate.harness.Cluster;
 import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.Kind;
@@ -101,7 +102,7 @@ class BrokerFaultsIT {
             case STOP -> victim.stop();
             case SHORT_PAUSE -> {
                 victim.pause();
-                Fencings.pause(Duration.ofMillis(100 + random.nextInt(1400)));
+                Await.pause(Duration.ofMillis(100 + random.nextInt(1400)));
                 victim.resume();
             }
             case PAUSE_UNTIL_FENCED -> {

@@ -163,7 +163,7 @@ class DeadBrokerIT {
                 .start()) {
             ListeningStandIn broker = cluster.listeningStandIns(1).get(0);
             var fencings = new Fencings(cluster);
-            Fencings.pause(Fencings.LONG_ENOUGH.dividedBy(2));
+            Await.pause(Fencings.LONG_ENOUGH.dividedBy(2));
             assertThat(broker.connections()).isZero();
 
             broker.kill();

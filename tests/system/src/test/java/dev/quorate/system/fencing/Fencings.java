@@ -54,7 +54,7 @@ final class Fencings {
     static void assertStays(Runnable assertion) {
         for (long end = System.nanoTime() + LONG_ENOUGH.toNanos(); System.nanoTime() < end; ) {
             assertion.run();
-            pause(Duration.ofMillis(200));
+            Await.pause(Duration.ofMillis(200));
         }
         assertion.run();
     }
@@ -87,13 +87,5 @@ final class Fencings {
         return Processes.run(sockets)
                 .successfulOutput()
                 .contains("pid=" + node.process().pid() + ",");
-    }
-
-    static void pause(Duration duration) {
-        try {
-            Thread.sleep(duration.toMillis());
-        } catch (InterruptedException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

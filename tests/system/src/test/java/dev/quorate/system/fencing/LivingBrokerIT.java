@@ -2,6 +2,7 @@ package dev.quorate.system.fencing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quorate.harness.Await;
 import dev.quorate.harness.Cluster;
 import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.ClusterNode.Role;
@@ -56,11 +57,11 @@ class LivingBrokerIT {
             ClusterNode leader = cluster.awaitLeader();
             leader.pause();
             cluster.awaitLeader();
-            Fencings.pause(Duration.ofSeconds(2));
+            Await.pause(Duration.ofSeconds(2));
             leader.resume();
 
             cluster.controllers().forEach(ClusterNode::pause);
-            Fencings.pause(Duration.ofSeconds(3));
+            Await.pause(Duration.ofSeconds(3));
             cluster.controllers().forEach(ClusterNode::resume);
 
             restart(cluster.awaitLeader());
@@ -114,7 +115,7 @@ class LivingBrokerIT {
             long start = System.nanoTime();
 
             cluster.node(BROKER).kill();
-            Fencings.pause(Fencings.LONG_ENOUGH);
+            Await.pause(Fencings.LONG_ENOUGH);
 
             long connections = proxy.connections();
             assertThat(connections / Duration.ofNanos(System.nanoTime() - start).toSeconds())

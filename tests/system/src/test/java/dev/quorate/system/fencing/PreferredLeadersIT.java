@@ -34,7 +34,7 @@ class PreferredLeadersIT {
                 .start()) {
             ClusterWatch watch = restartABroker(cluster);
 
-            Fencings.pause(Fencings.LONG_ENOUGH.multipliedBy(2));
+            Await.pause(Fencings.LONG_ENOUGH.multipliedBy(2));
 
             assertThat(watch.partitions()).allMatch(partition -> partition.leader() == 102);
         }

@@ -2,6 +2,7 @@ package dev.quorate.system.fencing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quorate.harness.Await;
 import dev.quorate.harness.Cluster;
 import dev.quorate.harness.ClusterNode;
 import dev.quorate.harness.ClusterNode.Role;
@@ -37,7 +38,7 @@ class StockBrokerFencingIT {
 
             // The connections end in each way: the broker finds them idle, a controller stops, and one is killed.
             brokers.forEach(fencings::awaitWatched);
-            Fencings.pause(Fencings.LONG_ENOUGH);
+            Await.pause(Fencings.LONG_ENOUGH);
             ClusterNode leader = cluster.awaitLeader();
             ClusterNode standby = cluster.node(leader.id() % 3 + 1);
             standby.stop();

@@ -4,14 +4,7 @@ import dev.quorate.harness.ClusterNode;
 import dev.quorate.image.codec.RecordCodec;
 import dev.quorate.image.record.ConfigRecord;
 import dev.quorate.node.protocol.api.Apis;
-import dev.quorate.node.protocol.raft.FetchForm;
 import dev.quorate.raft.LogPosition;
-import dev.quorate.raft.RaftConfig;
-import dev.quorate.raft.RaftError;
-import dev.quorate.raft.RaftRequest;
-import dev.quorate.raft.RaftResponse;
-import dev.quorate.raft.RaftResponse.Fetched;
-import dev.quorate.raft.ReplicaKey;
 import dev.quorate.storage.RecordBatch;
 import dev.quorate.storage.RecordCursor;
 import java.time.Duration;
@@ -20,7 +13,6 @@ import java.util.List;
 import org.HdrHistogram.Histogram;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
-import org.jspecify.annotations.Nullable;
 
 /** Times how long a write takes to be known as committed by observers that long-poll the leader, as brokers do. */
 final class FanOut {
@@ -28,7 +20,6 @@ final class FanOut {
     private static final Duration MEASURED = Duration.ofSeconds(3);
     private static final int FIRST_ID = 10_000;
     private static final int MAX_WAIT_MS = 500;
-    private static final FetchForm FETCH = new FetchForm();
 
     private final Stage stage;
     private final int epoch;
@@ -96,27 +87,15 @@ final class FanOut {
             this.endOffset = endOffset;
         }
 
-        @Nullable
         FetchRequestData request() {
-            var fetch = new RaftRequest.Fetch(
-                    epoch,
-                    ReplicaKey.of(id),
-                    new LogPosition(endOffset, epoch),
-                    highWatermark,
-                    MAX_WAIT_MS,
-                    RaftConfig.DEFAULT_FETCH_MAX_BYTES);
-            return FETCH.writeRequest(fetch, stage.cluster.id(), Apis.FETCH.maxVersion());
+            return ObserverFetch.request(
+                    stage.cluster.id(), id, new LogPosition(endOffset, epoch), highWatermark, MAX_WAIT_MS);
         }
 
         void take(FetchResponseData data) {
-            RaftResponse.Fetch response = FETCH.readResponse(data, "CONTROLLER");
-            if (response == null
-                    || response.error() != RaftError.NONE
-                    || !(response.fetched() instanceof Fetched.Records records)) {
-                throw new IllegalStateException("An observer was refused, or there was an election: " + data);
-            }
+            ObserverFetch response = ObserverFetch.of(data);
             boolean knew = Math.min(highWatermark, endOffset) >= writtenUpTo;
-            for (RecordBatch batch : RecordBatch.split(records.batches())) {
+            for (RecordBatch batch : response.batches()) {
                 endOffset = batch.endOffset();
                 if (writtenUpTo == Long.MAX_VALUE && holdsTheWrite(batch)) {
                     writtenUpTo = endOffset;

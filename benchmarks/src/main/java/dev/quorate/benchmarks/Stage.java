@@ -157,16 +157,19 @@ public final class Stage implements AutoCloseable {
     /** Creates topics named by a prefix and a number, one request after another, and returns the milliseconds taken. */
     public double createTopics(
             String prefix, int topics, int perRequest, int partitions, Consumer<CreateTopicsRequestData> adjust) {
-        Stream<CreateTopicsRequestData> requests = IntStream.iterate(0, i -> i < topics, i -> i + perRequest)
-                .mapToObj(first -> {
-                    var names = IntStream.range(first, Math.min(topics, first + perRequest))
-                            .mapToObj(i -> prefix + i)
-                            .toList();
-                    CreateTopicsRequestData request = Requests.createTopics(names, partitions, REPLICAS);
-                    adjust.accept(request);
-                    return request;
-                });
-        return createTopics(1, requests, topics, partitions);
+        return createTopics(1, topicRequests(prefix, topics, perRequest, partitions, adjust), topics, partitions);
+    }
+
+    public static Stream<CreateTopicsRequestData> topicRequests(
+            String prefix, int topics, int perRequest, int partitions, Consumer<CreateTopicsRequestData> adjust) {
+        return IntStream.iterate(0, i -> i < topics, i -> i + perRequest).mapToObj(first -> {
+            var names = IntStream.range(first, Math.min(topics, first + perRequest))
+                    .mapToObj(i -> prefix + i)
+                    .toList();
+            CreateTopicsRequestData request = Requests.createTopics(names, partitions, REPLICAS);
+            adjust.accept(request);
+            return request;
+        });
     }
 
     double createTopics(int clients, Stream<CreateTopicsRequestData> requests, int topics, int partitions) {

@@ -1,6 +1,7 @@
 package dev.quorate.benchmarks.felt;
 
 import dev.quorate.benchmarks.Contender;
+import dev.quorate.benchmarks.ObserverFetch;
 import dev.quorate.benchmarks.PartitionsScenario;
 import dev.quorate.benchmarks.Row;
 import dev.quorate.benchmarks.Scenario;
@@ -9,20 +10,11 @@ import dev.quorate.harness.Await;
 import dev.quorate.harness.Cluster;
 import dev.quorate.harness.ControllerClient;
 import dev.quorate.harness.ListeningStandIn;
-import dev.quorate.harness.Requests;
 import dev.quorate.image.codec.RecordCodec;
 import dev.quorate.image.record.BrokerRegistrationChangeRecord;
 import dev.quorate.image.record.MetadataRecord;
 import dev.quorate.image.record.PartitionChangeRecord;
-import dev.quorate.node.protocol.api.Apis;
-import dev.quorate.node.protocol.raft.FetchForm;
 import dev.quorate.raft.LogPosition;
-import dev.quorate.raft.RaftConfig;
-import dev.quorate.raft.RaftError;
-import dev.quorate.raft.RaftRequest;
-import dev.quorate.raft.RaftResponse;
-import dev.quorate.raft.RaftResponse.Fetched;
-import dev.quorate.raft.ReplicaKey;
 import dev.quorate.storage.RecordBatch;
 import dev.quorate.storage.RecordCursor;
 import java.time.Duration;
@@ -32,7 +24,6 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.message.CreateTopicsResponseData;
 import org.apache.kafka.common.message.FetchResponseData;
@@ -93,18 +84,18 @@ public final class ManyDeathsScenario implements Scenario {
     }
 
     private static void populate(ControllerClient client) {
-        for (int first = 0; first < PartitionsScenario.MILLION.topics(); first += TOPICS_PER_REQUEST) {
-            List<String> names = IntStream.range(first, first + TOPICS_PER_REQUEST)
-                    .mapToObj(i -> "topic-" + i)
-                    .toList();
-            var request = Requests.createTopics(names, PARTITIONS_PER_TOPIC, Stage.REPLICAS);
-            Stage.requireCreated(client.call(request, CreateTopicsResponseData.class), PARTITIONS_PER_TOPIC);
-        }
+        Stage.topicRequests(
+                        "topic-",
+                        PartitionsScenario.MILLION.topics(),
+                        TOPICS_PER_REQUEST,
+                        PARTITIONS_PER_TOPIC,
+                        request -> {})
+                .forEach(request -> Stage.requireCreated(
+                        client.call(request, CreateTopicsResponseData.class), PARTITIONS_PER_TOPIC));
     }
 
     /** What is committed from now on, and when. */
     private static final class Aftermath {
-        private static final FetchForm FETCH = new FetchForm();
         private static final int OBSERVER_ID = 10_000;
 
         private final Cluster cluster;
@@ -146,23 +137,9 @@ public final class ManyDeathsScenario implements Scenario {
         }
 
         private void read() {
-            var fetch = new RaftRequest.Fetch(
-                    epoch,
-                    ReplicaKey.of(OBSERVER_ID),
-                    new LogPosition(readUpTo, epoch),
-                    -1,
-                    0,
-                    RaftConfig.DEFAULT_FETCH_MAX_BYTES);
-            FetchResponseData data = client.call(
-                    Objects.requireNonNull(FETCH.writeRequest(fetch, cluster.id(), Apis.FETCH.maxVersion())),
-                    FetchResponseData.class);
-            RaftResponse.Fetch response = FETCH.readResponse(data, "CONTROLLER");
-            if (response == null
-                    || response.error() != RaftError.NONE
-                    || !(response.fetched() instanceof Fetched.Records records)) {
-                throw new IllegalStateException("The log cannot be read, or there was an election: " + data);
-            }
-            for (RecordBatch batch : RecordBatch.split(records.batches())) {
+            var request = ObserverFetch.request(cluster.id(), OBSERVER_ID, new LogPosition(readUpTo, epoch), -1, 0);
+            for (RecordBatch batch : ObserverFetch.of(client.call(request, FetchResponseData.class))
+                    .batches()) {
                 if (batch.endOffset() > nanosByHighWatermark.lastKey()) {
                     return;
                 }

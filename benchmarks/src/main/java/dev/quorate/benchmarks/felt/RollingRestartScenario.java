@@ -2,12 +2,12 @@ package dev.quorate.benchmarks.felt;
 
 import static dev.quorate.harness.SteadyProducer.TOPIC;
 
-import dev.quorate.harness.Await;
 import dev.quorate.benchmarks.Contender;
 import dev.quorate.benchmarks.Results;
 import dev.quorate.benchmarks.Row;
 import dev.quorate.benchmarks.Scenario;
 import dev.quorate.benchmarks.Stage;
+import dev.quorate.harness.Await;
 import dev.quorate.harness.ClusterNode;
 import java.time.Duration;
 import java.time.Instant;

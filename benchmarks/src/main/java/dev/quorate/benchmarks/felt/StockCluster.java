@@ -2,7 +2,6 @@ package dev.quorate.benchmarks.felt;
 
 import static dev.quorate.harness.SteadyProducer.TOPIC;
 
-import dev.quorate.benchmarks.Stage;
 import dev.quorate.harness.Await;
 import dev.quorate.harness.Cluster;
 import dev.quorate.harness.ClusterBuilder;
